@@ -1,0 +1,1 @@
+"""Turn websites into tables without hand-written selectors."""

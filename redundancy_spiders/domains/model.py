@@ -1,0 +1,67 @@
+"""A domain in memory."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """One column of the table to come, and what helps to find it on a page."""
+
+    name: str
+    type: str = "text"
+    """The declared type. It decides how a value is written in an item."""
+    is_list: bool = False
+    labels: tuple[str, ...] = ()
+    """What pages call it, in any language."""
+    properties: tuple[str, ...] = ()
+    """What schema.org and meta tags call it."""
+    values: tuple[str, ...] = ()
+    """Known values that belong to no record."""
+    identifies: bool = False
+    """It names the entity, as a title does."""
+    mandatory: bool = False
+    """A known value of it marks a record as one of this domain."""
+    implied_by: str | None = None
+    """The attribute whose value, looked up in the records, settles this one."""
+    pattern: str | None = None
+    """A regular expression that a whole value matches. It guides training only."""
+    bounds: tuple[float, float] | None = None
+    """The least and the greatest plausible number."""
+    units: tuple[str, ...] = ()
+    """Words that follow the number, beyond those that its type knows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """A known entity. An attribute without a value has no entry."""
+
+    values: Mapping[str, tuple[str, ...]]
+    url: str | None = None
+    from_seeds: bool = False
+    """The user gave it; it is not from the domain's folder."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Where a well-known site starts, which of its URLs matter, and its labels for AERD."""
+
+    start_url: str
+    allow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Domain:
+    name: str
+    attributes: Mapping[str, Attribute]
+    records: tuple[Record, ...] = ()
+    profiles: Mapping[str, Profile] = field(default_factory=dict)
+
+    def known_values(self, attribute: str) -> list[str]:
+        """An attribute's distinct values, from its value list and from the records."""
+        recorded = (value for record in self.records for value in record.values.get(attribute, ()))
+        return list(dict.fromkeys([*self.attributes[attribute].values, *recorded]))

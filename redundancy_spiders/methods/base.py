@@ -1,0 +1,84 @@
+"""The one interface of every method."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, NamedTuple
+
+from redundancy_spiders.domains.model import Attribute, Domain
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.rules import Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The pages of one site to learn from. They are kept in URL order, whatever order they came in."""
+
+    site: str
+    pages: Sequence[Page]
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """The text beside an attribute's value, where the user gave it."""
+    kind: Literal["detail", "results"] = "detail"
+    """Whether a page shows one record or lists many."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pages", tuple(sorted(self.pages, key=lambda page: page.url)))
+
+
+class RunnerUp(NamedTuple):
+    """A rule that lost, and its score as a share of the winner's."""
+
+    rule: Rule
+    share: float
+
+
+@dataclass(frozen=True)
+class Learned:
+    wrapper: Wrapper
+    runners_up: Mapping[str, Sequence[RunnerUp]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Failed:
+    """A site that gave no wrapper. The reason is one line: the cause, then what to try."""
+
+    reason: str
+
+
+Outcome = Learned | Failed
+
+
+class Method(ABC):
+    """Learns wrappers. The same pages give the same wrappers, in any order."""
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
+        """An outcome for each sample, by its site. One site's failure spares the others."""
+
+    def wanted_names(self, samples: Sequence[Sample], domain: Domain) -> dict[str, set[str]]:
+        """For each site, the names of entities whose pages the next round should look for.
+
+        Sampling already looks for the seeds. This is for what only the pages so far can tell.
+        """
+        return {}
+
+
+def field_for(
+    attribute: Attribute,
+    rules: Sequence[Rule],
+    confidence: float | None = None,
+    evidence: Sequence[str] = (),
+) -> Field:
+    """A field with the type that the domain fixes."""
+    return Field(
+        rules=tuple(rules),
+        type=attribute.type,
+        is_list=attribute.is_list,
+        confidence=None if confidence is None else round(confidence, 2),
+        evidence=tuple(evidence),
+    )

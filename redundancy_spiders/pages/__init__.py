@@ -1,0 +1,1 @@
+"""Parsed pages: their text nodes, paths and templates."""

@@ -1,0 +1,1 @@
+"""Wrappers: rules, text steps, candidate rules, applying them, and the file format."""

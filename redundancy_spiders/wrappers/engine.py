@@ -1,0 +1,98 @@
+"""Applying a wrapper. It knows nothing of how the wrapper was learned."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.text import Element
+from redundancy_spiders.values.types import read, value_type
+from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.rules import Rule
+
+Scalar: TypeAlias = str | int | float
+Item: TypeAlias = dict[str, Scalar | list[Scalar] | None]
+
+FILLED = "_filled"
+
+
+class Found(NamedTuple):
+    """What a field gave for one record, and by which rule."""
+
+    values: list[Scalar]
+    unit: str | None
+    rule: Rule
+
+
+def record_nodes(wrapper: Wrapper, page: Page) -> list[Element]:
+    """The node of each record on a page: none, the root of a detail page, or many."""
+    if not wrapper.pages.passes(page):
+        return []
+    return wrapper.records.nodes(page) if wrapper.records else [page.root]
+
+
+def extract(wrapper: Wrapper, page: Page) -> list[Item]:
+    """A page's items."""
+    items = (extract_record(wrapper, page, node) for node in record_nodes(wrapper, page))
+    return [item for item in items if not is_empty(wrapper, item)]
+
+
+def extract_record(wrapper: Wrapper, page: Page, node: Element) -> Item:
+    """The item for one record's node. It has every one of the wrapper's columns."""
+    item: Item = dict.fromkeys(columns(wrapper))
+    item.update(url=page.url, site=wrapper.site)
+    if wrapper.records:
+        item["link"] = wrapper.records.link_of(page, node)
+    for name, field in wrapper.attributes.items():
+        if found := read_field(field, page, node):
+            item[name] = found.values if field.is_list else found.values[0]
+            if column := unit_column(name, field):
+                item[column] = found.unit
+    _fill_implied(wrapper, item)
+    return item
+
+
+def is_empty(wrapper: Wrapper, item: Item) -> bool:
+    return all(item[name] is None for name in wrapper.attributes)
+
+
+def columns(wrapper: Wrapper) -> list[str]:
+    """The keys of every item, in order."""
+    fields = wrapper.attributes
+    names = ["url", "site", *(["link"] if wrapper.records else []), *fields]
+    names += [column for name, field in fields.items() if (column := unit_column(name, field))]
+    return [*names, FILLED] if any(field.implied for field in fields.values()) else names
+
+
+def unit_column(name: str, field: Field) -> str | None:
+    """The extra column that holds a value's currency or unit, if its type has one."""
+    extra = value_type(field.type).extra
+    return f"_{name}_{extra}" if extra else None
+
+
+def read_field(field: Field, page: Page, node: Element) -> Found | None:
+    """The values of the first rule that gives any of the field's type."""
+    for rule in field.rules:
+        readings = [
+            reading
+            for text in rule.apply(node)
+            if (reading := read(field.type, text, field.notation))
+        ]
+        values: list[Scalar] = [reading.value for reading in readings]
+        if field.type == "url":
+            values = [url for value in values if (url := page.absolute(str(value)))]
+        if values:
+            return Found(values if field.is_list else values[:1], readings[0].unit, rule)
+    return None
+
+
+def _fill_implied(wrapper: Wrapper, item: Item) -> None:
+    filled: list[Scalar] = []
+    for name, field in wrapper.attributes.items():
+        if field.implied and item[name] is None:
+            given = item.get(field.implied.by)
+            if isinstance(given, str) and (value := field.implied.value_for(given)):
+                item[name] = [value] if field.is_list else value
+                filled.append(name)
+    if filled:
+        item[FILLED] = filled

@@ -1,0 +1,56 @@
+"""A wrapper: all that a crawl needs to turn a site's pages into items."""
+
+from __future__ import annotations
+
+from redundancy_spiders.values.notation import Notation
+from redundancy_spiders.values.types import value_type
+from redundancy_spiders.wrappers.baseline import Baseline
+from redundancy_spiders.wrappers.part import Part
+from redundancy_spiders.wrappers.recognition import PageTest
+from redundancy_spiders.wrappers.records import Implication, Records
+from redundancy_spiders.wrappers.rules import Rule
+
+DOUBTFUL_BELOW = 0.5
+
+
+class Field(Part, frozen=True):
+    """How to read one attribute. The first rule that gives a value wins."""
+
+    rules: tuple[Rule, ...]
+    type: str = "text"
+    is_list: bool = False
+    notation: Notation = Notation()
+    implied: Implication | None = None
+    confidence: float | None = None
+    evidence: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        value_type(self.type)
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.confidence is not None and self.confidence < DOUBTFUL_BELOW
+
+
+class Origin(Part, frozen=True):
+    """Where a wrapper was trained, which is where a crawl goes unless told otherwise."""
+
+    location: str | None = None
+    allow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+    url_shapes: tuple[str, ...] = ()
+    """What the URLs of its pages looked like. They order a crawl and decide nothing."""
+
+
+class Wrapper(Part, frozen=True):
+    site: str
+    domain: str
+    method: str
+    attributes: dict[str, Field]
+    missing: dict[str, str] = {}
+    """The attributes that were not learned, each with the reason."""
+    records: Records | None = None
+    """None where the whole page is the record."""
+    pages: PageTest = PageTest()
+    source: Origin = Origin()
+    baseline: Baseline = Baseline()

@@ -1,0 +1,56 @@
+"""A rule: an XPath, then text steps."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from lxml import etree
+
+from redundancy_spiders.pages.text import Element, squeeze, text_of
+from redundancy_spiders.wrappers.part import Part
+from redundancy_spiders.wrappers.steps import Step
+
+_STRAY_MARKS = " :：,;|·•"
+_MEANINGFUL = re.compile(r"[^\s\-–—_.?/*()\[\]]")
+
+
+class Rule(Part, frozen=True):
+    xpath: str
+    steps: tuple[Step, ...] = ()
+    pinned: bool = False
+    """The user chose it, so training again keeps it."""
+
+    def apply(self, node: Element) -> list[str]:
+        """The clean, distinct values that this rule finds from a page's root or a record's node."""
+        return refine(select_texts(self.xpath, node), self.steps)
+
+    def __str__(self) -> str:
+        return " → ".join([self.xpath, *map(str, self.steps)])
+
+
+@lru_cache(maxsize=4096)
+def compiled(xpath: str) -> etree.XPath:
+    return etree.XPath(xpath, smart_strings=False, regexp=False)
+
+
+def select_elements(xpath: str, node: Element) -> list[Element]:
+    found = compiled(xpath)(node)
+    return [each for each in found if etree.iselement(each)] if isinstance(found, list) else []
+
+
+def select_texts(xpath: str, node: Element) -> list[str]:
+    """The text of each node that an XPath selects, blank ones left out."""
+    found = compiled(xpath)(node)
+    nodes = found if isinstance(found, list) else [str(found)]
+    texts = (squeeze(each) if isinstance(each, str) else text_of(each) for each in nodes)
+    return [text for text in texts if text]
+
+
+def refine(texts: list[str], steps: Iterable[Step]) -> list[str]:
+    """Run the steps, then drop stray punctuation, repeats and values that are only a dash."""
+    for step in steps:
+        texts = step.apply(texts)
+    cleaned = (text.replace("\n", " ").strip(_STRAY_MARKS) for text in texts)
+    return list(dict.fromkeys(text for text in cleaned if _MEANINGFUL.search(text)))
