@@ -15,7 +15,7 @@ from redundancy_spiders.wrappers.rules import Rule
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """The pages of one site to learn from. They are kept in URL order, whatever order they came in."""
+    """The pages of one site to learn from, kept in URL order whatever order they came in."""
 
     site: str
     pages: Sequence[Page]

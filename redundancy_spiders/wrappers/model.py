@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from redundancy_spiders.values.notation import Notation
+from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.values.types import value_type
 from redundancy_spiders.wrappers.baseline import Baseline
 from redundancy_spiders.wrappers.part import Part

@@ -1,0 +1,1 @@
+"""Values: their types, their spellings, and how alike two are."""

@@ -1,0 +1,35 @@
+"""ISBNs, phone numbers and URLs. They stay text, so a leading zero survives."""
+
+import re
+from collections.abc import Iterator
+
+from redundancy_spiders.values.reading import Notation, Reading
+
+_ISBN = re.compile(r"(?<![0-9])(?:97[89](?:[- ]?[0-9]){10}|[0-9](?:-?[0-9]){8}-?[0-9Xx])(?![0-9])")
+_PHONE = re.compile(
+    r"(?<![\w+])(?:\+[0-9]{1,3}[ .-]?)?(?:\([0-9]{1,5}\) ?|[0-9]{1,5}[ .-])"
+    r"(?:[0-9][ .-]?){5,10}[0-9](?!\d)"
+)
+_URL = re.compile(r"https?://[^\s<>\"]+")
+_LEAST_PHONE_DIGITS = 9
+
+
+def find_isbns(text: str, notation: Notation) -> Iterator[Reading]:
+    """ISBNs with a right check digit. Both forms of one ISBN have the same magnitude."""
+    for match in _ISBN.finditer(text):
+        code = re.sub(r"[- ]", "", match[0]).upper()
+        digits = [10 if digit == "X" else int(digit) for digit in code]
+        if len(digits) == 10 and sum(d * (10 - i) for i, d in enumerate(digits)) % 11 == 0:
+            yield Reading(match[0], match.start(), code, magnitude=int("978" + code[:9]))
+        elif len(digits) == 13 and (sum(digits) + 2 * sum(digits[1::2])) % 10 == 0:
+            yield Reading(match[0], match.start(), code, magnitude=int(code[:12]))
+
+
+def find_phones(text: str, notation: Notation) -> Iterator[Reading]:
+    for match in _PHONE.finditer(text):
+        if sum(map(str.isdigit, match[0])) >= _LEAST_PHONE_DIGITS:
+            yield Reading(match[0], match.start(), match[0])
+
+
+def find_urls(text: str, notation: Notation) -> Iterator[Reading]:
+    return (Reading(match[0], match.start(), match[0]) for match in _URL.finditer(text))
