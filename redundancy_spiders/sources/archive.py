@@ -1,0 +1,34 @@
+"""The one interface of every stored source."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class StoredResponse(NamedTuple):
+    url: str
+    body: bytes = b""
+    status: int = 200
+    content_type: str | None = None
+    """The media type alone, such as `text/html`."""
+    charset: str | None = None
+    """The charset that the HTTP header named."""
+    location: str | None = None
+    """The absolute URL that a redirect leads to."""
+
+
+class Archive(ABC):
+    """Responses on disk, by URL. A body is read only when it is asked for."""
+
+    @abstractmethod
+    def urls(self) -> Iterator[str]:
+        """The URL of each stored page, linked or not, once, and always in the same order."""
+
+    @abstractmethod
+    def get(self, url: str) -> StoredResponse | None:
+        """The response stored for a URL, however that is escaped."""
+
+    @abstractmethod
+    def __contains__(self, url: str) -> bool: ...
