@@ -1,0 +1,32 @@
+"""XPaths that reach a text node by counting: from the root, or from an element with an `id`."""
+
+from __future__ import annotations
+
+from redundancy_spiders.pages.paths import (
+    indexed_path,
+    indexed_step,
+    lineage,
+    literal,
+    name_test,
+)
+from redundancy_spiders.pages.text import Element, TextNode
+
+
+def from_root(node: TextNode) -> str:
+    """Such as `/html[1]/body[1]/p[2]/text()[1]`."""
+    return f"{indexed_path(node.parent)}/text()[{node.position}]"
+
+
+def from_ids(node: TextNode) -> list[str]:
+    """Such as `//div[@id='facts']/p[2]/text()[1]`: one for each `id` above, the nearest first."""
+    return [
+        f"//{name_test(anchor)}[@id={literal(name)}]/{steps_down(anchor, node)}"
+        for anchor in reversed(lineage(node.parent))
+        if (name := anchor.get("id")) and name.isprintable()
+    ]
+
+
+def steps_down(ancestor: Element, node: TextNode) -> str:
+    """The indexed path from an element to a text node inside it, such as `a[2]/text()[1]`."""
+    elements = map(indexed_step, lineage(node.parent, below=ancestor))
+    return "/".join([*elements, f"text()[{node.position}]"])
