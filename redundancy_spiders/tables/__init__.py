@@ -1,0 +1,1 @@
+"""Reading tables, however they were saved: seeds, feeds and queries."""

@@ -1,0 +1,55 @@
+"""Several values in one cell of text, written so that they read back unchanged."""
+
+import re
+from collections.abc import Iterable
+
+from redundancy_spiders.tables.model import Cell
+
+NULL_MARKS = frozenset({"NULO", "<NULL>", "NULL", "\\N", "#N/A"})
+
+# A backslash is itself, as in C:\Films, except in a run that ends at a bar.
+_BAR = re.compile(r"(\\*)\|")
+_LAST_BACKSLASHES = re.compile(r"\\+\Z")
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
+_PLAIN_NUMBER = re.compile(r"-\d+(?:\.\d+)?")
+
+
+def join_values(values: Iterable[str]) -> str:
+    """The text of a cell that holds these values."""
+    escaped = [_BAR.sub(r"\1\1\\|", value) for value in values]
+    inner = [_LAST_BACKSLASHES.sub(r"\g<0>\g<0>", value) for value in escaped[:-1]]
+    return "|".join(inner + escaped[-1:])
+
+
+def split_values(text: str) -> Cell:
+    """The values in a cell's text."""
+    if "|" not in text:
+        return (text,) if text else ()
+    first, *rest = _BAR.split(text)
+    values = [first]
+    for backslashes, piece in zip(rest[::2], rest[1::2], strict=True):
+        values[-1] += backslashes[: len(backslashes) // 2]
+        if len(backslashes) % 2:
+            values[-1] += "|" + piece
+        else:
+            values.append(piece)
+    return tuple(filter(None, map(str.strip, values)))
+
+
+def guard(text: str) -> str:
+    """Puts an apostrophe before text that would be run as a formula, or read as no value."""
+    return "'" + text if _needs_guard(text) else text
+
+
+def read_cell(text: str) -> Cell:
+    """The values in a cell as a person or a feed wrote it."""
+    text = text.strip()
+    if text in NULL_MARKS:
+        return ()
+    return split_values(text[1:] if text[:1] == "'" and _needs_guard(text) else text)
+
+
+def _needs_guard(text: str) -> bool:
+    if text.lstrip("'") in NULL_MARKS:
+        return True
+    return bool(_FORMULA.match(text)) and not _PLAIN_NUMBER.fullmatch(text)

@@ -1,0 +1,32 @@
+"""What a header says: a column's name, and perhaps its type."""
+
+import re
+import unicodedata
+from difflib import get_close_matches
+
+from redundancy_spiders.tables.model import Column
+from redundancy_spiders.values.types import TYPES
+
+_DECLARATIONS = [*TYPES, "list"]
+_MARKS = "\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff"  # Parts of words that \w leaves out.
+_BETWEEN_WORDS = re.compile(rf"[^\w.{_MARKS}-]+")
+
+
+def column_name(header: str) -> str:
+    """One name for `MPAA Rating`, ` mpaa_rating ` and `Mpaa  rating:`."""
+    words = _BETWEEN_WORDS.split(unicodedata.normalize("NFKC", header).replace("İ", "i").lower())
+    return "_".join(filter(None, words)).strip(".-")
+
+
+def read_header(header: str) -> Column:
+    """The column that a header such as `Cast`, `price:money` or `prices:money:list` heads."""
+    parts = header.split(":")
+    declared = []
+    while len(parts) > 1 and (word := parts[-1].strip().lower()) in _DECLARATIONS:
+        declared.append(word)
+        parts.pop()
+    if len(parts) > 1 and (meant := get_close_matches(word, _DECLARATIONS, 1, cutoff=0.75)):
+        raise ValueError(f"the header {header!r} names no type. Did you mean {meant[0]!r}?")
+    type_name = next((word for word in declared if word != "list"), None)
+    is_list = ("list" in declared) if declared else None
+    return Column(column_name(" ".join(parts)), type_name, is_list)
