@@ -15,3 +15,6 @@ class PageTest(Part, frozen=True):
 
     def passes(self, page: Page) -> bool:
         return sum(bool(compiled(marker)(page.root)) for marker in self.markers) >= self.minimum
+
+    def xpaths(self) -> tuple[str, ...]:
+        return self.markers

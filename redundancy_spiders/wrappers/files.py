@@ -1,0 +1,112 @@
+"""The wrapper file: versioned JSON that a person can read and edit."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.wrappers.model import Wrapper
+from redundancy_spiders.wrappers.subset import check_xpath
+
+FORMAT = 1
+
+_LINE_WIDTH = 100
+_RETRAIN = "Correct the file, or run `scrapy train` again."
+
+
+def load_wrapper(path: str | os.PathLike[str]) -> Wrapper:
+    """Read a wrapper file, and check that it is only data: every XPath must be in the subset."""
+    try:
+        content = Path(path).read_bytes()
+    except FileNotFoundError:
+        raise UserError(f"There is no wrapper at {path}. Make one with `scrapy train`.") from None
+    except OSError as error:
+        raise UserError(
+            f"The wrapper {path} cannot be read ({error.strerror}). "
+            "Give the .json file that `scrapy train` wrote."
+        ) from None
+    return parse_wrapper(content, str(path))
+
+
+def parse_wrapper(content: str | bytes, name: str) -> Wrapper:
+    """The wrapper in a file's content. `name` is what error messages call the file."""
+    try:
+        document = json.loads(content)  # From bytes, it reads any UTF, with or without a BOM.
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"The wrapper {name} is not valid JSON ({error}). {_RETRAIN}") from None
+    if not isinstance(document, dict) or "format" not in document:
+        raise UserError(f"{name} is not a wrapper. Give the .json file that `scrapy train` wrote.")
+    if (version := document.pop("format")) != FORMAT:
+        raise UserError(
+            f"The wrapper {name} has format {version!r}, and this version reads format {FORMAT}. "
+            "Upgrade redundancy-spiders, or run `scrapy train` again."
+        )
+    try:
+        wrapper = msgspec.convert(document, Wrapper)
+    except msgspec.ValidationError as error:
+        raise UserError(f"The wrapper {name} has a mistake: {error}. {_RETRAIN}") from None
+    for place, xpath in _xpaths(wrapper):
+        try:
+            check_xpath(xpath)
+        except ValueError as error:
+            raise UserError(
+                f"The wrapper {name} has an XPath for {place} that is refused: "
+                f"{str(error).rstrip('.')}. {_RETRAIN}"
+            ) from None
+    return wrapper
+
+
+def save_wrapper(wrapper: Wrapper, path: str | os.PathLike[str]) -> None:
+    """Write a wrapper. Whatever goes wrong, a file that was there stays whole."""
+    content = format_wrapper(wrapper)
+    parse_wrapper(content, str(path))  # What could not be loaded again must replace nothing.
+    write_atomically(Path(path), content)
+
+
+def format_wrapper(wrapper: Wrapper) -> str:
+    return _layout({"format": FORMAT, **msgspec.to_builtins(wrapper)}, indent=0, taken=0) + "\n"
+
+
+def write_atomically(path: Path, content: str) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(content, encoding="utf-8", errors="backslashreplace")
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(
+            f"{path} cannot be written ({error.strerror}). Choose a folder that you can write to."
+        ) from None
+
+
+def _xpaths(wrapper: Wrapper) -> Iterator[tuple[str, str]]:
+    """Every XPath of a wrapper, after the name of its place."""
+    for name, field in wrapper.attributes.items():
+        yield from ((repr(name), rule.xpath) for rule in field.rules)
+    if wrapper.records:
+        yield "its records", wrapper.records.xpath
+        if wrapper.records.link:
+            yield "its records' links", wrapper.records.link.xpath
+    yield from (("its pages", marker) for marker in wrapper.pages.xpaths())
+
+
+def _layout(value: object, indent: int, taken: int) -> str:
+    """JSON with each value on one line where it fits, and otherwise a line for each member."""
+    flat = json.dumps(value, ensure_ascii=False)
+    if indent + taken + len(flat) < _LINE_WIDTH or not isinstance(value, dict | list | tuple):
+        return flat
+    if isinstance(value, dict):
+        members = [(f"{json.dumps(key, ensure_ascii=False)}: ", v) for key, v in value.items()]
+    else:
+        members = [("", member) for member in value]
+    inner = indent + 2
+    lines = [" " * inner + key + _layout(member, inner, len(key)) for key, member in members]
+    return flat[0] + "\n" + ",\n".join(lines) + "\n" + " " * indent + flat[-1]
