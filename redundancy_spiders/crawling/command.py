@@ -1,0 +1,107 @@
+"""The base of our commands. Scrapy would take it for a command if it stood among them."""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+import difflib
+import sys
+from abc import abstractmethod
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from scrapy.commands import ScrapyCommand
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.exceptions import UsageError
+from scrapy.settings import Settings
+from scrapy.utils.conf import arglist_to_dict
+
+from redundancy_spiders.errors import UserError
+
+INTERRUPTED = 130  # What a shell reports after Ctrl-C.
+
+_T = TypeVar("_T")
+
+
+class BaseCommand(ScrapyCommand):
+    """Refuses mistyped options, and turns a `UserError` into one line and exit status 1."""
+
+    requires_crawler_process = False
+    settings: Settings
+
+    @abstractmethod
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        """Do the command's work."""
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        self._parser = parser
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        for argument in args:
+            if argument.startswith("-") and argument != "-":
+                raise UsageError(self._unknown(argument.partition("=")[0]), print_help=False)
+        super().process_options(args, opts)
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        try:
+            self.execute(args, opts)
+        except UserError as error:
+            self.fail(str(error))
+        except KeyboardInterrupt:
+            self.exitcode = INTERRUPTED
+
+    def fail(self, message: str) -> None:
+        """Report a failure and carry on. The command will exit with status 1."""
+        print("Error:", " ".join(message.splitlines()), file=sys.stderr)
+        self.exitcode = 1
+
+    def _unknown(self, option: str) -> str:
+        close = difflib.get_close_matches(option, self._parser._option_string_actions, n=1)
+        advice = f"Did you mean {close[0]}?" if close else "-h lists the options."
+        return f"There is no option {option}. {advice}"
+
+
+class FetchingCommand(BaseCommand):
+    """A command that runs spiders. `opts.spargs` holds its `-a` arguments."""
+
+    requires_crawler_process = True
+    crawler_process: AsyncCrawlerProcess
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument(
+            "-a",
+            dest="spargs",
+            action="append",
+            default=[],
+            metavar="NAME=VALUE",
+            help="set a spider argument, such as cookies=FILE (may be repeated)",
+        )
+
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        try:
+            opts.spargs = arglist_to_dict(opts.spargs)
+        except ValueError:
+            raise UsageError("Write -a as -a NAME=VALUE.", print_help=False) from None
+
+    def run_reactor(self, work: Callable[[], Awaitable[_T]]) -> _T:
+        """Run the reactor until `work` ends, and return its result or raise its exception.
+
+        `work` awaits `self.crawler_process.crawl(...)` as often as it likes. Ctrl-C closes the
+        running spiders in good order, then raises `KeyboardInterrupt` if `work` has not ended.
+        """
+        from twisted.internet import reactor
+
+        def stop(_: object) -> None:
+            if reactor.running and not reactor._stopped:  # type: ignore[attr-defined]
+                reactor.stop()  # type: ignore[attr-defined]
+
+        task = asyncio.ensure_future(work(), loop=asyncio.get_event_loop())
+        task.add_done_callback(stop)
+        self.crawler_process.start(stop_after_crawl=False)
+        if not task.done():
+            task.cancel()
+            raise KeyboardInterrupt
+        return task.result()

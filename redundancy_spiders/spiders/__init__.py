@@ -1,0 +1,1 @@
+"""The spiders. `base.SourceSpider` does the fetching for all of them."""
