@@ -82,7 +82,9 @@ class FetchingCommand(BaseCommand):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
         try:
-            opts.spargs = arglist_to_dict(opts.spargs)
+            opts.spargs = (
+                dict(opts.spargs) if isinstance(opts.spargs, dict) else arglist_to_dict(opts.spargs)
+            )
         except ValueError:
             raise UsageError("Write -a as -a NAME=VALUE.", print_help=False) from None
 

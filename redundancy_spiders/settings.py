@@ -1,0 +1,31 @@
+"""The project's Scrapy settings. `docs/settings.md` explains them."""
+
+BOT_NAME = "redundancy-spiders"
+SPIDER_MODULES = ["redundancy_spiders.spiders"]
+NEWSPIDER_MODULE = "redundancy_spiders.spiders"
+COMMANDS_MODULE = "redundancy_spiders.commands"
+ADDONS = {"redundancy_spiders.addon.Addon": 0}
+
+# Manners. A replay switches the waiting off for itself.
+USER_AGENT = "redundancy-spiders/0.1 (a Scrapy crawler that obeys robots.txt)"
+ROBOTSTXT_OBEY = True
+DOWNLOAD_DELAY = 0.5
+CONCURRENT_REQUESTS_PER_DOMAIN = 2
+AUTOTHROTTLE_ENABLED = True
+AUTOTHROTTLE_START_DELAY = 1.0
+
+# Trust. Both consoles listen on a port and run whatever code they are sent.
+DOWNLOAD_VERIFY_CERTIFICATES = True
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+# Patience.
+DOWNLOAD_TIMEOUT = 60
+RETRY_TIMES = 3
+
+# A summary takes the place of the log.
+LOG_LEVEL = "WARNING"
+RETRY_GIVE_UP_LOG_LEVEL = "INFO"
+DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"
+
+FEED_EXPORT_ENCODING = "utf-8"
