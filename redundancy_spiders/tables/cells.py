@@ -1,7 +1,9 @@
 """Several values in one cell of text, written so that they read back unchanged."""
 
+import json
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 
 from redundancy_spiders.tables.model import Cell
 
@@ -12,6 +14,14 @@ _BAR = re.compile(r"(\\*)\|")
 _LAST_BACKSLASHES = re.compile(r"\\+\Z")
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
 _PLAIN_NUMBER = re.compile(r"-\d+(?:\.\d+)?")
+
+
+def cell_text(value: object) -> str:
+    """An item's value, or its list of values, as the text of one cell."""
+    if value is None:
+        return ""
+    values = value if isinstance(value, list | tuple) else [value]
+    return join_values(_spelled(one) for one in values if one is not None)
 
 
 def join_values(values: Iterable[str]) -> str:
@@ -47,6 +57,12 @@ def read_cell(text: str) -> Cell:
     if text in NULL_MARKS:
         return ()
     return split_values(text[1:] if text[:1] == "'" and _needs_guard(text) else text)
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return f"{Decimal(repr(value)):f}" if isinstance(value, float) else str(value)
 
 
 def _needs_guard(text: str) -> bool:

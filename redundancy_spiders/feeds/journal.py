@@ -1,0 +1,83 @@
+"""The items of a job so far, so that a resumed crawl's feeds hold each item once."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+from itemadapter import ItemAdapter
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DropItem, NotConfigured
+from scrapy.extensions.feedexport import FeedExporter
+from scrapy.utils.job import job_dir
+from scrapy.utils.serialize import ScrapyJSONEncoder
+
+from redundancy_spiders.feeds.identity import ItemKeys
+
+FILE_NAME = "items.jl"
+
+
+class Journal:
+    """The last pipeline. It writes items to JOBDIR, and gives them to the next run's feeds.
+
+    Feeds start from nothing in each run, so this works for every format and storage.
+    """
+
+    def __init__(self, crawler: Crawler, path: Path) -> None:
+        self._crawler = crawler
+        self._path = path
+        self._file: BinaryIO | None = None
+        self._keys = ItemKeys()
+        self._restored: set[str] = set()
+        self._encoder = ScrapyJSONEncoder()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (folder := job_dir(crawler.settings)):
+            raise NotConfigured
+        journal = cls(crawler, Path(folder, FILE_NAME))
+        # Pipelines are built after extensions, so the feeds are open by the time this is called.
+        crawler.signals.connect(journal.spider_opened, signals.spider_opened)
+        crawler.signals.connect(journal.spider_closed, signals.spider_closed)
+        return journal
+
+    def spider_opened(self, spider: Spider) -> None:
+        self._file = self._path.open("a+b")
+        feeds = self._crawler.get_extension(FeedExporter)
+        for key, item in _read_entries(self._file):
+            self._restored.add(key)
+            self._crawler.stats.inc_value("journal/restored")
+            if feeds:
+                feeds.item_scraped(item, spider)
+
+    def process_item(self, item: Any) -> Any:
+        assert self._file
+        values = ItemAdapter(item).asdict()
+        key = self._keys.key(values)
+        if key in self._restored:
+            raise DropItem("An earlier run of this job gave it", log_level="DEBUG")
+        self._file.write(self._encoder.encode([key, values]).encode() + b"\n")
+        self._file.flush()
+        return item
+
+    def spider_closed(self, reason: str) -> None:
+        if self._file:
+            self._file.close()
+        if reason == "finished":
+            self._path.unlink(missing_ok=True)
+
+
+def _read_entries(file: BinaryIO) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The whole lines. One that a kill cut short is removed."""
+    file.seek(0)
+    end = 0
+    for line in file:
+        if not line.endswith(b"\n"):
+            break
+        key, item = json.loads(line)
+        yield key, item
+        end += len(line)
+    file.truncate(end)

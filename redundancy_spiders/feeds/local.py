@@ -1,0 +1,97 @@
+"""Scrapy's local feeds, moved into place only when the crawl has succeeded."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import IO, Any, Self
+
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.feeds.files import FeedFile
+from redundancy_spiders.feeds.outcome import fail, has_succeeded, will_resume
+
+
+class LocalFeedStorage(FileFeedStorage):
+    """Writes beside the feed. The `LocalFeeds` extension decides what becomes of that file."""
+
+    def __init__(self, uri: str, *, feed_options: dict[str, Any] | None = None) -> None:
+        super().__init__(uri, feed_options=feed_options)
+        options = feed_options or {}
+        path = Path(self.path)
+        self.feed: FeedFile | None = None
+        is_template = "%(" in self.path  # Scrapy builds a storage for it only to check the scheme.
+        if not is_template and not _is_stream(path):
+            feed_format = "compressed" if "postprocessing" in options else options.get("format", "")
+            self.feed = FeedFile(path, feed_format, append=not options.get("overwrite"))
+            self.feed.check()
+
+    def open(self, spider: Spider) -> IO[bytes]:
+        return self.feed.open() if self.feed else super().open(spider)
+
+
+class LocalFeeds:
+    """Once a crawl is over, puts its feeds in place, or leaves them as `NAME.partial.EXT`."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._closed: list[FeedSlot] = []
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        extension = cls(crawler)
+        crawler.signals.connect(extension.feed_slot_closed, signals.feed_slot_closed)
+        crawler.signals.connect(extension.engine_stopped, signals.engine_stopped)
+        return extension
+
+    def feed_slot_closed(self, slot: FeedSlot) -> None:
+        self._closed.append(slot)
+
+    def engine_stopped(self) -> None:
+        self._check_that_nothing_was_lost()
+        succeeded = has_succeeded(self._crawler)
+        for slot in self._closed:
+            if isinstance(slot.storage, LocalFeedStorage) and (feed := slot.storage.feed):
+                # A resumed job gives all its items again, so it must add them only once.
+                if succeeded and not (feed.append and will_resume(self._crawler)):
+                    self._commit(feed)
+                elif slot.itemcount:
+                    self._note("feeds/partial", feed.partial)
+                else:
+                    feed.partial.unlink(missing_ok=True)
+
+    def _check_that_nothing_was_lost(self) -> None:
+        """Scrapy only logs an error in an exporter or a storage, such as a full disk."""
+        stats = self._crawler.stats.get_stats()
+        has_failed = any(name.startswith("feedexport/failed_count") for name in stats)
+        items = stats.get("item_scraped_count", 0) + stats.get("journal/restored", 0)
+        for uri, options in self._crawler.settings.getdict("FEEDS").items():
+            template = str(uri.absolute() if isinstance(uri, Path) else uri)
+            written = sum(slot.itemcount for slot in self._closed if slot.uri_template == template)
+            is_filtered = options.get("item_classes") or options.get("item_filter")
+            has_failed |= written < items and not is_filtered
+        if has_failed:
+            fail(self._crawler, "A feed could not be written whole. Check the log and the disk.")
+
+    def _commit(self, feed: FeedFile) -> None:
+        try:
+            feed.commit()
+        except UserError as error:
+            fail(self._crawler, str(error))
+            self._note("feeds/partial", feed.partial)
+        else:
+            self._note("feeds/written", feed.path)
+
+    def _note(self, stat: str, path: Path) -> None:
+        stats = self._crawler.stats
+        stats.set_value(stat, [*stats.get_value(stat, []), str(path)])
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, such as /dev/stdout, cannot be replaced."""
+    if path.parent in (Path("/dev"), Path("/dev/fd")):
+        return True
+    return os.path.lexists(path) and path.is_fifo()

@@ -1,0 +1,92 @@
+"""The pipeline that writes items to the SQL store."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Self
+
+from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.utils.asyncio import CallLaterResult, call_later
+from scrapy.utils.defer import deferred_from_coro
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.feeds.identity import ItemKeys
+from redundancy_spiders.feeds.outcome import fail
+from redundancy_spiders.wrappers.model import Wrapper
+
+if TYPE_CHECKING:
+    from redundancy_spiders.feeds.store import Store
+
+_ITEMS_A_TRANSACTION = 200
+_SECONDS_AN_ITEM_WAITS = 1
+
+
+class StorePipeline:
+    """Writes any spider's items to the database in STORE, a batch at a time."""
+
+    def __init__(self, crawler: Crawler, location: str) -> None:
+        from redundancy_spiders.feeds.database import connect  # SQLAlchemy is slow to import.
+
+        self._crawler = crawler
+        self._engine = connect(location)
+        self._store: Store | None = None
+        self._keys = ItemKeys()
+        self._batch: dict[str, dict[str, Any]] = {}
+        self._timer: CallLaterResult | None = None
+        self._has_failed = False
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (location := crawler.settings["STORE"]):
+            raise NotConfigured
+        return cls(crawler, str(location))
+
+    def process_item(self, item: Any) -> Any:
+        values = ItemAdapter(item).asdict()
+        self._batch[self._keys.key(values)] = values
+        if len(self._batch) >= _ITEMS_A_TRANSACTION:
+            self._write_or_stop()
+        elif self._timer is None:
+            self._timer = call_later(_SECONDS_AN_ITEM_WAITS, self._on_time)
+        return item
+
+    def close_spider(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._write()
+        self._engine.dispose()
+
+    def _on_time(self) -> None:
+        self._timer = None
+        self._write_or_stop()
+
+    def _write_or_stop(self) -> None:
+        had_failed = self._has_failed
+        self._write()
+        if self._has_failed and not had_failed:
+            deferred_from_coro(self._crawler.engine.close_spider_async(reason="store_failed"))
+
+    def _write(self) -> None:
+        batch, self._batch = self._batch, {}
+        if not batch or self._has_failed:
+            return
+        try:
+            self._store = self._store or self._open_store()
+            self._store.write(batch)
+        except UserError as error:
+            self._has_failed = True
+            fail(self._crawler, str(error))
+        else:
+            self._crawler.stats.inc_value("store/items", len(batch))
+
+    def _open_store(self) -> Store:
+        """Not before the first item: a spider may learn its wrapper as it goes."""
+        from redundancy_spiders.feeds.store import Store
+
+        spider = self._crawler.spider
+        assert spider
+        wrapper = getattr(spider, "wrapper", None)
+        if isinstance(wrapper, Wrapper):
+            return Store(self._engine, wrapper.domain, wrapper)
+        return Store(self._engine, spider.name)

@@ -1,0 +1,4 @@
+"""Reading CSV and its kin."""
+
+LONGEST_CELL = 10_000_000
+SEPARATORS = ",;\t|"
