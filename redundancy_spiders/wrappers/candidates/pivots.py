@@ -37,7 +37,8 @@ def pivot_paths(
     """For each text node of a page, the paths to it from the template texts, the shortest first.
 
     A step to a parent, a child or the next sibling costs 1, but is free between a parent and its
-    only child. No path crosses another pivot.
+    only child. A path may end at another pivot, since a very common value looks like one, but
+    never crosses it.
     """
     pivots = [node for node in template if _can_be_pivot(node)]
     outline = _Outline(page, pivots)
@@ -92,12 +93,12 @@ class _Outline:
             later, earlier = siblings[index + 1 : index + 1 + limit], siblings[:index][::-1]
             for axis, row in (("following", later), ("preceding", earlier)):
                 for distance, sibling in enumerate(row[: limit - climbed], climbed + 1):
-                    if self._is_pivot(sibling):
-                        break
                     step = f"{climb}{axis}-sibling::{_sibling_step(node, sibling)}"
                     for text, total in self._descend(sibling, distance, limit):
                         down = "" if isinstance(sibling, TextNode) else steps_down(sibling, text)
                         yield text, f"{step}/{down}".rstrip("/"), total, row is later
+                    if self._is_pivot(sibling):
+                        break
             node, climb, climbed = parent, f"{climb}../", climbed + (len(siblings) > 1)
 
     def _descend(self, node: Node, distance: int, limit: int) -> Iterator[tuple[TextNode, int]]:
@@ -106,9 +107,9 @@ class _Outline:
             yield node, distance
         elif distance < limit:
             for child in self._children[node]:
+                yield from self._descend(child, distance + 1, limit)
                 if self._is_pivot(child):
                     break
-                yield from self._descend(child, distance + 1, limit)
 
     def _is_pivot(self, node: Node) -> bool:
         return self._innermost(node) in self._pivots

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
+from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.paths import (
     indexed_path,
     indexed_step,
@@ -15,6 +18,17 @@ from redundancy_spiders.pages.text import Element, TextNode
 def from_root(node: TextNode) -> str:
     """Such as `/html[1]/body[1]/p[2]/text()[1]`."""
     return f"{indexed_path(node.parent)}/text()[{node.position}]"
+
+
+def all_from_root(page: Page) -> dict[TextNode, str]:
+    """`from_root` of each of a page's texts, at the cost of one walk."""
+    paths = {page.root: indexed_path(page.root)}
+    for parent in page.root.iter("*"):
+        seen: Counter[object] = Counter()
+        for child in parent.iterchildren("*"):
+            seen[child.tag] += 1
+            paths[child] = f"{paths[parent]}/{name_test(child)}[{seen[child.tag]}]"
+    return {node: f"{paths[node.parent]}/text()[{node.position}]" for node in page.texts}
 
 
 def from_ids(node: TextNode) -> list[str]:

@@ -1,0 +1,72 @@
+"""The search for the most attributes whose positions agree with one record on each page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+Pairs: TypeAlias = Mapping[int, int]
+"""For each page, the records that match it, as a set of bits."""
+
+
+class Placement(NamedTuple):
+    """An attribute at a position."""
+
+    attribute: str
+    xpath: str
+    pairs: Pairs
+    similarity: float
+    """The mean over its pages, which settles a tie."""
+
+
+class Configuration(NamedTuple):
+    placements: tuple[int, ...]
+    pairs: Pairs
+
+
+def best_configuration(
+    placements: Sequence[Placement], beta: int, beta_share: float, widest: int
+) -> tuple[list[Placement], int]:
+    """The largest set with enough support, the best supported of its size, and that support.
+
+    Of equal sets, the one with the more similar texts wins, and then the earlier placements.
+    """
+
+    def rank(each: Configuration) -> tuple[int, float, tuple[int, ...]]:
+        similarity = sum(placements[index].similarity for index in each.placements)
+        return -len(each.pairs), -round(similarity, 6), each.placements
+
+    best = Configuration((), {})
+    level = [Configuration((index,), each.pairs) for index, each in enumerate(placements)]
+    least: float = beta
+    while level := sorted((each for each in level if len(each.pairs) >= least), key=rank):
+        best = level[0]
+        if len(best.placements) > 1:
+            least = max(least, beta_share * len(best.pairs))
+            level = level[:widest]
+        level = list(_extended(level, placements))
+    return [placements[index] for index in best.placements], len(best.pairs)
+
+
+def _extended(
+    level: Sequence[Configuration], placements: Sequence[Placement]
+) -> Iterator[Configuration]:
+    """Join the sets that differ in one item. The same record must match on the same page."""
+    by_rest: dict[tuple[int, ...], list[tuple[int, Pairs]]] = {}
+    for members, pairs in level:
+        for at, member in enumerate(members):
+            by_rest.setdefault(members[:at] + members[at + 1 :], []).append((member, pairs))
+    seen = set()
+    for rest, options in by_rest.items():
+        for at, (first, pairs) in enumerate(options):
+            for second, others in options[:at]:
+                members = tuple(sorted((*rest, first, second)))
+                if placements[first].attribute == placements[second].attribute or members in seen:
+                    continue
+                seen.add(members)
+                shared = {
+                    page: both
+                    for page, records in pairs.items()
+                    if (both := records & others.get(page, 0))
+                }
+                yield Configuration(members, shared)
