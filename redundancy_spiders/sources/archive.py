@@ -20,7 +20,7 @@ class StoredResponse(NamedTuple):
 
 
 class Archive(ABC):
-    """Responses on disk, by URL. A body is read only when it is asked for."""
+    """Responses on disk, by URL. A body is read only when it is asked for, from any thread."""
 
     @abstractmethod
     def urls(self) -> Iterator[str]:
@@ -28,7 +28,14 @@ class Archive(ABC):
 
     @abstractmethod
     def get(self, url: str) -> StoredResponse | None:
-        """The response stored for a URL, however that is escaped."""
+        """The response stored for a URL, however that is escaped. Only a page has a body.
+
+        Raises UserError if this one page is too large or cannot be read.
+        """
 
     @abstractmethod
     def __contains__(self, url: str) -> bool: ...
+
+    def count_others(self) -> int:
+        """How many stored files or responses are not pages: images, PDFs, redirects, errors."""
+        return 0

@@ -1,30 +1,77 @@
-"""A folder of HTML files."""
+"""HTML files, in a folder or named one by one. A page's URL is its file's URI."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from redundancy_spiders.sources.archive import Archive, StoredResponse
+from redundancy_spiders.sources.files import Tree, absolute, path_of, read_page
+from redundancy_spiders.sources.httrack.marks import added_charset, without_marks
+from redundancy_spiders.sources.wayback import without_toolbar
+
+# Beside `Alien.html` a browser saves its images, scripts and frames in `Alien_files/`.
+_ASSETS = "_files/"
 
 
 class Folder(Archive):
     def __init__(self, root: Path) -> None:
-        self._root = Path(os.path.abspath(root))
+        self._root = absolute(root)
+        self._real_root = root.resolve()
+        self._tree = Tree(root)
 
     def urls(self) -> Iterator[str]:
-        return (path.as_uri() for path in sorted(self._root.rglob("*.htm*")))
+        return ((self._root / name).as_uri() for name in self._tree.names() if self._is_page(name))
 
     def get(self, url: str) -> StoredResponse | None:
-        path = self._path(url)
-        return path and StoredResponse(path.as_uri(), path.read_bytes(), content_type="text/html")
+        name = self._name_in(url)
+        path = self._tree.path(name) if name else None
+        return _response((self._root / name).as_uri(), path) if name and path else None
 
     def __contains__(self, url: str) -> bool:
-        return self._path(url) is not None
+        name = self._name_in(url)
+        return name is not None and self._tree.path(name) is not None
 
-    def _path(self, url: str) -> Path | None:
-        path = Path(unquote(urlsplit(url).path))
-        inside = url.startswith("file:") and path.resolve().is_relative_to(self._root.resolve())
-        return path if inside and path.is_file() else None
+    def count_others(self) -> int:
+        return sum(not self._is_page(name) for name in self._tree.names())
+
+    def _is_page(self, name: str) -> bool:
+        page, is_asset, _ = name.partition(_ASSETS)
+        if is_asset and (self._tree.path(f"{page}.html") or self._tree.path(f"{page}.htm")):
+            return False
+        return self._tree.holds_page(name)
+
+    def _name_in(self, url: str) -> str | None:
+        path = path_of(url)
+        for root in (self._root, self._real_root):
+            if path and path.is_relative_to(root):
+                return path.relative_to(root).as_posix()
+        return None
+
+
+class Files(Archive):
+    """The files that the user named, in the user's order."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._uris = dict.fromkeys(absolute(path).as_uri() for path in paths)
+
+    def urls(self) -> Iterator[str]:
+        return iter(self._uris)
+
+    def get(self, url: str) -> StoredResponse | None:
+        path = self._path_in(url)
+        return _response(path.as_uri(), path) if path else None
+
+    def __contains__(self, url: str) -> bool:
+        return self._path_in(url) is not None
+
+    def _path_in(self, url: str) -> Path | None:
+        path = path_of(url)
+        return path if path and path.is_absolute() and path.as_uri() in self._uris else None
+
+
+def _response(uri: str, path: Path) -> StoredResponse:
+    """A page without what a copier or an archive added, in case it was taken from a mirror."""
+    saved = read_page(path)
+    body = without_toolbar(without_marks(saved))
+    return StoredResponse(uri, body, content_type="text/html", charset=added_charset(saved))

@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import os
+import re
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.pages.decoding import SNIFFED_BYTES, looks_like_html
 from redundancy_spiders.sources.archive import Archive
-from redundancy_spiders.sources.folder import Folder
-from redundancy_spiders.sources.url_list import UrlList
+from redundancy_spiders.sources.files import HTML_SUFFIXES, Tree, path_of, unreadable
+from redundancy_spiders.sources.folder import Files, Folder
+from redundancy_spiders.sources.httrack.mirror import Mirror, is_mirror
+from redundancy_spiders.sources.index import escaped, url_key
+from redundancy_spiders.sources.url_list import UrlList, advice, read_url_list
+from redundancy_spiders.sources.warc import WARC_SUFFIXES, Warc, is_warc
+
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://", re.IGNORECASE)
+_KINDS = "Give a URL, an HTTrack mirror, a folder of HTML files, a WARC file or a file of URLs."
 
 
 class LiveSite(NamedTuple):
@@ -19,11 +29,53 @@ Source: TypeAlias = LiveSite | UrlList | Archive
 
 
 def locate(location: str) -> Source:
-    if location.startswith(("http://", "https://")):
-        return LiveSite(location)
-    path = Path(location)
-    if path.is_dir():
-        return Folder(path)
-    if path.is_file():
-        return UrlList(tuple(path.read_text().split()))
-    raise UserError(f"There is no file or folder at {location}. Check the path.")
+    """The source at a URL or a path. Raises UserError if no page is to be had there."""
+    location = location.strip()
+    if not location:
+        raise UserError(f"The source is empty. {_KINDS}")
+    path = path_of(location)
+    if path is None and (scheme := _SCHEME.match(location)):
+        return _live_site(location, scheme[1].lower())
+    path = path or Path(os.path.expanduser(location))  # noqa: PTH111 - It spares an unknown ~name.
+    try:
+        if not path.exists():
+            raise UserError(
+                f"There is no file or folder at {location}. {advice(location) or _KINDS}"
+            )
+        source = _in_folder(path) if path.is_dir() else _in_file(path)
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if isinstance(source, Archive) and not any(source.urls()):
+        raise UserError(f"{location} holds no HTML page. {_KINDS}")
+    return source
+
+
+def _live_site(url: str, scheme: str) -> LiveSite:
+    if scheme not in ("http", "https"):
+        raise UserError(f"Cannot fetch {scheme}:// URLs. {_KINDS}")
+    url = scheme + url[len(scheme) :]
+    if not escaped(url) or not url_key(url):
+        raise UserError(f"{url} is not a valid URL. Check its host and port.")
+    return LiveSite(url)
+
+
+def _in_folder(root: Path) -> Archive:
+    if is_mirror(root):
+        return Mirror(root)
+    folder = Folder(root)
+    if any(folder.urls()):
+        return folder
+    return Warc(root / name for name in Tree(root).names() if name.endswith(WARC_SUFFIXES))
+
+
+def _in_file(path: Path) -> Source:
+    if not path.is_file():
+        raise UserError(f"{path} is a pipe or a device. Save it to a file first.")
+    with path.open("rb") as file:
+        head = file.read(SNIFFED_BYTES)
+    if is_warc(head):
+        return Warc([path])
+    if path.name.lower().endswith(HTML_SUFFIXES) or looks_like_html(head):
+        return Files([path])
+    listed = read_url_list(path)
+    return listed.files if listed.files and not listed.urls else listed

@@ -1,0 +1,126 @@
+"""Reading the files under a folder, and none outside it."""
+
+from __future__ import annotations
+
+import mimetypes
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote_to_bytes
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES, SNIFFED_BYTES, looks_like_html
+
+HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+_MEDIA_SUFFIXES = tuple(
+    suffix
+    for suffix, kind in mimetypes.types_map.items()
+    if kind.startswith(("image/", "audio/", "video/")) or suffix in (".css", ".js", ".pdf")
+)
+
+
+class Tree:
+    """The files under a root, each named by its relative path with `/` between the parts."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root.resolve()
+
+    def names(self, folder: str = "") -> Iterator[str]:
+        """Every file that is not hidden, in order of name. No link to a folder is followed."""
+        path = self._root / folder
+        try:
+            with os.scandir(path) as entries:
+                listed = sorted(
+                    entry.name + "/" * entry.is_dir(follow_symlinks=False)
+                    for entry in entries
+                    if not entry.name.startswith(".")
+                    and (not entry.is_symlink() or self.path(folder + entry.name))
+                )
+        except OSError as error:
+            raise unreadable(path, error) from error
+        for name in listed:
+            yield from self.names(folder + name) if name.endswith("/") else [folder + name]
+
+    def path(self, name: str) -> Path | None:
+        """The real path of a regular file, unless `..` or a link takes it out of the root."""
+        try:
+            path = Path(os.path.realpath(self._root / name))
+            return path if path.is_relative_to(self._root) and path.is_file() else None
+        except (OSError, ValueError):  # The name is too long, or holds a NUL.
+            return None
+
+    def has_folder(self, name: str) -> bool:
+        """Whether a folder of this name, and not a link to one, stands right under the root."""
+        return any(
+            path.name == name and path.is_dir() and not path.is_symlink()
+            for path in self._root.iterdir()
+        )
+
+    def head(self, name: str, size: int = SNIFFED_BYTES) -> bytes:
+        """The first bytes of a file, or none if it cannot be read."""
+        path = self.path(name)
+        return head_of(path, size) if path else b""
+
+    def holds_page(self, name: str) -> bool:
+        """Whether a file is meant as a page: by its suffix, or else by how it starts."""
+        lowered = name.lower()
+        if lowered.endswith(HTML_SUFFIXES):
+            return True
+        return not lowered.endswith(_MEDIA_SUFFIXES) and looks_like_html(self.head(name))
+
+
+def head_of(path: Path, size: int = SNIFFED_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except OSError:
+        return b""
+
+
+def read_page(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_PAGE_BYTES:
+            raise too_large(path)
+        return path.read_bytes()
+    except OSError as error:
+        raise unreadable(path, error) from error
+
+
+def read_limited(stream: IO[bytes], url: str) -> bytes:
+    """A page from a stream that may unpack to any size."""
+    chunks, size = [], 0
+    while chunk := stream.read(1 << 20):
+        chunks.append(chunk)
+        size += len(chunk)
+        if size > MAX_PAGE_BYTES:
+            raise too_large(url)
+    return b"".join(chunks)
+
+
+def too_large(page: Path | str) -> UserError:
+    return UserError(f"{page} is over the limit of {MAX_PAGE_BYTES >> 20} MB a page. Leave it out.")
+
+
+def unreadable(path: Path, error: OSError) -> UserError:
+    return UserError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.")
+
+
+def absolute(path: Path) -> Path:
+    """The full path as the user named it: without `..`, and with its links still in it."""
+    named = Path(os.path.normpath(path.absolute()))
+    return named if named.resolve() == path.resolve() else path.resolve()
+
+
+def path_of(uri: str) -> Path | None:
+    """The path in a `file:` URI, or None for any other text."""
+    if uri[:5].lower() != "file:":
+        return None
+    rest = uri[5:].partition("#")[0].partition("?")[0]
+    if rest.startswith("//"):
+        host, slash, rest = rest[2:].partition("/")
+        if host.lower() not in ("", "localhost"):
+            return None
+        rest = slash + rest
+    name = os.fsdecode(unquote_to_bytes(rest.encode("utf-8", "replace")))
+    return Path(os.path.normpath(name.removeprefix("/") if os.name == "nt" else name))

@@ -1,0 +1,1 @@
+"""Mirrors made by HTTrack, read back into the responses that it was given."""

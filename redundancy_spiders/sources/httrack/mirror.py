@@ -1,0 +1,165 @@
+"""A mirror as an archive: from its cache where that is whole, and from its files otherwise."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from pathlib import Path
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES
+from redundancy_spiders.sources.files import Tree, read_page, unreadable
+from redundancy_spiders.sources.httrack import marks
+from redundancy_spiders.sources.httrack.cache import cached_body, cached_entries
+from redundancy_spiders.sources.httrack.links import Addresses, host_in
+from redundancy_spiders.sources.httrack.log import LOG, logged_downloads
+from redundancy_spiders.sources.index import Entry, IndexedArchive, resolved, url_key
+
+_CACHE = "hts-cache/new.zip"
+_RUN_LOGS = ("hts-log.txt", "hts-cache/doit.log")
+_HEAD_BYTES = 1 << 14
+_SAMPLED_PAGES = 20
+
+
+class Mirror(IndexedArchive):
+    def __init__(self, root: Path) -> None:
+        super().__init__()
+        self._tree = Tree(root)
+        self._cache = self._tree.path(_CACHE)
+        self._host_folder = _host_folder(root)
+        self._scheme_of = cache(self._guess_scheme)
+        self._addresses = Addresses(self._scheme_of, self._host_folder)
+        try:
+            self._index_log()
+            self._index_cache()
+        except OSError as error:
+            raise unreadable(root / "hts-cache", error) from error
+        self._index_files()
+
+    def _read(self, entry: Entry) -> bytes:
+        if self._cache and entry.offset is not None:
+            try:
+                if (original := cached_body(self._cache, entry)) is not None:
+                    return original
+            except OSError as error:
+                raise unreadable(self._cache, error) from error
+        if not entry.file or (path := self._tree.path(entry.file)) is None:
+            raise UserError(
+                f"The mirror's copy of {entry.url} is damaged or gone. Mirror it again."
+            )
+        saved = marks.without_marks(read_page(path))
+        return self._addresses.restored(saved, entry.file, entry.url)
+
+    def _index_log(self) -> None:
+        for download in logged_downloads(self._tree):
+            self._addresses.add(download.file, download.url, download.status)
+
+    def _index_cache(self) -> None:
+        for entry in cached_entries(self._cache) if self._cache else ():
+            if entry.file:
+                self._addresses.add(entry.file, entry.url, entry.status)
+            if not entry.is_page or entry.offset is not None or self._tree.path(entry.file or ""):
+                self._add(entry)
+
+    def _index_files(self) -> None:
+        """Add the saved pages that the cache lacks, then the redirects, which link to them."""
+        has_comments = any(marks.mirrored_from(head) for _, head in _sample(self._tree))
+        for name in self._unindexed():
+            head = self._head(name)
+            if entry := self._saved_entry(name, head, has_comments):
+                self._addresses.add(name, entry.url, entry.status)
+                if entry.status != 302:
+                    self._add(entry)
+        for name in self._unindexed():
+            known = self._addresses.known(name)
+            if known and (link := marks.stub_target(self._head(name))):
+                target = self._addresses.target(name, link) or resolved(known[0], link)
+                self._add(Entry(known[0], 302, location=target))
+
+    def _unindexed(self) -> Iterator[str]:
+        for name in _saved_pages(self._tree):
+            known = self._addresses.known(name)
+            if not known or (entry := self._find(known[0])) is None or entry.file != name:
+                yield name
+
+    def _head(self, name: str) -> bytes:
+        """Enough of a file to hold its marks, which a long preamble may push far down."""
+        head = self._tree.head(name, _HEAD_BYTES)
+        if len(head) == _HEAD_BYTES and not marks.mirrored_from(head[: _HEAD_BYTES - 1000]):
+            return self._tree.head(name, MAX_PAGE_BYTES)
+        return head
+
+    def _saved_entry(self, name: str, head: bytes, has_comments: bool) -> Entry | None:
+        """A file's URL is in its comment, else in the log, else its path suggests one."""
+        url, status = self._addresses.known(name) or (None, None)
+        if commented := marks.mirrored_from(head):
+            commented = self._with_scheme(commented)
+            if not url or url_key(url) != url_key(commented):
+                url = commented
+            status = 302 if marks.stub_target(head) else 200
+        elif not url:
+            url = self._addresses.guess(name)
+            status = 404 if not head or (has_comments and marks.lacks_comment(head)) else 200
+        if not url or not status:
+            return None
+        return Entry(url, status, "text/html", marks.added_charset(head), file=name)
+
+    def _with_scheme(self, address: str) -> str:
+        if address.startswith(("http://", "https://")):
+            return address
+        return f"{self._scheme_of(address.partition('/')[0])}://{address}"
+
+    def _guess_scheme(self, host: str) -> str:
+        """The scheme that the run's arguments, or else the first pages' links, give a host."""
+        mention = re.compile(
+            rb"(https?)://%s(?![\w.:-])" % re.escape(host.encode("utf-8", "replace"))
+        )
+        for names in (_RUN_LOGS, islice(self._pages_of(host), _SAMPLED_PAGES)):
+            schemes = [s for name in names for s in mention.findall(self._tree.head(name, 1 << 20))]
+            if schemes:
+                return "https" if 2 * schemes.count(b"https") >= len(schemes) else "http"
+        return "http"
+
+    def _pages_of(self, host: str) -> Iterator[str]:
+        folder = host.replace(":", "_")
+        is_there = not self._host_folder and self._tree.has_folder(folder)
+        return _saved_pages(self._tree, f"{folder}/" if is_there else "")
+
+
+def is_mirror(root: Path) -> bool:
+    """Whether HTTrack made a folder, or the one around it. Pages copied out of one are not one."""
+    tree = Tree(root)
+    if any(map(tree.path, (_CACHE, LOG, *_RUN_LOGS))) or _host_folder(root):
+        return True
+    return marks.is_own_index(tree.head("index.html")) or any(
+        _is_from(head, name.partition("/")[0]) for name, head in _sample(tree)
+    )
+
+
+def _host_folder(root: Path) -> str | None:
+    """The folder's name, if it is the one that holds a host's pages inside a mirror."""
+    name, tree = root.resolve().name, Tree(root)
+    if host_in(name) is None or tree.has_folder(name):
+        return None
+    return name if any(_is_from(head, name) for _, head in _sample(tree)) else None
+
+
+def _is_from(head: bytes, folder: str) -> bool:
+    address = (marks.mirrored_from(head) or "").removeprefix("https://").removeprefix("http://")
+    return address.partition("/")[0] == host_in(folder)
+
+
+def _sample(tree: Tree) -> Iterator[tuple[str, bytes]]:
+    names = islice(_saved_pages(tree), _SAMPLED_PAGES)
+    return ((name, tree.head(name, _HEAD_BYTES)) for name in names)
+
+
+def _saved_pages(tree: Tree, folder: str = "") -> Iterator[str]:
+    for name in tree.names(folder):
+        is_own = name.startswith("hts-") or (
+            name == "index.html" and marks.is_own_index(tree.head(name))
+        )
+        if not is_own and tree.holds_page(name):
+            yield name
