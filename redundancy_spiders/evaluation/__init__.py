@@ -1,0 +1,1 @@
+"""Scoring feeds against true values, and comparing methods on a data set."""
