@@ -9,7 +9,12 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from redundancy_spiders.domains.model import Attribute, Domain, Profile
+from redundancy_spiders.domains.seeds import with_table, with_values
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.tables.cells import NULL_MARKS
+from redundancy_spiders.tables.headers import column_name
+from redundancy_spiders.tables.model import TableError, is_attribute
+from redundancy_spiders.tables.reading import SEED_LIMITS, read_bytes, read_table, to_text
 from redundancy_spiders.values.types import value_type
 
 DEFINITION = "domain.toml"
@@ -51,9 +56,52 @@ class _ProfileEntry(msgspec.Struct, forbid_unknown_fields=True):
     labels: dict[str, str] = {}
 
 
-def read_definition(folder: Path) -> Domain:
-    """The attributes and site profiles that a folder declares, without records or values."""
-    return Domain(folder.resolve().name, _attributes(folder / DEFINITION), (), _profiles(folder))
+def is_domain_folder(folder: Path) -> bool:
+    return any((folder / part).exists() for part in (DEFINITION, RECORDS, VALUES))
+
+
+def read_folder(folder: Path) -> Domain:
+    domain = Domain(folder.resolve().name, _attributes(folder / DEFINITION), (), _profiles(folder))
+    return with_folder(domain, folder, from_seeds=False)
+
+
+def with_folder(domain: Domain, folder: Path, from_seeds: bool) -> Domain:
+    """The domain with the records and value lists of a folder, or with a folder of lists."""
+    if (folder / RECORDS).is_file():
+        domain = with_file(domain, folder / RECORDS, from_seeds)
+    for path in value_lists(folder / VALUES if is_domain_folder(folder) else folder):
+        domain = with_value_list(domain, path)
+    return domain
+
+
+def with_file(domain: Domain, path: Path, from_seeds: bool) -> Domain:
+    table = read_table(path)
+    if from_seeds and not table.rows:
+        raise UserError(f"{path} has no rows. Give it a header, then a record a row.")
+    try:
+        return with_table(domain, table, from_seeds)
+    except TableError as error:
+        raise UserError(f"Cannot read {path}: {error}") from error
+
+
+def with_value_list(domain: Domain, path: Path) -> Domain:
+    """The file's name is the attribute's, and each line is one value of it."""
+    name = column_name(path.stem)
+    lines = [line.strip() for line in to_text(read_bytes(path)).splitlines()]
+    if len(lines) > SEED_LIMITS.rows:
+        raise UserError(
+            f"{path} is over the limit of {SEED_LIMITS.rows:,} lines. Use a part of it."
+        )
+    return with_values(domain, name, (line for line in lines if line not in NULL_MARKS))
+
+
+def value_lists(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.glob("[!._]*"))
+        if path.is_file() and path.suffix.lower() in ("", ".txt")
+        if path.stem.lower() != "readme" and is_attribute(column_name(path.stem) or "_")
+    ]
 
 
 def _attributes(path: Path) -> dict[str, Attribute]:
@@ -61,6 +109,10 @@ def _attributes(path: Path) -> dict[str, Attribute]:
     attributes = {}
     for name, table in definition.attributes.items():
         entry = _convert(table, _AttributeEntry, f"{path}, [attributes.{name}]")
+        if not is_attribute(name):
+            raise UserError(
+                f"{path} declares {name}, a name that items keep for themselves. Rename it."
+            )
         if entry.implied_by is not None and entry.implied_by not in definition.attributes:
             raise UserError(
                 f"{path} says that {name} is implied by {entry.implied_by}, which it does not "
@@ -82,9 +134,9 @@ def _profiles(folder: Path) -> dict[str, Profile]:
 
 def _read_toml(path: Path) -> dict[str, object]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-    except (OSError, ValueError) as error:
-        raise UserError(f"Cannot read {path}: {error}. It must be TOML, in UTF-8.") from error
+        return tomllib.loads(to_text(read_bytes(path))) if path.exists() else {}
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"Cannot read {path}: {error}. Correct the TOML.") from error
 
 
 def _convert(table: object, kind: type[T], place: str) -> T:

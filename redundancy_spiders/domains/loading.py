@@ -1,73 +1,79 @@
 """Finding a domain by its name or folder, and adding a user's seeds to it."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-from redundancy_spiders.domains.folder import DEFINITION, RECORDS, VALUES, read_definition
-from redundancy_spiders.domains.model import Attribute, Domain, Record
+from redundancy_spiders.domains.folder import (
+    DEFINITION,
+    RECORDS,
+    VALUES,
+    is_domain_folder,
+    read_folder,
+    value_lists,
+    with_file,
+    with_folder,
+    with_value_list,
+)
+from redundancy_spiders.domains.knowledge_base import with_knowledge_base
+from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.domains.seeds import attribute_name, with_identifier
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.tables.model import Table, is_attribute
-from redundancy_spiders.tables.reading import read_table
+from redundancy_spiders.tables.headers import column_name
+
+_NAME = re.compile(r"\w[\w. -]*")
 
 
 def built_in_domains() -> list[str]:
-    return sorted(path.parent.name for path in _built_in_root().glob(f"*/{DEFINITION}"))
+    return sorted(path.parent.name for path in built_in_root().glob(f"*/{DEFINITION}"))
 
 
-def load_domain(name_or_folder: str, seeds: Sequence[Path] = ()) -> Domain:
-    """A built-in domain, the domain in a folder, or a new one that the seeds alone define."""
-    if name_or_folder in built_in_domains():
-        domain = _read_folder(_built_in_root() / name_or_folder)
-    elif (Path(name_or_folder) / DEFINITION).exists():
-        domain = _read_folder(Path(name_or_folder))
-    elif seeds:
-        domain = Domain(name_or_folder, {})
-    else:
-        raise UserError(
-            f"There is no domain called {name_or_folder}. Choose one of "
-            f"{', '.join(built_in_domains())}, or define it with --seeds FILE."
-        )
-    for path in seeds:
-        domain = _with_table(domain, read_table(path), from_seeds=True)
-    if not any(attribute.identifies for attribute in domain.attributes.values()):
-        first = next(iter(domain.attributes.values()))
-        named = {**domain.attributes, first.name: replace(first, identifies=True)}
-        domain = replace(domain, attributes=named)
-    return domain
-
-
-def _built_in_root() -> Path:
+def built_in_root() -> Path:
+    """The domains are inside the package once it is installed, and beside it in a checkout."""
     package = Path(str(files("redundancy_spiders")))
     return package / "seeds" if (package / "seeds").is_dir() else package.parent / "seeds"
 
 
-def _read_folder(folder: Path) -> Domain:
-    domain = read_definition(folder)
-    attributes = dict(domain.attributes)
-    for path in sorted((folder / VALUES).glob("*.txt")):
-        values = tuple(filter(None, map(str.strip, path.read_text("utf-8").splitlines())))
-        attributes[path.stem] = replace(attributes[path.stem], values=values)
-    domain = replace(domain, attributes=attributes)
-    if (folder / RECORDS).exists():
-        domain = _with_table(domain, read_table(folder / RECORDS), from_seeds=False)
-    return domain
+def domain_folder(name_or_folder: str) -> Path | None:
+    """Where a domain is kept. A built-in name wins over a folder: write `./movies` for that."""
+    if name_or_folder in built_in_domains():
+        return built_in_root() / name_or_folder
+    folder = Path(name_or_folder).expanduser()
+    return folder if name_or_folder and is_domain_folder(folder) else None
 
 
-def _with_table(domain: Domain, table: Table, from_seeds: bool) -> Domain:
-    attributes = dict(domain.attributes)
-    for column in table.columns:
-        if is_attribute(column.name) and column.name not in attributes:
-            attributes[column.name] = Attribute(
-                column.name, column.type or "text", table.holds_lists(column)
-            )
-    records = [
-        Record(
-            {name: cell for name, cell in row.items() if is_attribute(name)},
-            row["url"][0] if "url" in row else None,
-            from_seeds,
+def load_domain(name_or_folder: str, seeds: Sequence[Path] = ()) -> Domain:
+    """A built-in domain, the domain in a folder, or a new one that the seeds alone define."""
+    folder = domain_folder(name_or_folder)
+    if not folder and not (seeds and _NAME.fullmatch(name_or_folder)):
+        raise UserError(
+            f"{name_or_folder} is no domain. Choose from {', '.join(built_in_domains())}, give a "
+            f"folder with {DEFINITION}, {RECORDS} or {VALUES}/, or a new name with --seeds FILE."
         )
-        for row in table.rows
-    ]
-    return replace(domain, attributes=attributes, records=(*records, *domain.records))
+    domain = read_folder(folder) if folder else Domain(name_or_folder, {})
+    for path in seeds:
+        domain = _with_seeds(domain, Path(path).expanduser())
+    if not domain.attributes:
+        raise UserError(
+            f"The domain {domain.name} has no attribute. Give its seeds a column other than url, "
+            "site and link."
+        )
+    is_declared = folder is not None and (folder / DEFINITION).exists()
+    return domain if is_declared else with_identifier(domain)
+
+
+def _with_seeds(domain: Domain, path: Path) -> Domain:
+    if path.is_dir():
+        if not is_domain_folder(path) and not value_lists(path):
+            raise UserError(
+                f"The folder {path} holds no value lists. Give it a file like genre.txt for each "
+                "attribute, or name a table."
+            )
+        return with_folder(domain, path, from_seeds=True)
+    if path.suffix.lower() == ".xml":
+        return with_knowledge_base(domain, path)
+    is_named_after_attribute = attribute_name(domain, column_name(path.stem)) in domain.attributes
+    if path.suffix.lower() == ".txt" and is_named_after_attribute:
+        return with_value_list(domain, path)
+    return with_file(domain, path, from_seeds=True)

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
-from redundancy_spiders.tables.model import Cell
+from redundancy_spiders.tables.model import Cell, Numeral
 
-NULL_MARKS = frozenset({"NULO", "<NULL>", "NULL", "\\N", "#N/A"})
+# Not NA, None or Null: a film may be called any of those.
+NULL_MARKS = frozenset(r"NULO <NULO> NULL <NULL> <null> \N #N/A #DIV/0! #REF! #VALUE!".split())
 
 # A backslash is itself, as in C:\Films, except in a run that ends at a bar.
 _BAR = re.compile(r"(\\*)\|")
@@ -53,6 +54,8 @@ def guard(text: str) -> str:
 
 def read_cell(text: str) -> Cell:
     """The values in a cell as a person or a feed wrote it."""
+    if isinstance(text, Numeral):
+        return (text,)
     text = text.strip()
     if text in NULL_MARKS:
         return ()

@@ -4,9 +4,15 @@ import re
 import unicodedata
 from difflib import get_close_matches
 
-from redundancy_spiders.tables.model import Column
+from redundancy_spiders.tables.model import Column, TableError
+from redundancy_spiders.values.spelling import fold
 from redundancy_spiders.values.types import TYPES
 
+_NAMING_WORDS = fold(
+    "title name titulo nome nombre titre nom titel titolo naam tytul nazwa nazev navn namn nimi "
+    "cim nev baslik isim название имя назва наименование τιτλος ονομα "
+    "タイトル 名前 名称 标题 제목 이름"
+).split()
 _DECLARATIONS = [*TYPES, "list"]
 _MARKS = "\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff"  # Parts of words that \w leaves out.
 _BETWEEN_WORDS = re.compile(rf"[^\w.{_MARKS}-]+")
@@ -26,7 +32,11 @@ def read_header(header: str) -> Column:
         declared.append(word)
         parts.pop()
     if len(parts) > 1 and (meant := get_close_matches(word, _DECLARATIONS, 1, cutoff=0.75)):
-        raise ValueError(f"the header {header!r} names no type. Did you mean {meant[0]!r}?")
+        raise TableError(f"the header {header!r} names no type. Did you mean {meant[0]!r}?")
     type_name = next((word for word in declared if word != "list"), None)
-    is_list = ("list" in declared) if declared else None
-    return Column(column_name(" ".join(parts)), type_name, is_list)
+    return Column(column_name(" ".join(parts)), type_name, is_list="list" in declared)
+
+
+def is_naming(header: str) -> bool:
+    """Whether a header is a word for the name of an entity, in some major language."""
+    return fold(header) in _NAMING_WORDS

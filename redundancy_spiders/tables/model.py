@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TypeAlias
 
 Cell: TypeAlias = tuple[str, ...]
 Row: TypeAlias = dict[str, Cell]
+Line: TypeAlias = tuple[int, list[str]]
+"""The cells of a line as the file has them, after the line's number."""
 
 PROVENANCE = ("url", "site", "link")
+SOURCES = "_sources"
+"""The column in which a merged row names its sites."""
+
+
+class TableError(ValueError):
+    """Why a file holds no table: the cause, then what to try. The file is named later."""
 
 
 class Numeral(str):
@@ -23,8 +32,8 @@ class Column:
     """The header in lower case, with `_` for spaces."""
     type: str | None = None
     """The type that the header declares, as in `price:money`."""
-    is_list: bool | None = None
-    """What the header or the file's own structure says, if either does."""
+    is_list: bool = False
+    """The header declares a list, as in `cast:list`."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,8 @@ class Table:
     columns: tuple[Column, ...]
     rows: list[Row]
     """Each row's values by column name. An empty cell has no entry."""
+    arrays: frozenset[str] = frozenset()
+    """The columns that the file itself holds as lists, however short."""
 
     @property
     def names(self) -> list[str]:
@@ -41,11 +52,16 @@ class Table:
         return [value for row in self.rows for value in row.get(name, ())]
 
     def holds_lists(self, column: Column) -> bool:
-        if column.is_list is not None:
-            return column.is_list
+        if column.is_list or column.name in self.arrays:
+            return True
         return any(len(row.get(column.name, ())) > 1 for row in self.rows)
 
 
 def is_attribute(name: str) -> bool:
     """Whether a column describes the entity, rather than where or how its row was read."""
     return name not in PROVENANCE and not name.startswith("_")
+
+
+def is_feed(names: Collection[str]) -> bool:
+    """Whether these are the columns of a crawl or a merge, whose values are exactly as meant."""
+    return ("url" in names and "site" in names) or SOURCES in names

@@ -1,34 +1,119 @@
-"""Reading a table from a file."""
+"""Reading a table from a file. What is in the file tells its format, more than its name does."""
 
-import csv
-import io
-import json
+import codecs
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.tables.cells import read_cell
-from redundancy_spiders.tables.headers import read_header
-from redundancy_spiders.tables.model import Column, Table
+from redundancy_spiders.pages.decoding import decode
+from redundancy_spiders.tables.delimited import (
+    delimited_lines,
+    find_separator,
+    settle_decimal_commas,
+)
+from redundancy_spiders.tables.grid import TOP_LINES, table_from_lines
+from redundancy_spiders.tables.model import Table, TableError
+from redundancy_spiders.tables.objects import json_records, table_from_records
+from redundancy_spiders.tables.workbooks import workbook_lines
+
+T = TypeVar("T")
 
 
-def read_table(path: Path | str) -> Table:
+class Limits(NamedTuple):
+    rows: int
+    megabytes: int
+
+
+SEED_LIMITS = Limits(rows=500_000, megabytes=250)
+FEED_LIMITS = Limits(rows=5_000_000, megabytes=2_000)
+
+# UTF-32 comes first, because its mark starts with UTF-16's.
+_MARKED = {
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
+}
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an xls workbook, or one with a password",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "compressed",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"SQLite format 3": "a database",
+    b"PAR1": "a Parquet file",
+    b"{\\rtf": "rich text",
+}
+_JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"])')
+_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)", re.IGNORECASE)
+_CODE_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
+
+
+def read_table(path: Path | str, limits: Limits = SEED_LIMITS) -> Table:
+    """The table in a CSV, TSV, xlsx, JSON or JSON Lines file."""
     path = Path(path)
+    body = read_bytes(path, limits)
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        table = _parse(body, path.suffix.lower(), limits.rows)
+        if len(table.rows) > limits.rows:
+            raise _too_many(limits.rows)
+    except TableError as error:
+        raise UserError(f"Cannot read {path}: {error}") from error
+    return table
+
+
+def read_bytes(path: Path, limits: Limits = SEED_LIMITS) -> bytes:
+    try:
+        if path.stat().st_size > limits.megabytes * 1_000_000:
+            raise UserError(
+                f"{path} is over the limit of {limits.megabytes:,} MB. Use a part of it."
+            )
+        return path.read_bytes()
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    if path.suffix in (".json", ".jsonl", ".jl"):
-        whole = path.suffix == ".json"
-        objects = json.loads(text) if whole else [json.loads(x) for x in text.split("\n") if x]
-        rows = [
-            {k: tuple(map(str, v if isinstance(v, list) else [v])) for k, v in o.items() if v}
-            for o in objects
-        ]
-        return Table(tuple(map(Column, dict.fromkeys(k for o in objects for k in o))), rows)
-    header, *lines = csv.reader(io.StringIO(text, newline=""))
-    columns = tuple(map(read_header, header))
-    rows = [
-        {c.name: cell for c, raw in zip(columns, line, strict=False) if (cell := read_cell(raw))}
-        for line in lines
-    ]
-    return Table(columns, [row for row in rows if row])
+
+
+def to_text(body: bytes) -> str:
+    """A file's text, in whichever encoding it was saved."""
+    encoding = next((name for marks, name in _MARKED.items() if body.startswith(marks)), None)
+    start = body[:200]
+    if not encoding and start.count(0) > len(start) / 4:
+        encoding = "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
+    try:
+        text = body.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        text = decode(body, encoding)
+    # Files that were joined have a mark each, and fixed-width exports pad with NULs.
+    return text.replace("\ufeff", "").replace("\x00", "").removesuffix("\x1a")
+
+
+def _parse(body: bytes, suffix: str, most_rows: int) -> Table:
+    if body.startswith(b"PK\x03\x04"):
+        return table_from_lines(_at_most(most_rows, workbook_lines(body)))
+    for start, what in _OTHER_FORMATS.items():
+        if body.startswith(start):
+            raise TableError(f"it is {what}. Save it as CSV, xlsx or JSON.")
+    text = to_text(body)
+    if "```" in text[:20]:
+        text = _CODE_FENCE.sub("", text)
+    if _MARKUP.match(text):
+        raise TableError("it is HTML or XML, not a table. Save it as CSV, xlsx or JSON.")
+    if _JSON.match(text) or (suffix in (".json", ".jsonl", ".jl") and text.strip()):
+        return table_from_records(list(_at_most(most_rows, json_records(text))))
+    separator = find_separator(text)
+    table = table_from_lines(_at_most(most_rows, delimited_lines(text, separator)))
+    if separator != ",":
+        settle_decimal_commas(table)
+    return table
+
+
+def _at_most(most_rows: int, lines: Iterable[T]) -> Iterator[T]:
+    """Stops early, so that the refusal is quick."""
+    for count, line in enumerate(lines):
+        if count > most_rows + TOP_LINES:
+            raise _too_many(most_rows)
+        yield line
+
+
+def _too_many(most_rows: int) -> TableError:
+    return TableError(f"it has more than the limit of {most_rows:,} rows. Use a part of it.")

@@ -1,0 +1,126 @@
+"""Adding a table's columns and rows to a domain."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from redundancy_spiders.domains.model import Attribute, Domain, Record
+from redundancy_spiders.domains.respelling import respeller
+from redundancy_spiders.pages.text import squeeze
+from redundancy_spiders.tables.headers import is_naming
+from redundancy_spiders.tables.model import Column, Row, Table, is_attribute
+from redundancy_spiders.values.spelling import fold
+
+FILLED = "_filled"
+
+_LONGEST_NAME = 120  # Characters, on average. A longer text describes rather than names.
+
+
+def with_table(domain: Domain, table: Table, from_seeds: bool) -> Domain:
+    """The domain with a table's attributes and records. A user's records come first."""
+    names = {name: attribute_name(domain, name) for name in table.names if is_attribute(name)}
+    attributes = dict(domain.attributes)
+    for column in table.columns:
+        if name := names.get(column.name):
+            known = attributes.get(name) or new_attribute(domain, name, table.holds_lists(column))
+            attributes[name] = _as_declared(known, column)
+
+    values: list[dict[str, tuple[str, ...]]] = [{} for _ in table.rows]
+    for column in table.columns:
+        if name := names.get(column.name):
+            respell = respeller(column, attributes[name].type, table.values(column.name))
+            for record, row in zip(values, table.rows, strict=True):
+                if cell := _known(row, column.name):
+                    record[name] = distinct(map(respell, cell))
+    for name, stand_in in _stand_ins(domain, list(names.values())).items():
+        for record in values:
+            record.update({name: record[stand_in]} if stand_in in record else {})
+
+    records = [
+        Record(record, row["url"][0] if "url" in row else None, from_seeds)
+        for record, row in zip(values, table.rows, strict=True)
+        if record or "url" in row
+    ]
+    merged = sorted([*domain.records, *records], key=lambda record: not record.from_seeds)
+    return replace(domain, attributes=attributes, records=tuple(merged))
+
+
+def with_values(domain: Domain, name: str, values: Iterable[str]) -> Domain:
+    """The domain with more known values of one attribute, which may be a new one."""
+    name = attribute_name(domain, name)
+    known = domain.attributes.get(name) or new_attribute(domain, name, is_list=False)
+    attribute = replace(known, values=distinct([*known.values, *values]))
+    return replace(domain, attributes={**domain.attributes, name: attribute})
+
+
+def with_identifier(domain: Domain) -> Domain:
+    """Marks the attribute that names the entity: by its header, or as the most distinct text."""
+
+    def merit(attribute: Attribute) -> tuple[bool, bool, float]:
+        values = domain.known_values(attribute.name)
+        words = [v for v in values if 2 * sum(map(str.isalpha, v)) > sum(map(str.isalnum, v))]
+        is_short = sum(map(len, words)) <= _LONGEST_NAME * len(words)
+        could_name = bool(words) and is_short and attribute.type == "text" and not attribute.is_list
+        has_naming_word = any(map(is_naming, fold(attribute.name).split()))
+        return is_naming(attribute.name), could_name, len(words) * (2 if has_naming_word else 1)
+
+    best = max(domain.attributes.values(), key=merit)
+    marked = replace(best, identifies=True)
+    return replace(domain, attributes={**domain.attributes, best.name: marked})
+
+
+def attribute_name(domain: Domain, name: str) -> str:
+    """The domain's spelling of a column's name: `mpaa-rating` is `mpaa_rating`."""
+    if name in domain.attributes:
+        return name
+    return next((known for known in domain.attributes if _letters(known) == _letters(name)), name)
+
+
+def new_attribute(domain: Domain, name: str, is_list: bool) -> Attribute:
+    """Text, under its own name, with the labels of an attribute that it resembles."""
+    like = _resembled(domain.attributes, name) or Attribute(name)
+    own_label = name.replace("_", " ").capitalize()
+    labels = tuple(dict.fromkeys([own_label, *like.labels]))
+    return Attribute(name, is_list=is_list, labels=labels, properties=like.properties)
+
+
+def distinct(values: Iterable[str]) -> tuple[str, ...]:
+    """The values as a page's text would give them, each once."""
+    tidy = (squeeze(v if v.isascii() else unicodedata.normalize("NFC", v)) for v in values)
+    return tuple(dict.fromkeys(filter(None, tidy)))
+
+
+def _known(row: Row, name: str) -> tuple[str, ...]:
+    """A value that a crawl filled in came from the domain, and is no knowledge of its own."""
+    return () if name in row.get(FILLED, ()) else row.get(name, ())
+
+
+def _as_declared(attribute: Attribute, column: Column) -> Attribute:
+    if column.type not in (None, attribute.type):
+        attribute = replace(attribute, type=column.type or "text", bounds=None, units=())
+    return replace(attribute, is_list=attribute.is_list or column.is_list)
+
+
+def _resembled(attributes: Mapping[str, Attribute], name: str) -> Attribute | None:
+    forms = {_letters(name), _letters(name).removesuffix("s")}
+    for attribute in attributes.values():
+        called = [attribute.name, *attribute.labels, *attribute.properties]
+        if not forms.isdisjoint(map(_letters, called)):
+            return attribute
+    return None
+
+
+def _stand_ins(domain: Domain, names: list[str]) -> dict[str, str]:
+    """Rows that have a `name` or a `titre` in place of the domain's `title` must still be found."""
+    return {
+        attribute.name: name
+        for attribute in domain.attributes.values()
+        if attribute.identifies and attribute.name not in names
+        for name in reversed(names)
+        if name not in domain.attributes
+        and (is_naming(name) or _resembled(domain.attributes, name) is attribute)
+    }
+
+
+def _letters(name: str) -> str:
+    return fold(name).replace(" ", "")
