@@ -1,4 +1,4 @@
-"""Making seeds tables from true records."""
+"""Writing the seeds that a trial gives to training."""
 
 from __future__ import annotations
 

@@ -1,0 +1,120 @@
+"""Which item is which true record, and which of its values are true."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple, TypeAlias
+from urllib.parse import unquote
+
+from redundancy_spiders.evaluation.truth import Spellings, TrueRecord, Truth
+from redundancy_spiders.pages.text import squeeze
+
+Value: TypeAlias = str | int | float
+Values: TypeAlias = Mapping[str, Sequence[Value]]
+"""An item, with each of its columns as a list."""
+
+_PLAIN_MARKS = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+
+
+class Comparison(NamedTuple):
+    right: int
+    wrong: list[Value]
+    missed: list[Spellings]
+
+
+class Pair(NamedTuple):
+    """An item and its true record. A stray item or a missed record has an empty partner."""
+
+    page: str
+    given: Values
+    true: Mapping[str, Sequence[Spellings]]
+
+    def compare(self, column: str, attribute: str) -> Comparison:
+        """Each true value makes one given value right, so a repeat is wrong."""
+        given, missed = self.given.get(column, ()), list(self.true.get(attribute, ()))
+        wrong = []
+        for value in given:
+            if match := next((true for true in missed if is_same(value, true)), None):
+                missed.remove(match)
+            else:
+                wrong.append(value)
+        return Comparison(len(given) - len(wrong), wrong, missed)
+
+    @property
+    def agreement(self) -> int:
+        """How many of the record's attributes the item has at least partly right."""
+        return sum(self.compare(name, name).right > 0 for name in self.true)
+
+
+def is_same(value: Value, true: Spellings) -> bool:
+    """Text matches but for case, spacing and the style of quotes and dashes; a number, by size."""
+    if isinstance(value, str):
+        return _bare(value) in map(_bare, true)
+    return any(_PLAIN_NUMBER.fullmatch(text) and float(text) == value for text in true)
+
+
+def pairs_of(items: Iterable[Values], truth: Truth) -> list[Pair]:
+    """Every record and every item of the labelled pages, paired within each page."""
+    records_on: dict[str, list[TrueRecord]] = defaultdict(list)
+    page_called: dict[str, str] = {}
+    for record in truth.records:
+        records_on[record.page].append(record)
+        page_called |= {unquote(name): record.page for name in (record.page, record.url) if name}
+    items_on: dict[str, list[Values]] = defaultdict(list)
+    for item in items:
+        names = (name for url in item.get("url", ()) for name in _endings(str(url)))
+        if page := next(filter(None, map(page_called.get, names)), None):
+            items_on[page].append(item)
+    return [
+        pair
+        for page, records in records_on.items()
+        for pair in _paired(page, items_on[page], records)
+    ]
+
+
+def _endings(url: str) -> Iterator[str]:
+    """The URL, then ever shorter ends of its path, since a truth may give a file's name alone."""
+    parts = unquote(url).split("/")
+    yield "/".join(parts)
+    for first in range(1, len(parts)):
+        yield "/".join(["", *parts[first:]])
+        yield "/".join(parts[first:])
+
+
+def _paired(page: str, items: list[Values], records: list[TrueRecord]) -> Iterator[Pair]:
+    """The best agreements go first, and between equals those nearest in the page's order."""
+    tolerated = [record.tolerated for record in records if record.tolerated]
+    items = [_without(item, tolerated) for item in items]
+
+    def cost(places: tuple[int, int]) -> tuple[int, int]:
+        i, r = places
+        return -Pair(page, items[i], records[r].values).agreement, abs(i - r)
+
+    record_of: dict[int, int] = {}
+    unpaired = set(range(len(records)))
+    for i, r in sorted(product(range(len(items)), range(len(records))), key=cost):
+        if i not in record_of and r in unpaired:
+            record_of[i] = r
+            unpaired.remove(r)
+    for i, item in enumerate(items):
+        yield Pair(page, item, records[record_of[i]].values if i in record_of else {})
+    yield from (Pair(page, {}, records[r].values) for r in sorted(unpaired))
+
+
+def _without(item: Values, tolerated: list[Mapping[str, Sequence[Spellings]]]) -> Values:
+    kept = dict(item)
+    for name, values in (entry for record in tolerated for entry in record.items()):
+        kept[name] = [v for v in kept.get(name, ()) if not any(is_same(v, t) for t in values)]
+    return kept
+
+
+@lru_cache(maxsize=1 << 16)
+def _bare(text: str) -> str:
+    plain = unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS)
+    return squeeze(plain).replace(" ", "").casefold()

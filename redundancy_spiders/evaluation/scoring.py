@@ -1,0 +1,114 @@
+"""Precision, recall and F1, counted value by value as in Serafini (2015), section 4.3."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from redundancy_spiders.evaluation.matching import Pair, Value, Values, pairs_of
+from redundancy_spiders.evaluation.truth import Truth
+from redundancy_spiders.tables.headers import column_name
+from redundancy_spiders.tables.model import Numeral
+
+MOST_INVENTED = 0.05
+"""An attribute that a site does not show scores zero if more than this share of items have it."""
+
+
+class Score(NamedTuple):
+    right: int
+    given: int
+    true: int
+
+    @property
+    def precision(self) -> float:
+        return self.right / max(self.given, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.right / max(self.true, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.right / max(self.given + self.true, 1)
+
+
+class Mistake(NamedTuple):
+    attribute: str
+    page: str
+    wrong: list[Value]
+    missed: list[str]
+
+
+@dataclass(frozen=True)
+class Marks:
+    """How one site's items fared."""
+
+    attributes: Mapping[str, Score]
+    records: Score
+    """A record is found when one item has at least half of its attributes right."""
+    mistakes: Sequence[Mistake]
+
+    def only(self, names: Iterable[str]) -> Marks:
+        wanted = set(names)
+        return Marks(
+            {name: score for name, score in self.attributes.items() if name in wanted},
+            self.records,
+            [mistake for mistake in self.mistakes if mistake.attribute in wanted],
+        )
+
+
+def mark(items: Iterable[Mapping[str, object]], truth: Truth, discovered: bool = False) -> Marks:
+    """Score items against the truth. Those from pages that it does not label are left out.
+
+    Where the method `discovered` its own columns, each attribute takes the one that fits it best.
+    """
+    given = [{column_name(name): _values(item[name]) for name in item} for item in items]
+    pairs = pairs_of(given, truth)
+    found = sorted({column for item in given for column in item}) if discovered else []
+    columns = {name: _best_column(pairs, found, name) for name in truth.attributes}
+    columns |= {name: name for name in truth.absent if _is_invented(given, name)}
+    records = Score(
+        right=sum(2 * pair.agreement >= len(pair.true) for pair in pairs if pair.true),
+        given=sum(bool(pair.given) for pair in pairs),
+        true=sum(bool(pair.true) for pair in pairs),
+    )
+    return Marks(
+        {name: _score(pairs, column, name) for name, column in columns.items()},
+        records,
+        [mistake for name, column in columns.items() for mistake in _mistakes(pairs, column, name)],
+    )
+
+
+def _values(cell: object) -> list[Value]:
+    values = cell if isinstance(cell, list | tuple) else [cell]
+    return [_value(value) for value in values if value is not None and value != ""]
+
+
+def _value(value: object) -> Value:
+    if isinstance(value, Numeral):
+        return int(value) if value.isdecimal() else float(value)
+    return value if isinstance(value, int | float) else str(value)
+
+
+def _best_column(pairs: list[Pair], columns: list[str], attribute: str) -> str:
+    return max(columns, key=lambda column: _score(pairs, column, attribute).f1, default=attribute)
+
+
+def _is_invented(items: Sequence[Values], attribute: str) -> bool:
+    return sum(bool(item.get(attribute)) for item in items) > MOST_INVENTED * len(items)
+
+
+def _score(pairs: list[Pair], column: str, attribute: str) -> Score:
+    return Score(
+        right=sum(pair.compare(column, attribute).right for pair in pairs),
+        given=sum(len(pair.given.get(column, ())) for pair in pairs),
+        true=sum(len(pair.true.get(attribute, ())) for pair in pairs),
+    )
+
+
+def _mistakes(pairs: list[Pair], column: str, attribute: str) -> Iterable[Mistake]:
+    for pair in pairs:
+        _, wrong, missed = pair.compare(column, attribute)
+        if wrong or missed:
+            yield Mistake(attribute, pair.page, wrong, [spellings[0] for spellings in missed])
