@@ -72,12 +72,13 @@ def format_wrapper(wrapper: Wrapper) -> str:
     return _layout({"format": FORMAT, **msgspec.to_builtins(wrapper)}, indent=0, taken=0) + "\n"
 
 
-def write_atomically(path: Path, content: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text(content, encoding="utf-8", errors="backslashreplace")
+            draft.write_bytes(data)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
@@ -95,7 +96,7 @@ def _xpaths(wrapper: Wrapper) -> Iterator[tuple[str, str]]:
         yield "its records", wrapper.records.xpath
         if wrapper.records.link:
             yield "its records' links", wrapper.records.link.xpath
-    yield from (("its pages", marker) for marker in wrapper.pages.xpaths())
+    yield from (("its pages", marker) for marker in wrapper.pages.markers)
 
 
 def _layout(value: object, indent: int, taken: int) -> str:

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+import re
+from urllib.parse import urlsplit
+
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.part import Part
 from redundancy_spiders.wrappers.rules import compiled
+
+_SECTION = re.compile(r"[^\W\d]+(?:-[^\W\d]+)?")
+_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2})?")
+_ENDING = re.compile(r"\.(?:[sx]?html?|php|aspx?|jsp|cfm|cgi)$")
 
 
 class PageTest(Part, frozen=True):
@@ -14,7 +21,27 @@ class PageTest(Part, frozen=True):
     minimum: int = 0
 
     def passes(self, page: Page) -> bool:
-        return sum(bool(compiled(marker)(page.root)) for marker in self.markers) >= self.minimum
+        needed = self.minimum
+        for marker in self.markers:
+            if needed <= 0:
+                break
+            needed -= bool(compiled(marker)(page.root))
+        return needed <= 0
 
-    def xpaths(self) -> tuple[str, ...]:
-        return self.markers
+
+def url_shape(url: str) -> str:
+    """A URL without what names one page: `/film/alien.html?tab=2` gives `/film/*.html?tab`."""
+    parts = urlsplit(url)
+    *folders, last = parts.path.rstrip("/").split("/")
+    keys = sorted({pair.partition("=")[0] for pair in parts.query.split("&") if pair})
+    if parts.scheme != "file":
+        sections = 3 if folders[1:] and _LANGUAGE.fullmatch(folders[1]) else 2
+        folders[1:] = [
+            folder if depth < sections and _SECTION.fullmatch(folder) else "*"
+            for depth, folder in enumerate(folders[1:], start=1)
+        ]
+    ending = found[0] if (found := _ENDING.search(last)) else ""
+    is_script = keys and len(folders) <= 2 and _SECTION.fullmatch(last.removesuffix(ending))
+    if last and not is_script:
+        last = f"*{ending}"
+    return ("/".join([*folders, last]) or "/") + ("?" + "&".join(keys) if keys else "")

@@ -1,0 +1,1 @@
+"""Showing what was learned: in the terminal, and as a page to look at."""

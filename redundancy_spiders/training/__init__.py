@@ -1,0 +1,1 @@
+"""Everything around a method: sampling sites, finding their detail pages, finishing wrappers."""

@@ -1,0 +1,67 @@
+"""Measuring a wrapper on its sample, for later crawls to compare themselves with."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.wrappers.baseline import Baseline, Habit, value_shape
+from redundancy_spiders.wrappers.engine import Item
+from redundancy_spiders.wrappers.model import Wrapper
+from redundancy_spiders.wrappers.recognition import url_shape
+
+_KEPT_RECORDS = 60
+_LONGEST_KEPT_VALUE = 200
+_MOST_KEPT_VALUES = 10
+_MOST_URL_SHAPES = 10
+_LEAST_TO_TRUST = 5
+
+
+def measure(
+    wrapper: Wrapper, items: Mapping[Page, Sequence[Item]], fair: Collection[Page]
+) -> Baseline:
+    """`items` has what each page that was read gave, and `fair` the pages that chance chose.
+
+    Pages about well-known entities are fuller than most, so the lower fill rate of the two counts.
+    """
+    every = [item for found in items.values() for item in found]
+    by_chance = [item for page in fair for item in items[page]]
+    groups = [every, by_chance] if len(by_chance) >= _LEAST_TO_TRUST else [every]
+    barren = {url_shape(page.url) for page, found in items.items() if not found}
+    return Baseline(
+        size=len(every),
+        attributes={name: _habit(name, groups) for name in wrapper.attributes},
+        url_shapes=tuple(
+            shape for shape in url_shapes(items, _LEAST_TO_TRUST) if shape not in barren
+        ),
+        records=tuple(_kept(wrapper, item) for item in every[:_KEPT_RECORDS]),
+    )
+
+
+def url_shapes(items: Mapping[Page, Sequence[Item]], least: int = 1) -> tuple[str, ...]:
+    """The commonest shapes of the URLs that gave items."""
+    counts = Counter(sorted(url_shape(page.url) for page, found in items.items() if found))
+    return tuple(shape for shape, count in counts.most_common(_MOST_URL_SHAPES) if count >= least)
+
+
+def _habit(name: str, groups: Sequence[Sequence[Item]]) -> Habit:
+    rates = [sum(item[name] is not None for item in group) / len(group) for group in groups]
+    values = [item[name] for item in groups[0] if item[name] is not None]
+    if len(values) < _LEAST_TO_TRUST:
+        return Habit(round(min(rates), 2))
+    return Habit(
+        round(min(rates), 2),
+        shapes=tuple(sorted(set(map(value_shape, values)))),
+        varies=len(set(map(str, values))) >= 0.8 * len(values),
+    )
+
+
+def _kept(wrapper: Wrapper, item: Item) -> dict[str, str | tuple[str, ...]]:
+    record: dict[str, str | tuple[str, ...]] = {} if wrapper.records else {"url": str(item["url"])}
+    for name in wrapper.attributes:
+        value = item[name]
+        texts = [str(each) for each in (value if isinstance(value, list) else [value])]
+        if value is not None and max(map(len, texts)) <= _LONGEST_KEPT_VALUE:
+            record[name] = tuple(texts[:_MOST_KEPT_VALUES]) if isinstance(value, list) else texts[0]
+    return record

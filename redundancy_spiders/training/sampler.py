@@ -1,0 +1,235 @@
+"""Choosing which of a site's pages to read. The sampler says what it wants, and fetches nothing."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.training.details import Division, divide
+from redundancy_spiders.training.headlines import HeadlineReader, url_names
+from redundancy_spiders.training.leads import Lead, Leads
+from redundancy_spiders.training.names import KnownNames
+
+_TRIES_A_SHAPE = 2
+_MOST_SHAPES = 15
+_LEAST_STRENGTH = 0.55
+"""A weaker match is not worth a place in the sample."""
+
+
+class Fetched(NamedTuple):
+    url: str
+    """Where the page is, after any redirect."""
+    html: str
+    links: Mapping[str, str] = {}
+    """The URLs on it that may be followed, each with its text."""
+
+
+class Quotas(NamedTuple):
+    size: int
+    """The detail pages that the method gets. Up to half are about known records."""
+    spare: int
+    """Further detail pages, which only the page test and the baseline see."""
+    budget: int
+    """The most pages to read."""
+    round: int
+    """The most pages to ask for at once."""
+
+
+class Sampler:
+    """Call `wanted`, `offer` each of those URLs in that order, and repeat until none is wanted."""
+
+    def __init__(self, domain: Domain, known: KnownNames, quotas: Quotas, prefix: str) -> None:
+        self.quotas = quotas
+        self.leads = Leads(known, prefix)
+        self.headlines = HeadlineReader()
+        self.read: dict[str, Page | None] = {}
+        """What each URL that was asked for gave."""
+        self.examples: list[str] = []
+        """The URLs that seeds gave."""
+        self._domain = domain
+        self._seeds = sum(record.from_seeds for record in known.records)
+        self._records = len(known.records)
+        self._first: list[str] = []
+        self._shared: list[Lead] = []
+        self._requested: list[Lead] = []
+        self._pages: dict[str | bytes, Page] = {}
+        self._division: Division | None = None
+
+    def start_at(self, url: str) -> None:
+        self._first.append(url)
+
+    def add_examples(self, urls: Iterable[str]) -> None:
+        """Seeds' own pages come first. A whole feed may be the seeds, so not all of them do."""
+        most = max(self.quotas.size // 2, min(self.quotas.size, 3))
+        self.examples = sorted(set(urls), key=lambda url: (self.leads.lot(url), url))[:most]
+        self._first[:0] = self.examples
+
+    def hear_of(self, url: str, text: str = "") -> None:
+        self.leads.hear_of(url, [text, *url_names(url)])
+
+    def share(self, leads: Iterable[Lead]) -> None:
+        """Prefer these pages to others that match no record: other sites have their entities."""
+        self._shared = list(leads)
+
+    def request(self, names: Iterable[str]) -> None:
+        """Add the pages about these entities to the sample, even if it is full."""
+        more = [lead for lead in self.leads.naming(names) if lead not in self._requested]
+        self._requested = [*self._requested, *more][: 2 * self.quotas.size]
+
+    def wanted(self) -> list[str]:
+        """The URLs of the next round, or none when the sample is complete."""
+        room = min(self.quotas.round, self.quotas.budget - len(self.read))
+        for find in (self._entries, self._named, self._new_shapes, self._spread, self._hunt):
+            if room > 0 and (urls := [lead.url for lead in find() if lead.url not in self.read]):
+                return list(dict.fromkeys(urls))[:room]
+        return []
+
+    def offer(self, url: str, fetched: Fetched | None) -> None:
+        """Take what a wanted URL gave: a page, or None for an error or another kind of file."""
+        self.read[url] = None
+        if fetched is None:
+            return
+        digest = hashlib.sha256(fetched.html.encode(errors="replace")).digest()
+        page = self._pages.get(fetched.url) or self._pages.get(digest)
+        if page is None:
+            page = Page.parse(fetched.url, fetched.html)
+            self._pages[fetched.url] = self._pages[digest] = page
+            self._division = None
+            if not self.leads[page.url].is_seen:
+                self.leads.see(page.url, self.headlines.read(fetched.html), fetched.html)
+        self.read[url] = page
+        for link, text in fetched.links.items():
+            self.hear_of(link, text)
+
+    @property
+    def pages(self) -> list[Page]:
+        """Every distinct page that was read."""
+        return list(dict.fromkeys(self._pages.values()))
+
+    @property
+    def division(self) -> Division:
+        if self._division is None:
+            matches = {page: m for page in self.pages if (m := self.leads[page.url].match)}
+            examples = set(self._pages_of(self.leads[url] for url in self.examples))
+            self._division = divide(self.pages, matches, examples, self._domain)
+        return self._division
+
+    def chosen(self) -> list[Page]:
+        """The detail pages for the method: known entities, shared ones, then a spread."""
+        size = self.quotas.size
+        pages = self._aimed()[:size]
+        pages += [page for page in self.unaimed() if page not in pages][: size - len(pages)]
+        pages += [page for page in self.division.detail_pages if page not in pages][
+            : size - len(pages)
+        ]
+        return list(dict.fromkeys([*pages, *self._details_of(self._requested)]))
+
+    def unaimed(self) -> list[Page]:
+        """The detail pages that chance chose, and that so are a fair picture of the site."""
+        aimed = {*self._aimed(), *self._details_of(self._requested)}
+        pages = [page for page in self.division.detail_pages if page not in aimed]
+        return sorted(pages, key=lambda page: (self.leads[page.url].lot, page.url))
+
+    def has_met(self, enough: int) -> bool:
+        """Whether pages have been seen about that many known entities, or about all there are."""
+        met = {
+            lead.match.record
+            for lead in self.leads
+            if lead.match and lead.match.is_sure and lead.is_seen
+        }
+        examples = len(self._pages_of(self.leads[url] for url in self.examples))
+        if self._seeds:
+            return max(examples, sum(r.from_seeds for r in met)) >= min(enough, self._seeds)
+        return len(met) >= min(enough, self._records)
+
+    def _aimed(self) -> list[Page]:
+        size = self.quotas.size
+        examples = self._details_of(self.leads[url] for url in self.examples)
+        known = list(dict.fromkeys([*examples, *self._details_of(self._matching())]))
+        known = known[: max(len(examples), (size + 1) // 2)]
+        return list(dict.fromkeys([*known, *self._details_of(self._shared)]))[: size - size // 6]
+
+    def _entries(self) -> list[Lead]:
+        return [self.leads[url] for url in self._first]
+
+    def _named(self) -> list[Lead]:
+        return [*self._matching(), *self._shared, *self._requested]
+
+    def _matching(self) -> list[Lead]:
+        """The leads to pages about known entities, the best for each entity, up to the quota."""
+        shared = set(self._shared)
+        ranked = sorted(
+            (
+                (not m.is_sure, not m.record.from_seeds, -m.strength, lead not in shared, lead.lot),
+                lead.url,
+                m.record,
+            )
+            for lead in self.leads
+            if (m := lead.match) and m.strength >= _LEAST_STRENGTH
+        )
+        details = set(self.division.detail_pages)
+        barren = self._barren_shapes()
+        best: dict[object, Lead] = {}
+        for _, url, record in ranked:
+            lead = self.leads[url]
+            if self.read[url] in details if url in self.read else lead.shape not in barren:
+                best.setdefault(record, lead)
+        return list(best.values())[: (self.quotas.size + 1) // 2]
+
+    def _new_shapes(self) -> list[Lead]:
+        """A few URLs of each shape. They show which pages to seek, and which to tell them from."""
+        sizes = Counter(lead.shape for lead in self.leads)
+        room = {shape: _TRIES_A_SHAPE for shape, _ in sizes.most_common(_MOST_SHAPES)}
+        for url in self.read:
+            room[self.leads[url].shape] = room.get(self.leads[url].shape, 0) - 1
+        found = []
+        for lead in self._unread():
+            if room.get(lead.shape, 0) > 0:
+                room[lead.shape] -= 1
+                found.append(lead)
+        return found
+
+    def _spread(self) -> list[Lead]:
+        lacking = self.quotas.size + self.quotas.spare - len(self.division.detail_pages)
+        lacking = max(lacking, self.quotas.size // 6 - len(self.unaimed()))
+        barren = self._barren_shapes()
+        return [lead for lead in self._unread() if lead.shape not in barren][: max(lacking, 0)]
+
+    def _hunt(self) -> list[Lead]:
+        """While too few pages match, the ones not yet seen: first lists, which name many more."""
+        if len(self.division.detail_pages) >= self.quotas.size and self.has_met(
+            self.quotas.size // 4
+        ):
+            return []
+        is_short = len(self.division.detail_pages) < self.quotas.size
+        unread = [e for e in self.leads if e.url not in self.read and (is_short or not e.is_seen)]
+        barren = self._barren_shapes()
+        lists = [lead for lead in unread if lead.shape in barren]
+        turns: Counter[str] = Counter(self.leads[url].shape for url in self.read)
+        order = []
+        for lead in lists or unread:
+            turns[lead.shape] += 1
+            order.append((turns[lead.shape], len(order), lead))
+        return [lead for *_, lead in sorted(order)]
+
+    def _barren_shapes(self) -> set[str]:
+        """The shapes of URL that were tried, and gave no detail page."""
+        details = set(self.division.detail_pages)
+        fruitful = {self.leads[url].shape for url, page in self.read.items() if page in details}
+        tries = Counter(self.leads[url].shape for url in self.read)
+        return {shape for shape, count in tries.items() if count >= _TRIES_A_SHAPE} - fruitful
+
+    def _unread(self) -> list[Lead]:
+        unread = (e for e in self.leads if e.url not in self.read and e.url not in self._pages)
+        return sorted(unread, key=lambda lead: (lead.lot, lead.url))
+
+    def _pages_of(self, leads: Iterable[Lead]) -> list[Page]:
+        return [page for lead in leads if (page := self.read.get(lead.url))]
+
+    def _details_of(self, leads: Iterable[Lead]) -> Sequence[Page]:
+        details = set(self.division.detail_pages)
+        return [page for page in self._pages_of(leads) if page in details]

@@ -1,0 +1,163 @@
+"""Grouping a site's pages by the template that made them.
+
+Menus and footers are on every page and so tell nothing. What tells templates apart is where a
+page's own text stands, and after which labels.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from weakref import WeakKeyDictionary
+
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.text import Element, TextNode
+
+_SLOT_DEPTH = 3
+_LONGEST_LABEL = 40
+_DIGITS = re.compile(r"\d+")
+
+_placed: WeakKeyDictionary[Page, list[tuple[str, str]]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Where one page's own text stands."""
+
+    page: Page
+    own: list[TextNode]
+    """The texts that most of the site's pages lack."""
+    slots: Counter[str]
+    """How many of them stand in each place."""
+    labels: frozenset[str]
+    """The texts that lead up to them, and that other pages have too."""
+
+    @cached_property
+    def features(self) -> frozenset[str]:
+        return self.labels | self.slots.keys()
+
+    @cached_property
+    def link_share(self) -> float:
+        """The share of its own texts that are links: near 1 on an index."""
+        linked = sum(next(_links_around(node.parent), None) is not None for node in self.own)
+        return linked / len(self.own) if self.own else 1
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    layouts: Sequence[Layout]
+
+    @property
+    def pages(self) -> list[Page]:
+        return [layout.page for layout in self.layouts]
+
+    @cached_property
+    def usage(self) -> dict[str, float]:
+        """The share of its pages that have each feature."""
+        counts = Counter(feature for layout in self.layouts for feature in layout.features)
+        return {feature: count / len(self.layouts) for feature, count in counts.items()}
+
+    @cached_property
+    def core(self) -> frozenset[str]:
+        return frozenset(feature for feature, share in self.usage.items() if share >= 0.6)
+
+    @cached_property
+    def link_share(self) -> float:
+        return fmean(layout.link_share for layout in self.layouts)
+
+    def coverage(self, layout: Layout) -> float:
+        """How much of this template a page has. A sparse page has little."""
+        return len(self.core & layout.features) / len(self.core) if self.core else 0
+
+    def familiarity(self, layout: Layout) -> float:
+        """How much of a page this template explains. It explains all of a sparse page."""
+        known = sum(count for slot, count in layout.slots.items() if slot in self.usage)
+        return known / layout.slots.total() if layout.slots else 0
+
+    def fits(self, layout: Layout) -> bool:
+        coverage = self.coverage(layout)
+        return coverage >= 0.75 or (coverage >= 0.4 and coverage + self.familiarity(layout) >= 1.2)
+
+
+def find_templates(pages: Iterable[Page]) -> list[Template]:
+    """The pages in groups. Each grows from the most typical page that is left."""
+    left = _layouts(sorted(pages, key=lambda page: page.url))
+    templates = []
+    while left:
+        template = Template([_most_typical(left)])
+        joining = [each for each in left if _overlap(each, template.layouts[0]) >= 0.6]
+        while joining:
+            taken = {*template.layouts, *joining}
+            template = Template([each for each in left if each in taken])
+            joining = [each for each in left if each not in taken and template.fits(each)]
+        templates.append(template)
+        left = [each for each in left if each not in template.layouts]
+    return templates
+
+
+def _layouts(pages: Sequence[Page]) -> list[Layout]:
+    counts = Counter(placed for page in pages for placed in set(_placed_texts(page)))
+    most = max(1, len(pages) // 2)
+    return [_layout(page, counts, most) for page in pages]
+
+
+def _layout(page: Page, counts: Counter[tuple[str, str]], most: int) -> Layout:
+    own: list[TextNode] = []
+    slots: Counter[str] = Counter()
+    labels: set[str] = set()
+    previous_text, previous_count = "", 0
+    for node, (slot, text) in zip(page.texts, _placed_texts(page), strict=True):
+        count = counts[slot, text]
+        if count <= most:
+            own.append(node)
+            slots[slot] += 1
+        if previous_count >= 2 * count and len(previous_text) <= _LONGEST_LABEL:
+            labels.add(previous_text)
+        previous_text, previous_count = text, count
+    return Layout(page, own, slots, frozenset(labels))
+
+
+def _placed_texts(page: Page) -> list[tuple[str, str]]:
+    """Each text of a page, after the name of its place. Each round of sampling asks again."""
+    if page not in _placed:
+        paths: dict[Element | None, tuple[str, ...]] = {None: ()}
+        for node in page.texts:
+            chain = []
+            element: Element | None = node.parent
+            while element is not None and element not in paths:
+                chain.append(element)
+                element = element.getparent()
+            path = paths[element]
+            for below in reversed(chain):
+                path = paths[below] = (*path[1 - _SLOT_DEPTH :], _signature(below))
+        _placed[page] = [("/".join(paths[node.parent]), node.text) for node in page.texts]
+    return _placed[page]
+
+
+def _signature(element: Element) -> str:
+    """The tag and first class. Later classes and numbers tend to differ from page to page."""
+    names = (element.get("class") or "").split(maxsplit=1)
+    if not names or element.tag in ("html", "body"):
+        return str(element.tag)
+    return f"{element.tag!s}.{_DIGITS.sub('', names[0])}"
+
+
+def _most_typical(layouts: Sequence[Layout]) -> Layout:
+    counts = Counter(feature for layout in layouts for feature in layout.features)
+    return max(
+        layouts,
+        key=lambda each: sum(counts[name] for name in each.features) / (len(each.features) + 5),
+    )
+
+
+def _overlap(one: Layout, other: Layout) -> float:
+    either = len(one.features | other.features)
+    return len(one.features & other.features) / either if either else 1
+
+
+def _links_around(element: Element) -> Iterable[Element]:
+    return iter([element]) if element.tag == "a" else element.iterancestors("a")
