@@ -93,7 +93,7 @@ class Training:
             share_entities(list(self.samplers.values()))
             if any(sampler.wanted() for sampler in self.samplers.values()):
                 return True
-        samples = self._samples()
+        samples = self.samples()
         names = (
             self._method.wanted_names(list(samples.values()), self._linked_domain())
             if samples
@@ -106,7 +106,7 @@ class Training:
 
     def learn(self, earlier: Mapping[str, Wrapper] | None = None) -> dict[str, Trained | Failed]:
         """An outcome for each site. The pinned rules of its earlier wrapper are kept."""
-        samples = self._samples()
+        samples = self.samples()
         learned = (
             self._method.learn(list(samples.values()), self._linked_domain()) if samples else {}
         )
@@ -167,7 +167,7 @@ class Training:
         )
         return replace(self._domain, records=tuple(records))
 
-    def _samples(self) -> dict[Site, Sample]:
+    def samples(self) -> dict[Site, Sample]:
         samples = {}
         for site, sampler in self.samplers.items():
             if lists := result_pages(sampler.division, self._domain, self._method.name):
