@@ -30,7 +30,8 @@ def respeller(column: Column, type_name: str, values: Sequence[str]) -> Callable
             f"the header says that {column.name} holds a {type_name}, but no value does, such as "
             f"{texts[0]!r:.40}. Correct the values, or the type."
         )
-    notation = infer_notation(type_name, texts)
+    typed = (" ".join(value.split()) for value in values if not isinstance(value, Numeral))
+    notation = infer_notation(type_name, typed)
     if type_name == "date" and notation.day_first is None:
         _refuse_ambiguous_dates(column, texts)
     return partial(_respelled, type_name, notation)

@@ -30,8 +30,8 @@ def with_table(domain: Domain, table: Table, from_seeds: bool) -> Domain:
         if name := names.get(column.name):
             respell = respeller(column, attributes[name].type, table.values(column.name))
             for record, row in zip(values, table.rows, strict=True):
-                if cell := _known(row, column.name):
-                    record[name] = distinct(map(respell, cell))
+                if cell := distinct(map(respell, _known(row, column.name))):
+                    record[name] = cell
     for name, stand_in in _stand_ins(domain, list(names.values())).items():
         for record in values:
             record.update({name: record[stand_in]} if stand_in in record else {})

@@ -21,7 +21,7 @@ ONE_COLUMN = "\x1f"  # A separator that no text holds.
 
 _SAMPLE_LENGTH = 200_000
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?(?=[\r\n])', re.IGNORECASE)
-_WITH_DECIMAL_COMMA = re.compile(r"-?\d+(?:,\d+)?")
+_WITH_DECIMAL_COMMA = re.compile(r"-?(?:\d{1,3}(?:[.\s]\d{3})+|\d+)(?:,\d+)?")
 
 
 def find_separator(text: str) -> str:
@@ -31,14 +31,11 @@ def find_separator(text: str) -> str:
     samples = {separator: _sample(text, separator) for separator in SEPARATORS}
     best = max(SEPARATORS, key=lambda separator: _evenness(samples[separator], separator))
     lines = samples[best]
-    if any(len(cells) > 1 and has_known_header(cells) for cells in lines[:10]):
+    if not lines or len(lines[0]) > 1 or _splits_header(lines):
         return best
-    # A lone header over values that hold commas or bars is a table of one column.
-    is_alone = bool(lines) and len(lines[0]) == 1
+    # The first line is a title, or else the header of one column whose values hold separators.
     is_rare = sum(len(cells) > 1 for cells in lines) <= len(lines) / 2
-    if is_alone and (is_rare or has_known_header(lines[0]) or (best == "|" and len(lines) < 4)):
-        return ONE_COLUMN
-    return best
+    return ONE_COLUMN if is_rare or best == "|" or has_known_header(lines[0]) else best
 
 
 def delimited_lines(text: str, separator: str) -> Iterator[Line]:
@@ -66,14 +63,17 @@ def settle_decimal_commas(table: Table) -> None:
     for name in [] if is_feed(table.names) else table.names:
         values = table.values(name)
         numbers = list(filter(_WITH_DECIMAL_COMMA.fullmatch, values))
-        if len(numbers) > len(values) / 2 and any("," in decimal_marks(n) for n in numbers):
+        is_proven = any("," in number and "," in decimal_marks(number) for number in numbers)
+        if is_proven and len(numbers) > len(values) / 2:
             for row in table.rows:
                 if name in row:
                     row[name] = tuple(map(_with_point, row[name]))
 
 
 def _with_point(text: str) -> str:
-    return Numeral(text.replace(",", ".")) if _WITH_DECIMAL_COMMA.fullmatch(text) else text
+    if not _WITH_DECIMAL_COMMA.fullmatch(text):
+        return text
+    return Numeral(re.sub(r"[.\s]", "", text).replace(",", "."))
 
 
 def _reader(text: str, separator: str) -> "Reader":
@@ -90,5 +90,8 @@ def _evenness(lines: list[list[str]], separator: str) -> tuple[bool, float]:
     """A header that a separator splits counts first. A bar more often stands inside a list."""
     widths = Counter(len(cells) for cells in lines if len(cells) > 1)
     share = max(widths.values(), default=0) / max(len(lines), 1)
-    splits_header = any(len(cells) > 1 and has_known_header(cells) for cells in lines[:10])
-    return splits_header and share > 0.5, share * (0.9 if separator == "|" else 1)
+    return _splits_header(lines) and share > 0.5, share * (0.9 if separator == "|" else 1)
+
+
+def _splits_header(lines: list[list[str]]) -> bool:
+    return any(len(cells) > 1 and has_known_header(cells) for cells in lines[:10])

@@ -47,17 +47,16 @@ def distinct_columns(columns: Iterable[Column]) -> tuple[Column, ...]:
 
 def _header_position(top: Sequence[Line]) -> int:
     """Titles and export details are narrower than the table, or a blank line sets them off."""
-    wide = [position for position in range(len(top)) if _heads_the_rest(top, position)]
-    after_a_gap = [p for p in wide[1:] if top[p][0] > top[p - 1][0] + 1]
-    # A header may be narrower than its rows too, and then the rows are at fault.
-    narrow = [p for p in range(wide[0]) if len(_filled(top[p])) > 1]
-    is_one_column = all(len(_filled(line)) == 1 for line in top)
-    for position in [wide[0], *after_a_gap, *narrow[-1:], *(wide[1:3] if is_one_column else [])]:
-        if has_known_header(top[position][1]) and (position < wide[0] or top[position + 1 :]):
-            is_detail = position < wide[0] and top[position + 1][0] > top[position][0] + 1
-            if not is_detail:
-                return position
-    return 1 if is_one_column and after_a_gap[:1] == [1] and len(top) > 3 else wide[0]
+    after_a_gap = [p for p in range(1, len(top)) if top[p][0] > top[p - 1][0] + 1]
+    if all(len(_filled(line)) == 1 for line in top):
+        first = 1 if after_a_gap[:1] == [1] and len(top) > 3 else 0
+        likely = [0, 1, 2]
+    else:
+        first, *wide = [p for p in range(len(top)) if _heads_the_rest(top, p)]
+        likely = [first, *(p for p in wide if p in after_a_gap)]
+        if first and first not in after_a_gap and len(_filled(top[first - 1])) > 1:
+            likely.append(first - 1)  # Narrower than its rows, which are then at fault.
+    return next((p for p in likely if p < len(top) - 1 and has_known_header(top[p][1])), first)
 
 
 def _heads_the_rest(top: Sequence[Line], position: int) -> bool:
