@@ -2,11 +2,24 @@
 
 from scrapy.settings import BaseSettings
 
+_COMPONENTS = {
+    "SPIDER_MIDDLEWARES": {"redundancy_spiders.middlewares.RecordMiddleware": 950},
+    "ITEM_PIPELINES": {
+        "redundancy_spiders.pipelines.WrapperPipeline": 0,  # Other pipelines see whole items.
+        "redundancy_spiders.feeds.pipeline.StorePipeline": 900,
+    },
+    "EXTENSIONS": {"redundancy_spiders.crawling.outcome.Outcome": 100},
+}
+
 
 class Addon:
-    """Enables the middleware that finds records and the pipeline that reads them."""
+    """Finds records, reads them, stores them if `STORE` is set, and notices a redesign.
+
+    It leaves the project's own fetching and feeds as they are.
+    """
 
     def update_settings(self, settings: BaseSettings) -> None:
-        middlewares, pipelines = settings["SPIDER_MIDDLEWARES"], settings["ITEM_PIPELINES"]
-        middlewares.set("redundancy_spiders.middlewares.RecordMiddleware", 950, "addon")
-        pipelines.set("redundancy_spiders.pipelines.WrapperPipeline", 0, "addon")
+        for name, components in _COMPONENTS.items():
+            for component, order in components.items():
+                if component not in settings[name]:
+                    settings[name].set(component, order, "addon")

@@ -7,36 +7,45 @@ from collections.abc import AsyncIterator
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from redundancy_spiders.crawling.reading import read_page
 from redundancy_spiders.items import record_items
 from redundancy_spiders.wrappers.files import load_wrapper
+from redundancy_spiders.wrappers.model import Wrapper
 
 
 class RecordMiddleware:
     """Adds the records of each response to whatever the spider's callback gives.
 
-    The wrapper is the spider's `wrapper`, which is a path or a loaded one, or else the file in
-    the `WRAPPER` setting. A request with `dont_extract` in its meta is left alone.
+    The wrapper is the spider's `wrapper`, a path or a loaded one, or if it has no such attribute
+    the file in the `WRAPPER` setting. A request with `dont_extract` in its meta is left alone.
     """
 
-    def __init__(self, crawler: Crawler) -> None:
+    def __init__(self, crawler: Crawler, wrapper: Wrapper) -> None:
         self._crawler = crawler
-        given = getattr(crawler.spider, "wrapper", crawler.settings["WRAPPER"])
-        self._wrapper = load_wrapper(given) if isinstance(given, str | os.PathLike) else given
+        self._wrapper = wrapper
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
+        wrapper = getattr(crawler.spider, "wrapper", crawler.settings["WRAPPER"])
+        if isinstance(wrapper, str | os.PathLike):
+            wrapper = load_wrapper(wrapper)
+            crawler.spider.wrapper = wrapper  # type: ignore[union-attr]  # For the store and the verdict.
+        if not isinstance(wrapper, Wrapper):
+            raise NotConfigured
+        return cls(crawler, wrapper)
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
         async for output in result:
             yield output
-        if self._wrapper is None or response.meta.get("dont_extract"):
+        if response.meta.get("dont_extract"):
             return
-        if page := await read_page(response, self._crawler):
-            for item in record_items(self._wrapper, page):
+        page = await read_page(response, self._crawler)
+        if page and (items := record_items(self._wrapper, page)):
+            self._crawler.stats.inc_value("pages/with_records")
+            for item in items:
                 yield item

@@ -26,6 +26,16 @@ RETRY_TIMES = 3
 # A summary takes the place of the log.
 LOG_LEVEL = "WARNING"
 RETRY_GIVE_UP_LOG_LEVEL = "INFO"
-DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"
 
+# Feeds that are moved into place on success, and jobs that resume with each item once.
 FEED_EXPORT_ENCODING = "utf-8"
+FEED_EXPORTERS = {
+    "csv": "redundancy_spiders.feeds.exporters.CsvExporter",
+    "xlsx": "redundancy_spiders.feeds.exporters.XlsxExporter",
+}
+FEED_STORAGES = dict.fromkeys(("", "file"), "redundancy_spiders.feeds.local.LocalFeedStorage")
+EXTENSIONS = {
+    "redundancy_spiders.feeds.local.LocalFeeds": 0,
+    "redundancy_spiders.crawling.job.Job": 200,
+}
+ITEM_PIPELINES = {"redundancy_spiders.feeds.journal.Journal": 950}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import asyncio
 import difflib
+import logging
 import sys
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable
@@ -16,6 +17,7 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 from scrapy.utils.conf import arglist_to_dict
 
+from redundancy_spiders.crawling import outcome
 from redundancy_spiders.errors import UserError
 
 INTERRUPTED = 130  # What a shell reports after Ctrl-C.
@@ -82,9 +84,7 @@ class FetchingCommand(BaseCommand):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
         try:
-            opts.spargs = (
-                dict(opts.spargs) if isinstance(opts.spargs, dict) else arglist_to_dict(opts.spargs)
-            )
+            opts.spargs = arglist_to_dict(opts.spargs)
         except ValueError:
             raise UsageError("Write -a as -a NAME=VALUE.", print_help=False) from None
 
@@ -95,6 +95,9 @@ class FetchingCommand(BaseCommand):
         running spiders in good order, then raises `KeyboardInterrupt` if `work` has not ended.
         """
         from twisted.internet import reactor
+
+        for name in ("scrapy.core.engine", "scrapy.core.scraper", outcome.logger.name):
+            logging.getLogger(name).addFilter(_is_not_reported_anyway)
 
         def stop(_: object) -> None:
             if reactor.running and not reactor._stopped:  # type: ignore[attr-defined]
@@ -107,3 +110,9 @@ class FetchingCommand(BaseCommand):
             task.cancel()
             raise KeyboardInterrupt
         return task.result()
+
+
+def _is_not_reported_anyway(record: logging.LogRecord) -> bool:
+    """The command prints a failure itself, once and without a traceback."""
+    is_user_error = record.exc_info and isinstance(record.exc_info[1], UserError)
+    return not is_user_error and not hasattr(record, "is_verdict")

@@ -4,12 +4,26 @@ from __future__ import annotations
 
 from weakref import WeakKeyDictionary
 
+from lxml import etree
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from w3lib.encoding import http_content_type_encoding
 
+from redundancy_spiders.crawling import mishaps
+from redundancy_spiders.crawling.mishaps import Mishap, Missed
 from redundancy_spiders.pages.decoding import decode, is_page
 from redundancy_spiders.pages.page import Page
+
+MAX_DEPTH = 2000
+"""libxml2 gives up, without a word, a little deeper than this."""
+
+_PAGES_EXAMINED = 20  # Enough to tell why a crawl that gives nothing does so.
+_SHELL_LETTERS = 150
+_RUNS_SCRIPTS = etree.XPath("boolean(//script[not(contains(@type, 'json'))])")
+_HAS_EMPTY_MOUNT = etree.XPath(
+    "boolean(//app-root[not(*)] | //div[@id='root' or @id='app' or @id='__next'][not(*)])"
+)
+_ASKS_FOR_PASSWORD = etree.XPath("boolean(//input[@type='password'])")
 
 _pages: WeakKeyDictionary[Response, Page | None] = WeakKeyDictionary()
 
@@ -17,11 +31,53 @@ _pages: WeakKeyDictionary[Response, Page | None] = WeakKeyDictionary()
 async def read_page(response: Response, crawler: Crawler) -> Page | None:
     """A response's page, or None if it is an error or no page. Parsed and counted only once."""
     if response not in _pages:
-        content_type = (response.headers.get("Content-Type") or b"").decode("latin-1") or None
-        page = None
-        if response.status < 300 and is_page(response.body, content_type):
-            html = decode(response.body, http_content_type_encoding(content_type))
-            page = Page.parse(response.url, html)
+        try:
+            page = _parse(response)
+        except Missed as missed:
+            _pages[response] = None
+            mishaps.count(crawler, response.url, missed)
+        else:
+            _pages[response] = page
             crawler.stats.inc_value("pages/read")
-        _pages[response] = page
+            if crawler.stats.get_value("pages/read") <= _PAGES_EXAMINED:
+                _note_suspicions(response, page, crawler)
     return _pages[response]
+
+
+def content_type(response: Response) -> str | None:
+    return (response.headers.get("Content-Type") or b"").decode("latin-1") or None
+
+
+def html_of(response: Response) -> str:
+    return decode(response.body, http_content_type_encoding(content_type(response)))
+
+
+def _parse(response: Response) -> Page:
+    if response.status >= 300:
+        raise mishaps.of_status(response.status)
+    if not is_page(response.body, content_type(response)):
+        raise Missed(Mishap.NOT_A_PAGE)
+    page = Page.parse(response.url, html_of(response))
+    if _depth_at_end(page) > MAX_DEPTH:
+        raise Missed(Mishap.TOO_DEEP, f"the limit is {MAX_DEPTH:,} levels")
+    return page
+
+
+def _depth_at_end(page: Page) -> int:
+    """Where the parser gave up, its last element is the deepest."""
+    depth, last = 0, page.root
+    while (child := next(last.iterchildren(reversed=True), None)) is not None:
+        depth, last = depth + 1, child
+    return depth
+
+
+def _note_suspicions(response: Response, page: Page, crawler: Crawler) -> None:
+    """Signs that prove nothing alone, but would explain a crawl without items."""
+    if "replayed" in response.flags or response.request is None:
+        return
+    if response.meta.get("redirect_times") and _ASKS_FOR_PASSWORD(page.root):
+        crawler.stats.set_value("pages/login_form", page.url)
+    if _RUNS_SCRIPTS(page.root):
+        letters = sum(len(node.text) for node in page.texts)
+        if letters < _SHELL_LETTERS or _HAS_EMPTY_MOUNT(page.root):
+            crawler.stats.set_value("pages/empty_shell", page.url)

@@ -2,106 +2,158 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import Any, Self
 
-from scrapy import Request, Spider
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
+from redundancy_spiders.crawling import configuration, mishaps, sitemaps, urls
+from redundancy_spiders.crawling.credentials import Credentials
+from redundancy_spiders.crawling.mishaps import Mishap, Missed
 from redundancy_spiders.crawling.reading import read_page
 from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
 
+_QUEUED_AT_ONCE = 256  # Of a stored source's or a list's URLs, so that memory stays flat.
+
 
 class SourceSpider(Spider):
+    """Fetches from a live site, a list of URLs or a stored source, each in the same way.
+
+    `allow` and `deny` choose the links that are followed and the stored or listed pages that
+    are read. A subclass either gives callbacks to `request`, or awaits `fetch`.
+    """
+
     def __init__(
         self,
-        source: str | None = None,
+        source: str | os.PathLike[str] | None = None,
         allow: str | Sequence[str] = (),
         deny: str | Sequence[str] = (),
         cookies: str | None = None,
         headers: str | None = None,
         **others: Any,
     ) -> None:
+        # scrapyd adds `_job`.
+        if unknown := [name for name in others if not name.startswith("_")]:
+            raise UserError(
+                f"There is no argument {unknown[0]} for -a. docs/settings.md lists those there are."
+            )
         super().__init__(**others)
         if not source:
             raise UserError("No source is given. Add -a source=URL, or a folder or file.")
-        self.location = source
-        self.source = locate(source)
+        self.source = locate(os.fspath(source))
+        self.location = urls.without_password(os.fspath(source))
         self.archive: Archive | None = None
+        starts: Sequence[str] = ()
         if isinstance(self.source, LiveSite):
-            self.start_urls = [self.source.start_url]
+            starts = [self.source.start_url]
         elif isinstance(self.source, UrlList):
-            self.start_urls, self.archive = list(self.source.urls), self.source.files
+            starts, self.archive = self.source.urls, self.source.files
         else:
             self.archive = self.source
+        self.start_urls = list(map(urls.without_password, starts))
         self.allow = (allow,) if isinstance(allow, str) else tuple(allow)
         self.deny = (deny,) if isinstance(deny, str) else tuple(deny)
         self.scope = Scope(self.start_urls, self.allow, self.deny)
+        self.credentials = Credentials(starts, cookies, headers)
+        self._shunned: set[str] = set()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        if not spider.start_urls:
-            handlers = dict.fromkeys(
-                ("http", "https", "file"), "redundancy_spiders.crawling.replay.ReplayHandler"
-            )
-            replay = {
-                "DOWNLOAD_HANDLERS": handlers,
-                "DOWNLOAD_DELAY": 0,
-                "AUTOTHROTTLE_ENABLED": False,
-                "ROBOTSTXT_OBEY": False,
-                "COOKIES_ENABLED": False,
-                "METAREFRESH_ENABLED": False,
-                "RETRY_ENABLED": False,
-                "CONCURRENT_ITEMS": 1,
-            }
-            crawler.settings.setdict(replay, "cmdline")
+        configure = (
+            configuration.configure_live if spider.start_urls else configuration.configure_replay
+        )
+        configure(crawler.settings)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
-        for url in self.entry_urls():
+        for number, url in enumerate(self.entry_urls(), start=1):
             yield self.request(url)
+            if number % _QUEUED_AT_ONCE == 0:
+                await self.crawler.signals.wait_for(signals.scheduler_empty)
 
     def entry_urls(self) -> Iterator[str]:
+        """A live site's start URL, or else every listed and stored page that is wanted."""
         if isinstance(self.source, LiveSite):
-            yield self.source.start_url
+            yield from self.start_urls
             return
         yield from filter(self.scope.wants, self.start_urls)
         if self.archive is not None:
             yield from filter(self.scope.wants, self.archive.urls())
 
     async def sitemap_urls(self) -> AsyncIterator[str]:
-        for url in ():
-            yield url
+        """The wanted pages in a live site's sitemaps."""
+        if isinstance(self.source, LiveSite):
+            async for url in sitemaps.sitemap_urls(self.crawler, self.start_urls[0]):
+                if self._is_followed(url := _plain(url)):
+                    yield url
 
-    def request(self, url: str, **options: Any) -> Request:
-        return Request(url, errback=self.download_failed, **options)
+    def links(self, page: Page) -> list[str]:
+        """The pages to go to from this one, without session ids, files or ways to log out."""
+        found: dict[str, None] = {}
+        for element in page.root.iter("a", "area", "frame", "iframe"):
+            target = element.get("src" if element.tag in ("frame", "iframe") else "href")
+            if target is None or not (url := page.absolute(target)):
+                continue
+            url = _plain(url) if self.start_urls else url.partition("#")[0]
+            if urls.says_log_out("".join(map(str, element.itertext()))):
+                self._shunned.add(url)
+            found[url] = None
+        return list(filter(self._is_followed, found))
 
     def in_source(self, url: str) -> bool:
         return self.scope.is_on_site(url) or (self.archive is not None and url in self.archive)
 
-    def links(self, page: Page) -> list[str]:
-        hrefs = (page.absolute(a.get("href", "")) for a in page.root.iter("a"))
-        urls = dict.fromkeys(url.partition("#")[0] for url in hrefs if url)
-        return [url for url in urls if self.in_source(url) and self.scope.wants(url)]
+    def request(self, url: str, **options: Any) -> Request:
+        """A request whose failure is counted."""
+        if not self.start_urls or url.startswith("file:"):
+            stored = {"download_slot": configuration.STORED_SLOT}
+            options["meta"] = stored | options.get("meta", {})
+        return Request(url, **{"errback": self.download_failed, **options})
+
+    def admit(self, request: Request) -> None:
+        """The last word on a request to a live site, whoever made it: raise `Missed` to refuse."""
+        if not self.in_source(request.url):
+            raise Missed(Mishap.OFF_SITE)
 
     async def read(self, response: Response) -> Page | None:
+        """A response's page. None, and counted, if it is an error or no page."""
         return await read_page(response, self.crawler)
 
     async def fetch(self, url: str) -> Page | None:
+        """Download and read a page, past the scheduler and its duplicate filter."""
         try:
             response = await self.crawler.engine.download_async(self.request(url))
-        except Exception:
+        except Exception as error:
+            mishaps.count(self.crawler, url, mishaps.of_exception(error))
             return None
         return await self.read(response)
 
     def download_failed(self, failure: Failure) -> None:
-        self.crawler.stats.inc_value("pages/failed")
+        request: Request = failure.request  # type: ignore[attr-defined]
+        url = request.meta.get("redirect_urls", [request.url])[0]
+        mishaps.count(self.crawler, url, mishaps.of_exception(failure.value))
 
     def obstacle(self) -> str | None:
-        return None
+        """One line on why little or nothing was got, if fetching is to blame."""
+        return mishaps.obstacle(self.crawler.stats)
+
+    def _is_followed(self, url: str) -> bool:
+        if url in self._shunned or not self.in_source(url) or not self.scope.wants(url):
+            return False
+        if self.start_urls and urls.names_a_file(url):
+            self._shunned.add(url)
+            mishaps.count(self.crawler, url, Missed(Mishap.NOT_A_PAGE))
+            return False
+        return not urls.logs_out(url)
+
+
+def _plain(url: str) -> str:
+    return urls.without_session(urls.without_password(url))

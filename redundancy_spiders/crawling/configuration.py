@@ -1,0 +1,123 @@
+"""The Scrapy components and settings that each kind of source needs."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Mapping
+from importlib.util import find_spec
+from typing import Any
+
+from scrapy.settings import BaseSettings
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES
+
+STORED_SLOT = "stored"
+
+_OURS = "redundancy_spiders.crawling"
+_DOWNLOADER = "scrapy.downloadermiddlewares"
+_SPIDER = "scrapy.spidermiddlewares"
+_REPLAY = f"{_OURS}.replay.ReplayHandler"
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"]
+
+
+def configure_live(settings: BaseSettings) -> None:
+    _configure_any(settings)
+    _add(
+        settings["DOWNLOADER_MIDDLEWARES"],
+        {
+            f"{_OURS}.guards.OnSiteMiddleware": 50,
+            f"{_OURS}.guards.CheckedRefreshes": 580,
+            f"{_OURS}.credentials.CredentialsMiddleware": 950,  # Nearer the site than any cache.
+        },
+    )
+    _add(settings["EXTENSIONS"], {f"{_OURS}.pacing.Pacing": 100})  # After AutoThrottle.
+    _add(settings["DOWNLOAD_HANDLERS"], {"file": _REPLAY})
+    _add(settings["DOWNLOAD_SLOTS"], {STORED_SLOT: {"delay": 0}})
+    # Requests that wait in the downloader can no longer be reordered, shared or put off by Ctrl-C.
+    concurrent = 2 * settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+    _default(settings, {"CONCURRENT_REQUESTS": concurrent, "DOWNLOAD_MAXSIZE": MAX_PAGE_BYTES})
+    if settings.getbool("PLAYWRIGHT_ENABLED"):
+        _configure_browser(settings)
+
+
+def configure_replay(settings: BaseSettings) -> None:
+    """No network and no waiting, whatever the command line asks for the live sites beside it."""
+    _configure_any(settings)
+    needless = {
+        "DOWNLOADER_MIDDLEWARES": [
+            f"{_DOWNLOADER}.httpauth.HttpAuthMiddleware",
+            f"{_DOWNLOADER}.downloadtimeout.DownloadTimeoutMiddleware",
+            f"{_DOWNLOADER}.defaultheaders.DefaultHeadersMiddleware",
+            f"{_DOWNLOADER}.useragent.UserAgentMiddleware",
+            f"{_DOWNLOADER}.retry.RetryMiddleware",
+            f"{_DOWNLOADER}.httpcompression.HttpCompressionMiddleware",
+            f"{_DOWNLOADER}.httpproxy.HttpProxyMiddleware",
+            f"{_DOWNLOADER}.robotstxt.RobotsTxtMiddleware",
+            f"{_DOWNLOADER}.stats.DownloaderStats",
+            f"{_DOWNLOADER}.httpcache.HttpCacheMiddleware",
+        ],
+        "SPIDER_MIDDLEWARES": [f"{_SPIDER}.urllength.UrlLengthMiddleware"],
+    }
+    for name, components in needless.items():
+        _add(settings[name], dict.fromkeys(components))
+    settings["DOWNLOAD_HANDLERS"].setdict(
+        dict.fromkeys(("http", "https", "file"), _REPLAY), "cmdline"
+    )
+    settings.setdict({"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False}, "cmdline")
+    _add(settings["DOWNLOAD_SLOTS"], {STORED_SLOT: {"concurrency": 16}})
+
+
+def configure_sharing(settings: BaseSettings) -> None:
+    _require("scrapy_redis", "redis", "REDIS_URL")
+    if settings["JOBDIR"]:
+        raise UserError("A crawl shared through Redis keeps its state there. Leave out JOBDIR.")
+    settings.set("SCHEDULER", f"{_OURS}.sharing.SharedScheduler", "spider")
+
+
+def _configure_any(settings: BaseSettings) -> None:
+    _add(
+        settings["DOWNLOADER_MIDDLEWARES"],
+        {
+            f"{_DOWNLOADER}.offsite.OffsiteMiddleware": None,
+            f"{_DOWNLOADER}.cookies.CookiesMiddleware": None,
+            f"{_DOWNLOADER}.redirect.MetaRefreshMiddleware": None,
+            f"{_DOWNLOADER}.redirect.RedirectMiddleware": None,
+            f"{_OURS}.guards.CheckedRedirects": 600,
+        },
+    )
+    # Errors reach the callback, where reading the page counts them.
+    _add(settings["SPIDER_MIDDLEWARES"], {f"{_SPIDER}.httperror.HttpErrorMiddleware": None})
+    _add(settings["DOWNLOAD_HANDLERS"], dict.fromkeys(("data", "ftp", "s3")))
+    # Scrapy starts this many tasks for each response, and our pipelines never wait.
+    _default(settings, {"CONCURRENT_ITEMS": 1})
+
+
+def _configure_browser(settings: BaseSettings) -> None:
+    _require("scrapy_playwright", "playwright", "PLAYWRIGHT_ENABLED")
+    handler = f"{_OURS}.browser.BrowserHandler"
+    _add(settings["DOWNLOAD_HANDLERS"], {"http": handler, "https": handler})
+    options = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
+    options["args"] = [*options.get("args", []), *_NO_NETWORK]
+    options.setdefault("handle_sigint", False)  # Ctrl-C lets the open pages finish.
+    if installed := next(filter(None, map(shutil.which, _BROWSERS)), None):
+        options.setdefault("executable_path", installed)
+    settings.set("PLAYWRIGHT_LAUNCH_OPTIONS", options, "cmdline")
+
+
+def _require(module: str, extra: str, setting: str) -> None:
+    if find_spec(module) is None:
+        raise UserError(
+            f"{setting} needs {module.replace('_', '-')}, which is not installed. "
+            f"Run: pip install 'redundancy-spiders[{extra}]'"
+        )
+
+
+def _add(components: BaseSettings, ours: Mapping[str, Any]) -> None:
+    components.setdict(dict(ours), "spider")
+
+
+def _default(settings: BaseSettings, values: Mapping[str, Any]) -> None:
+    """Set what neither the project nor the command line has set."""
+    settings.setdict(dict(values), "addon")

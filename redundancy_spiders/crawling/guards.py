@@ -1,0 +1,84 @@
+"""Downloader middlewares that keep a crawl on its site, wherever the pages point."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware, RedirectMiddleware
+from scrapy.exceptions import StopDownload
+from scrapy.http import Headers, Response
+
+from redundancy_spiders.crawling import mishaps, urls
+from redundancy_spiders.crawling.fetching import FetchingSpider, spider_of
+from redundancy_spiders.crawling.mishaps import Mishap, Missed
+
+_NEVER_PAGES = (b"image/", b"video/", b"audio/", b"font/", b"application/pdf", b"application/zip")
+
+
+class OnSiteMiddleware:
+    """Refuses a request for another site. Scrapy's own ignores ports and `dont_filter` requests."""
+
+    def __init__(self, spider: FetchingSpider) -> None:
+        self._spider = spider
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        middleware = cls(spider_of(crawler))
+        crawler.signals.connect(middleware.headers_received, signals.headers_received)
+        return middleware
+
+    def process_request(self, request: Request) -> None:
+        self._spider.admit(request)
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        if request.meta.get("dont_obey_robotstxt"):
+            # Scrapy would log a traceback. The first page meets the same fault and reports it.
+            raise mishaps.of_exception(exception)
+
+    def headers_received(self, headers: Headers) -> None:
+        if (headers.get("Content-Type") or b"").lower().startswith(_NEVER_PAGES):
+            raise StopDownload(fail=False)
+
+
+class CheckedRedirects(RedirectMiddleware):
+    def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+        try:
+            result = super().process_response(request, response)
+        except ValueError:
+            raise Missed(Mishap.NOT_FOUND, "it redirects to a malformed URL") from None
+        return _checked(request, result, self.crawler) if isinstance(result, Request) else result
+
+
+class CheckedRefreshes(MetaRefreshMiddleware):
+    def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+        try:
+            result = super().process_response(request, response)
+        except ValueError:
+            return response
+        if not isinstance(result, Request) or result.url == request.url:
+            return response  # A page that reloads itself is a page all the same.
+        return _checked(request, result, self.crawler)
+
+
+def _checked(request: Request, redirect: Request, crawler: Crawler) -> Request:
+    """The redirect, unless it leads to a login, off the site or round in a circle."""
+    spider, target = spider_of(crawler), urls.without_password(redirect.url)
+    shown = f"to {urls.without_session(target).partition('?')[0]}"
+    earlier = [urls.without_session(url) for url in redirect.meta["redirect_urls"]]
+    if urls.logs_in(target) and not urls.logs_in(earlier[0]):
+        raise Missed(Mishap.LOGIN, shown)
+    if not spider.in_source(target):
+        raise Missed(Mishap.OFF_SITE, shown)
+    if urls.logs_out(target) or spider.scope.denies(target):
+        raise Missed(Mishap.UNWANTED, shown)
+    # One return is no loop: a site may set a cookie or a session id, and send us back.
+    returns = earlier.count(urls.without_session(target))
+    if returns > 1:
+        raise Missed(Mishap.REDIRECT_LOOP)
+    if returns:
+        return redirect.replace(url=target, dont_filter=True)
+    # A retry skips the duplicate filter, and so did a return. Where they lead must not.
+    was_exempted = "retry_times" in request.meta or len(set(earlier)) < len(earlier)
+    return redirect.replace(url=target, dont_filter=redirect.dont_filter and not was_exempted)

@@ -1,0 +1,159 @@
+"""Why a URL gave no page: counting the causes, and naming the one that stopped a crawl."""
+
+from __future__ import annotations
+
+import logging
+from enum import Enum
+
+from scrapy import exceptions
+from scrapy.crawler import Crawler
+from scrapy.statscollectors import StatsCollector
+
+logger = logging.getLogger(__name__)
+
+page_lost = object()
+"""The signal for a page that exists, as far as we know, but was not got. It carries `url`."""
+
+_SLOW_DOWN = "Slow down with -s DOWNLOAD_DELAY=5"
+_LOG_IN = "Log in with a browser and give its cookies with -a cookies=FILE"
+
+
+class Mishap(Enum):
+    """Each has its words for the summary, then what to try if it stops a whole crawl."""
+
+    NOT_A_PAGE = "not HTML", "Give a source that holds HTML pages"
+    NOT_FOUND = "not found", "Check the address"
+    OFF_SITE = "redirected off the site", "Start from the address that it redirects to"
+    UNWANTED = "redirected to an excluded URL", "Check the deny patterns"
+    ROBOTS = "forbidden by robots.txt", "Ask the site's owner for access"
+    ENDLESS = "left in an endless series", "Name the wanted URLs with -a allow=PATTERN"
+    TOO_LARGE = "too large", "Check that the source holds ordinary pages"
+    TOO_DEEP = "nested too deeply", "Check that the source holds ordinary pages"
+    UNREADABLE = "unreadable", "Check the file and its permissions"
+    NOT_DRAWN = "not drawn by the browser", "Check that it opens in Chromium"
+    LOGIN = "redirected to a login page", _LOG_IN
+    BLOCKED = "blocked by the site", f"{_SLOW_DOWN}, or give a login with -a cookies=FILE"
+    RATE_LIMITED = "refused as too many requests", _SLOW_DOWN
+    SERVER_ERROR = "answered with a server error", "Try again later"
+    REDIRECT_LOOP = "caught in a redirect loop", "Check that it opens in a browser"
+    TIMED_OUT = "not answered in time", "Try again later, or raise -s DOWNLOAD_TIMEOUT"
+    UNREACHABLE = "unreachable", "Check the address, the network and the proxy variables"
+    CERTIFICATE = (
+        "served with a certificate that is not trusted",
+        "Name the authority that signed it in the SSL_CERT_FILE variable",
+    )
+
+    def __init__(self, words: str, advice: str) -> None:
+        self.words = words
+        self.advice = advice
+
+    @property
+    def stat(self) -> str:
+        return f"pages/missed/{self.name.lower()}"
+
+
+_HARMLESS = {
+    Mishap.NOT_A_PAGE,
+    Mishap.NOT_FOUND,
+    Mishap.OFF_SITE,
+    Mishap.UNWANTED,
+    Mishap.ROBOTS,
+    Mishap.ENDLESS,
+}
+"""Every site has these, and nothing that we should have got is behind them."""
+
+
+class Missed(exceptions.IgnoreRequest):
+    """Raised to give up a request for a known cause."""
+
+    def __init__(self, mishap: Mishap, detail: str = "") -> None:
+        super().__init__(mishap.words)
+        self.mishap = mishap
+        self.detail = detail
+
+
+def of_status(status: int) -> Missed:
+    if status == 429:
+        mishap = Mishap.RATE_LIMITED
+    elif status in (401, 402, 403, 405, 406, 407, 418, 451, 999):
+        mishap = Mishap.BLOCKED
+    else:
+        mishap = Mishap.SERVER_ERROR if status >= 500 or status == 408 else Mishap.NOT_FOUND
+    return Missed(mishap, f"HTTP {status}")
+
+
+def of_exception(error: BaseException) -> Missed:
+    """Scrapy tells several of its causes apart only by their messages."""
+    message = str(error)
+    if isinstance(error, Missed):
+        return error
+    if "robots.txt" in message and isinstance(error, exceptions.IgnoreRequest):
+        return Missed(Mishap.ROBOTS)
+    if "max redirections" in message:
+        return Missed(Mishap.REDIRECT_LOOP)
+    if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in message:
+        return Missed(Mishap.TOO_LARGE)
+    if "Timeout" in type(error).__name__:
+        return Missed(Mishap.TIMED_OUT)
+    if "certificate" in message.lower() or "VerificationError" in message:
+        return Missed(Mishap.CERTIFICATE)
+    return Missed(Mishap.UNREACHABLE, type(error).__name__)
+
+
+def count(crawler: Crawler, url: str, missed: Missed) -> None:
+    """Count a URL that gave no page, and keep the first of each kind as an example."""
+    example = f"{url} ({missed.detail})" if missed.detail else url
+    logger.info("Missed, %s: %s", missed.mishap.words, example)
+    stats = crawler.stats
+    stats.inc_value(missed.mishap.stat)
+    if stats.get_value(f"{missed.mishap.stat}/first") is None:
+        stats.set_value(f"{missed.mishap.stat}/first", example)
+    if missed.mishap not in _HARMLESS:
+        crawler.signals.send_catch_log(page_lost, url=url)
+
+
+def counted(stats: StatsCollector) -> dict[Mishap, int]:
+    """The mishaps that happened, the most frequent first."""
+    counts = {mishap: n for mishap in Mishap if (n := stats.get_value(mishap.stat))}
+    return dict(sorted(counts.items(), key=lambda pair: -pair[1]))
+
+
+def first(stats: StatsCollector, mishap: Mishap) -> str:
+    return str(stats.get_value(f"{mishap.stat}/first"))
+
+
+def worst(stats: StatsCollector) -> Mishap | None:
+    """The most frequent of the mishaps that lose pages."""
+    return next((mishap for mishap in counted(stats) if mishap not in _HARMLESS), None)
+
+
+def explain(stats: StatsCollector, mishap: Mishap) -> str:
+    """One line: the cause, then what to try."""
+    number, example = stats.get_value(mishap.stat), first(stats, mishap)
+    if number == 1:
+        return f"{example} was {mishap.words}. {mishap.advice}."
+    return f"{number:,} URLs were {mishap.words}, first {example}. {mishap.advice}."
+
+
+def obstacle(stats: StatsCollector) -> str | None:
+    """Why a crawl got little or nothing, if fetching is to blame."""
+    read, counts = stats.get_value("pages/read", 0), counted(stats)
+    for mishap in (worst(stats), Mishap.ROBOTS):
+        if mishap and counts.get(mishap, 0) >= max(read, 1):
+            return explain(stats, mishap)
+    if not read and counts:
+        return explain(stats, next(iter(counts)))
+    if url := stats.get_value("pages/login_form"):
+        return f"The site redirects to a login page, {url}. {_LOG_IN}."
+    if url := stats.get_value("pages/empty_shell"):
+        if hosts := ",".join(stats.get_value("playwright/refused_hosts", [])):
+            return (
+                f"{url} stays empty, and it asks for {hosts}, off the site. "
+                f"Name the hosts that you trust, as in -s PLAYWRIGHT_ALLOWED_HOSTS={hosts}."
+            )
+        if not stats.get_value("playwright/page_count"):
+            return (
+                f"{url} is an empty shell that JavaScript fills. Install "
+                "redundancy-spiders[playwright] and add -s PLAYWRIGHT_ENABLED=1."
+            )
+    return explain(stats, Mishap.LOGIN) if Mishap.LOGIN in counts else None

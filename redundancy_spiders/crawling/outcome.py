@@ -1,0 +1,119 @@
+"""Deciding whether a crawl succeeded. The feeds and the exit status follow the verdict."""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter
+from typing import Any, Self
+
+from itemadapter import ItemAdapter
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.utils.defer import deferred_from_coro
+from twisted.python.failure import Failure
+
+from redundancy_spiders.crawling import mishaps
+from redundancy_spiders.crawling.job import kept
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.wrappers.model import Wrapper
+
+logger = logging.getLogger(__name__)
+
+FAILURE = "failure"
+"""The stat that holds the first reason why a crawl failed."""
+
+_LIMITS = ("closespider_itemcount", "closespider_pagecount", "closespider_timeout")
+_LOST_PAGES, _LOST_SHARE = 5, 0.25
+"""A feed is too short to replace the last one if both are reached among the records' pages."""
+
+
+def fail(crawler: Crawler, cause: str) -> None:
+    if not crawler.stats.get_value(FAILURE):
+        crawler.stats.set_value(FAILURE, cause)
+
+
+def abort(crawler: Crawler, cause: str) -> None:
+    """Fail, and stop as soon as the requests under way have ended."""
+    if not crawler.stats.get_value(FAILURE):
+        fail(crawler, cause)
+        deferred_from_coro(crawler.engine.close_spider_async(reason="failed"))
+
+
+class Outcome:
+    """Watches the items, and at the end puts any reason to distrust them in the stats."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self.filled: Counter[str] = Counter()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        outcome = cls(crawler)
+        crawler.signals.connect(outcome.spider_opened, signals.spider_opened)
+        crawler.signals.connect(outcome.item_scraped, signals.item_scraped)
+        crawler.signals.connect(outcome.raised, signals.spider_error)
+        crawler.signals.connect(outcome.raised, signals.item_error)
+        crawler.signals.connect(outcome.spider_closed, signals.spider_closed)
+        return outcome
+
+    @property
+    def wrapper(self) -> Wrapper | None:
+        wrapper = getattr(self._crawler.spider, "wrapper", None)
+        return wrapper if isinstance(wrapper, Wrapper) else None
+
+    @property
+    def items(self) -> int:
+        """How many the whole job has given."""
+        stats = self._crawler.stats
+        return int(
+            stats.get_value("item_scraped_count", 0) + stats.get_value("journal/restored", 0)
+        )
+
+    def spider_opened(self, spider: Spider) -> None:
+        """A resumed job is judged as a whole, so it takes over the earlier runs' counts."""
+        self.filled = kept(spider, "filled", self.filled)
+        stats = self._crawler.stats.get_stats()
+        earlier = kept(spider, "stats", stats)
+        stats.update({name: n for name, n in earlier.items() if name.startswith("pages/")})
+        getattr(spider, "state", {})["stats"] = stats
+
+    def item_scraped(self, item: Any) -> None:
+        self.filled.update(name for name, value in ItemAdapter(item).items() if value is not None)
+
+    def raised(self, failure: Failure) -> None:
+        if isinstance(failure.value, UserError):
+            abort(self._crawler, str(failure.value))
+        else:
+            self._crawler.stats.inc_value("pages/errors")
+
+    def spider_closed(self, reason: str) -> None:
+        if reason != "shutdown" and (cause := self._judge(reason)):
+            fail(self._crawler, cause)
+        if self.wrapper and (cause := self._crawler.stats.get_value(FAILURE)):
+            logger.error("%s", cause, extra={"is_verdict": True})
+
+    def _judge(self, reason: str) -> str | None:
+        stats = self._crawler.stats
+        if errors := stats.get_value("pages/errors"):
+            return f"{errors:,} pages or items raised an error. The log above shows where."
+        if not self.items and not stats.get_value("sharing/has_items"):
+            return mishaps.obstacle(stats) or self._why_no_item()
+        if reason != "finished" and reason not in _LIMITS:
+            return f"The crawl was stopped early ({reason}). Add -L INFO to see why."
+        lost = stats.get_value("pages/lost", 0)
+        share = lost / max(lost + stats.get_value("pages/with_records", 0), 1)
+        if lost >= _LOST_PAGES and share >= _LOST_SHARE and (mishap := mishaps.worst(stats)):
+            return f"{share:.0%} of the wanted pages were lost. {mishaps.explain(stats, mishap)}"
+        return None
+
+    def _why_no_item(self) -> str:
+        read = self._crawler.stats.get_value("pages/read", 0)
+        if not self.wrapper:
+            return "The crawl gave no item. Add -L INFO to see what it did."
+        if not read:
+            return "No page was read. Check the source, and the allow and deny patterns."
+        return (
+            f"None of the {read:,} pages read is like those that the wrapper was trained on, so "
+            f"these broke: {', '.join(self.wrapper.attributes)}. Check the source; if the site "
+            "has changed, run `scrapy repair` on the wrapper."
+        )

@@ -1,0 +1,75 @@
+"""Waiting when the site asks us to."""
+
+from __future__ import annotations
+
+import logging
+import time
+from contextlib import suppress
+from email.utils import mktime_tz, parsedate_tz
+from typing import Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.robotstxt import RobotParser
+from scrapy.utils.httpobj import urlparse_cached
+
+from redundancy_spiders.crawling.outcome import abort
+
+logger = logging.getLogger(__name__)
+
+LONGEST_PAUSE = 600
+_WORTH_A_WARNING = 10
+_TOO_MANY_REQUESTS, _UNAVAILABLE = 429, 503
+
+
+class Pacing:
+    """Obeys `Crawl-delay` in robots.txt, and holds every request to a host for a `Retry-After`."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._crawl_delays: dict[str, float] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        pacing = cls(crawler)
+        crawler.signals.connect(pacing.robots_parsed, signals.robots_parsed)
+        crawler.signals.connect(pacing.response_downloaded, signals.response_downloaded)
+        return pacing
+
+    def robots_parsed(self, robotparser: RobotParser, request: Request) -> None:
+        if delay := robotparser.crawl_delay(self._crawler.settings["USER_AGENT"]):
+            self._crawl_delays[urlparse_cached(request).netloc] = delay
+            if delay >= _WORTH_A_WARNING:
+                logger.warning("robots.txt asks for %g seconds between requests.", delay)
+
+    def response_downloaded(self, response: Response, request: Request) -> None:
+        slot = self._crawler.engine.downloader.slots.get(request.meta.get("download_slot", ""))
+        if slot is None:
+            return
+        if delay := self._crawl_delays.get(urlparse_cached(request).netloc):
+            slot.delay, slot.jitter = max(slot.delay, delay), 0
+        pause = _pause_asked(response, request.meta.get("retry_times", 0))
+        if pause > LONGEST_PAUSE:
+            abort(
+                self._crawler,
+                f"The site asks us to stay away for {pause / 60:,.0f} minutes "
+                f"(HTTP {response.status}). Try again then, with -s DOWNLOAD_DELAY=5.",
+            )
+        elif pause > 0:
+            self._crawler.stats.inc_value("pacing/pauses")
+            level = logging.WARNING if pause >= _WORTH_A_WARNING else logging.INFO
+            logger.log(level, "Waiting %.0f seconds after HTTP %d.", pause, response.status)
+            # A slot waits until its delay, if it has one, has passed since `lastseen`.
+            slot.delay = slot.delay or 0.001
+            slot.lastseen = max(slot.lastseen, time.monotonic() + pause)
+
+
+def _pause_asked(response: Response, retries: int) -> float:
+    if response.status not in (_TOO_MANY_REQUESTS, _UNAVAILABLE):
+        return 0
+    asked = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
+    with suppress(ValueError, OverflowError):
+        date = parsedate_tz(asked)
+        return mktime_tz(date) - time.time() if date else float(asked)
+    return min(2.0**retries, 60) if response.status == _TOO_MANY_REQUESTS else 0

@@ -1,0 +1,162 @@
+"""One crawl shared by several workers, through scrapy-redis."""
+
+from __future__ import annotations
+
+import logging
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from redis import RedisError
+from scrapy import Request, Spider, signals
+from scrapy.core.scheduler import BaseScheduler
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DontCloseSpider
+from scrapy.utils.asyncio import create_looping_call
+from scrapy_redis.connection import get_redis_from_settings
+from scrapy_redis.queue import PriorityQueue
+
+from redundancy_spiders.crawling.job import crawl_identity
+from redundancy_spiders.crawling.outcome import abort
+from redundancy_spiders.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+SILENT_SECONDS = 15
+"""A worker that has not been heard from for this long is taken for dead."""
+
+# A script is one step for Redis, so a worker killed at any moment leaves nothing half done.
+_PUSH = """
+local queue, seen = unpack(KEYS)
+if ARGV[1] ~= '' and redis.call('SADD', seen, ARGV[1]) == 0 then return 0 end
+redis.call('ZADD', queue, ARGV[2], ARGV[3])
+return 1
+"""
+_TAKE = """
+local queue, taken, busy = unpack(KEYS)
+local request, score = unpack(redis.call('ZPOPMIN', queue))
+if not request then return nil end
+redis.call('ZADD', taken, score, request)
+redis.call('SADD', busy, ARGV[1])
+return request
+"""
+_FINISH = """
+local queue, seen, busy, has_items = unpack(KEYS)
+if redis.call('ZCARD', queue) + redis.call('SCARD', busy) > 0 then return 0 end
+redis.call('DEL', seen)
+redis.call('EXPIRE', has_items, 60)
+return 1
+"""
+
+
+class SharedScheduler(BaseScheduler):
+    """scrapy-redis's queue, with what a shared crawl needs in order to end, and to end whole.
+
+    A worker stays while another is busy, since that one may yet find links. Redis remembers the
+    requests that each has taken, and those of a dead worker go back in the queue.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._worker = uuid.uuid4().hex
+        self._prefix = f"redundancy-spiders:{crawl_identity(crawler)}"
+        self._heart = create_looping_call(self._beat)
+        self._is_cut_off = False
+        try:
+            self._redis = get_redis_from_settings(crawler.settings)
+            self._redis.ping()
+        except (RedisError, ValueError) as error:
+            raise UserError(_unreachable(error)) from None
+        self._queue = PriorityQueue(self._redis, crawler.spider, self._key("queue"))
+        self._push, self._take, self._finish = map(
+            self._redis.register_script, (_PUSH, _TAKE, _FINISH)
+        )
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        scheduler = cls(crawler)
+        crawler.signals.connect(scheduler.spider_idle, signals.spider_idle)
+        return scheduler
+
+    def open(self, spider: Spider) -> None:
+        if not self._redis.exists(self._key("seen")):
+            self._redis.delete(self._key("has_items"))
+        self._beat()
+        self._redis.sadd(self._key("busy"), self._worker)
+        self._heart.start(SILENT_SECONDS / 5, now=False)
+
+    def close(self, reason: str) -> None:
+        self._heart.stop()
+        with self._connected():
+            self._go_idle()
+            self._redis.delete(*self._keys(f"taken:{self._worker}", f"alive:{self._worker}"))
+            has_items = bool(self._redis.exists(self._key("has_items")))
+            self._crawler.stats.set_value("sharing/has_items", has_items)
+
+    def enqueue_request(self, request: Request) -> bool:
+        fingerprinter = self._crawler.request_fingerprinter
+        fingerprint = b"" if request.dont_filter else fingerprinter.fingerprint(request)
+        arguments = fingerprint, -request.priority, self._queue._encode_request(request)
+        with self._connected():
+            return bool(self._push(self._keys("queue", "seen"), arguments))
+        return False
+
+    def next_request(self) -> Request | None:
+        keys = self._keys("queue", f"taken:{self._worker}", "busy")
+        request: Request | None = None
+        with self._connected():
+            if not self._is_cut_off and (encoded := self._take(keys, [self._worker])):
+                request = self._queue._decode_request(encoded)
+        return request
+
+    def has_pending_requests(self) -> bool:
+        with self._connected():
+            return len(self._queue) > 0
+        return True
+
+    def spider_idle(self) -> None:
+        with self._connected():
+            self._go_idle()
+            self._take_back_from_the_dead()
+            if self._finish(self._keys("queue", "seen", "busy", "has_items")):
+                return
+        raise DontCloseSpider
+
+    def _go_idle(self) -> None:
+        if self._crawler.stats.get_value("item_scraped_count"):
+            self._redis.set(self._key("has_items"), 1)
+        self._redis.srem(self._key("busy"), self._worker)
+
+    def _take_back_from_the_dead(self) -> None:
+        """All that it took is done again: its last items may not have been written."""
+        for worker in map(bytes.decode, self._redis.smembers(self._key("busy"))):
+            if not self._redis.exists(self._key(f"alive:{worker}")):
+                queue, taken, busy = self._keys("queue", f"taken:{worker}", "busy")
+                step = self._redis.pipeline().zcard(taken).zunionstore(queue, [queue, taken], "MIN")
+                repeated, *_ = step.delete(taken).srem(busy, worker).execute()
+                self._crawler.stats.inc_value("sharing/repeated", repeated)
+                logger.warning("A worker has died. Its %d requests will be made again.", repeated)
+
+    def _beat(self) -> None:
+        with self._connected():
+            self._redis.set(self._key(f"alive:{self._worker}"), 1, ex=SILENT_SECONDS)
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        try:
+            yield
+        except RedisError as error:
+            self._is_cut_off = True
+            abort(self._crawler, _unreachable(error))
+
+    def _key(self, name: str) -> str:
+        return f"{self._prefix}:{name}"
+
+    def _keys(self, *names: str) -> list[str]:
+        return list(map(self._key, names))
+
+
+def _unreachable(error: Exception) -> str:
+    reason = str(error).rstrip(".")
+    return f"Redis cannot be used ({reason}). Check REDIS_URL, and that the server is running."

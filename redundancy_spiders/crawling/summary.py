@@ -1,0 +1,57 @@
+"""The few lines that end a crawl."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from scrapy.crawler import Crawler
+
+from redundancy_spiders.crawling import mishaps
+from redundancy_spiders.crawling.outcome import Outcome
+
+_OTHER_COUNTS = {
+    "pages/stored_others": "stored files that are not pages",
+    "pages/repeated": "the same page again under another URL",
+}
+
+
+def summary(crawler: Crawler, outcome: Outcome) -> Iterator[str]:
+    stats = crawler.stats
+    seconds = stats.get_value("elapsed_time_seconds", 0)
+    pages = stats.get_value("pages/read", stats.get_value("response_received_count", 0))
+    share = ", this worker's share" if stats.get_value("sharing/has_items") is not None else ""
+    yield f"{_many(pages, 'page')}, {_many(outcome.items, 'item')} in {seconds:,.1f} s{share}"
+    if restored := stats.get_value("journal/restored"):
+        yield f"Resumed with {_many(restored, 'item')} from before."
+    yield from _fill_rates(outcome)
+    for mishap, count in mishaps.counted(stats).items():
+        yield f"Skipped {count:,}: {mishap.words}, such as {mishaps.first(stats, mishap)}"
+    for stat, words in _OTHER_COUNTS.items():
+        if count := stats.get_value(stat):
+            yield f"Skipped {count:,}: {words}"
+    if retries := stats.get_value("retry/count"):
+        yield f"Tried again {_many(retries, 'time')}."
+    for path in stats.get_value("feeds/written", []):
+        yield f"Wrote {path}"
+    for path in stats.get_value("feeds/partial", []):
+        yield f"Kept the items so far in {path}"
+    if stored := stats.get_value("store/items"):
+        yield f"Stored {_many(stored, 'item')} in the database."
+
+
+def _fill_rates(outcome: Outcome) -> Iterator[str]:
+    if not (outcome.wrapper and outcome.items):
+        return
+    names = outcome.wrapper.attributes
+    width = max(map(len, names), default=0)
+    for name in names:
+        yield f"  {name:<{width}}  {_percentage(outcome.filled[name] / outcome.items):>4}"
+
+
+def _percentage(share: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+
+
+def _many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,94 @@
+"""What a URL shows without being requested."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import unquote, urlsplit
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+# `sid` or `session_id` may be a record's own key, so those count only with a long token.
+_SESSION_PARAMETER = re.compile(
+    r"(?:phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|utm_\w+|fbclid|gclid)=.*"
+    r"|sess(?:ion)?[_-]?(?:id|key|token)?=[\w%.-]{8,}"
+    r"|s(?:id)?=[a-f\d]{16,}|sid=[a-z\d]{20,}",
+    re.IGNORECASE,
+)
+_SESSION_IN_PATH = re.compile(
+    r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/\(S\(\w+\)\)", re.IGNORECASE
+)
+
+_LOG_OUT = (
+    r"(?:log|sign)[-_ ]?(?:out|off)|abmelden|ausloggen|(?:se[-_ ])?d[eé]connecter|d[eé]connexion"
+    r"|cerrar[-_ ]?sesi[oó]n|terminar[-_ ]sess[aã]o|salir|sair|esci|uitloggen|wyloguj(?:[-_ ]si[eę])?"
+    r"|logga[-_ ]?ut|выйти|выход|ログアウト|退出登录|로그아웃"
+)
+_LOG_IN = (
+    r"(?:log|sign)[-_]?(?:in|on)|wp-login|sso|oauth2?|authorize|authenticate|anmelden|anmeldung"
+    r"|connexion|iniciar[-_]?sesi[oó]n|entrar|accedi|inloggen|logowanie|zaloguj"
+)
+_WHOLE_PART = r"(?:^|[/?&=:;.])(?:do|user|account|member)?[-_]?(?:{})(?:$|[/?&=;.])"
+_LOG_OUT_URL = re.compile(_WHOLE_PART.format(_LOG_OUT), re.IGNORECASE)
+_LOG_OUT_TEXT = re.compile(rf"\W*(?:{_LOG_OUT})\s*(?:[(\[].*[)\]])?\W*", re.IGNORECASE)
+_LOG_IN_URL = re.compile(_WHOLE_PART.format(_LOG_IN), re.IGNORECASE)
+
+# Not `.js`, `.md` or the like: pages about software often end so.
+_FILE_ENDINGS = tuple(
+    f".{ending}"
+    for ending in "7z apk avi avif bmp bz2 deb dmg doc docx epub exe flac gif gz ico iso jar jpeg "
+    "jpg mkv mov mp3 mp4 mpeg msi odt ogg pdf png ppt pptx rar rpm svg tar tgz tif tiff wav webm "
+    "webp whl wmv woff woff2 xls xlsx xz zip".split()
+)
+
+
+def site_of(url: str) -> str | None:
+    """The host without `www.`, with any unusual port. None for what is not a web address."""
+    try:
+        parts = urlsplit(url)
+        port = parts.port
+    except ValueError:
+        return None
+    if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
+        return None
+    host = _in_ascii(parts.hostname).removeprefix("www.")
+    return host if port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{host}:{port}"
+
+
+def without_session(url: str) -> str:
+    """The URL without its fragment, session id and tracking tags, which name no other page."""
+    address, _, query = url.partition("#")[0].partition("?")
+    address = _SESSION_IN_PATH.sub("", address)
+    kept = [field for field in query.split("&") if not _SESSION_PARAMETER.fullmatch(field)]
+    return f"{address}?{'&'.join(kept)}" if any(kept) else address
+
+
+def without_password(url: str) -> str:
+    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
+
+
+def logs_out(url: str) -> bool:
+    return bool(_LOG_OUT_URL.search(_after_host(url)))
+
+
+def says_log_out(text: str) -> bool:
+    return bool(_LOG_OUT_TEXT.fullmatch(text))
+
+
+def logs_in(url: str) -> bool:
+    return bool(_LOG_IN_URL.search(_after_host(url)))
+
+
+def names_a_file(url: str) -> bool:
+    """Whether the URL is plainly that of a picture, a document or a download."""
+    return _after_host(url.partition("?")[0]).lower().endswith(_FILE_ENDINGS)
+
+
+def _after_host(url: str) -> str:
+    return unquote(re.sub(r"^\w+://[^/?]*", "", url))
+
+
+def _in_ascii(host: str) -> str:
+    try:
+        return host if host.isascii() else host.encode("idna").decode()
+    except UnicodeError:
+        return host
