@@ -10,6 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+from redundancy_spiders.crawling.outcome import page_examined
 from redundancy_spiders.crawling.reading import read_page
 from redundancy_spiders.items import record_items
 from redundancy_spiders.wrappers.files import load_wrapper
@@ -44,8 +45,10 @@ class RecordMiddleware:
             yield output
         if response.meta.get("dont_extract"):
             return
-        page = await read_page(response, self._crawler)
-        if page and (items := record_items(self._wrapper, page)):
-            self._crawler.stats.inc_value("pages/with_records")
+        if page := await read_page(response, self._crawler):
+            items = record_items(self._wrapper, page)
+            self._crawler.signals.send_catch_log(
+                page_examined, url=page.url, has_records=bool(items)
+            )
             for item in items:
                 yield item

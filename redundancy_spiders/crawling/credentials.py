@@ -38,11 +38,15 @@ class Credentials:
         self._start = starts[0] if starts else ""
         self._headers = _read_headers(headers) if headers else {}
         given = list(_read_cookies(cookies)) if cookies else []
+        self.secrets = set(self._headers.values())
+        """What the user gave, for those who must blank it where a page repeats it."""
+        self.secrets.update(value.rpartition(" ")[2] for value in self._headers.values())
         if not starts:
             return
         start = urlsplit(self._start)
         if start.username:
             login = unquote(start.username), unquote(start.password or "")
+            self.secrets.add(login[1])
             self._headers["Authorization"] = basic_auth_header(*login, "utf-8").decode()
         if cookies:
             self._keep(given, starts, cookies)
@@ -79,6 +83,7 @@ class Credentials:
             )
         for site, cookie in kept:
             self._jars[site].set_cookie(cookie)
+            self.secrets.add(cookie.value or "")
 
 
 class CredentialsMiddleware:

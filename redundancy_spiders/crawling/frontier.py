@@ -6,75 +6,83 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
-from urllib.parse import urlsplit
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
+from redundancy_spiders.wrappers.recognition import url_shape
 
 BARREN_PAGES = 200
-"""A URL shape is given up after this many of its pages in a row have led to nothing new."""
+"""A series is given up after this many of its pages in a row have led to nothing new."""
 
-_SHAPES_IN_A_TRAIL = 5
+_PATIENCE_WITH_FRUITFUL_SHAPES = 10
+_SERIES_IN_A_TRAIL = 5
 _MOST_EQUAL_FOLDERS = 3  # More, as in /a/b/a/b/a/b/a, come of a relative link that never fails.
-_TOKEN = re.compile(r"(?=[\w-]*\d)[A-Za-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
-
-
-def url_shape(url: str) -> str:
-    parts = urlsplit(url)
-    return re.sub(r"\d+", "9", parts.path) + "?" + re.sub(r"=[^&]*", "", parts.query)
+_TOKEN = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
+_VARYING = re.compile(rf"=[^&]*|{_TOKEN.pattern}|\d+")
 
 
 class Frontier:
     """Knows the fruitful URL shapes: those learned at training, and those that give items now.
 
-    Every other shape must earn its place by linking to fruitful URLs that it had not linked to
-    before, as the pages of a list do and those of a calendar don't.
+    A series is the URLs that differ only in numbers, tokens and query values. One that gives no
+    item must keep linking to new fruitful URLs, as the pages of a list do and a calendar's don't.
+    A trail is the last few series on the way to a page; they share the credit for it.
     """
 
     def __init__(self, learned: Iterable[str]) -> None:
-        self._fruitful = set(learned)
-        self._barren: Counter[str] = Counter()
+        self._fruitful_shapes = set(learned)
+        self._proven_series: set[bytes] = set()
+        self._barren: Counter[bytes] = Counter()
         self._leads: set[bytes] = set()
         self._texts: set[bytes] = set()
 
     def is_fruitful(self, url: str) -> bool:
-        return url_shape(url) in self._fruitful
+        return url_shape(url) in self._fruitful_shapes
 
     def is_endless(self, url: str) -> bool:
-        folders = Counter(
-            part for part in urlsplit(url).path.split("/") if part.strip("0123456789")
-        )
-        if max(folders.values(), default=0) > _MOST_EQUAL_FOLDERS:
+        folders = Counter(part for part in url.split("?")[0].split("/") if part.strip("0123456789"))
+        if max(folders.values()) > _MOST_EQUAL_FOLDERS:
             return True
-        shape = url_shape(url)
-        return shape not in self._fruitful and self._barren[shape] >= BARREN_PAGES
+        series = _series(url)
+        limit = BARREN_PAGES * (_PATIENCE_WITH_FRUITFUL_SHAPES if self.is_fruitful(url) else 1)
+        return series not in self._proven_series and self._barren[series] >= limit
 
     def is_repeat(self, page: Page) -> bool:
         """Whether the same text came from the same URL but for a token, such as a session's."""
         masked, tokens = _TOKEN.subn("", page.url)
         return bool(tokens) and not _add(self._texts, masked, text_of(page.root))
 
-    def visit(self, url: str, links: Sequence[str], trail: Sequence[str]) -> list[str]:
-        """Note a page, reached through the shapes in `trail`, and return its links' trail."""
-        shape = url_shape(url)
-        trail = [*(earlier for earlier in trail if earlier != shape), shape][-_SHAPES_IN_A_TRAIL:]
-        self._barren[shape] += 1
-        if sum(_add(self._leads, shape, link) for link in links if self.is_fruitful(link)):
+    def visit(self, url: str, links: Sequence[str], trail: Sequence[bytes]) -> list[bytes]:
+        """Note a page and its links, and return their trail."""
+        series, shape = _series(url), url_shape(url)
+        trail = [*(earlier for earlier in trail if earlier != series), series][-_SERIES_IN_A_TRAIL:]
+        self._barren[series] += 1
+        leads = (link for link in links if self.is_fruitful(link) and _series(link) != series)
+        if sum(_add(self._leads, shape, lead) for lead in leads):
             self._credit(trail)
         return trail
 
-    def gave_item(self, url: str, trail: Sequence[str]) -> None:
-        self._fruitful.add(url_shape(url))
+    def gave_item(self, url: str, trail: Sequence[bytes]) -> None:
+        self._fruitful_shapes.add(url_shape(url))
+        self._proven_series.add(_series(url))
         self._credit(trail)
 
-    def _credit(self, trail: Sequence[str]) -> None:
-        for shape in trail:
-            del self._barren[shape]
+    def _credit(self, trail: Sequence[bytes]) -> None:
+        for series in trail:
+            del self._barren[series]
+
+
+def _series(url: str) -> bytes:
+    return _digest(_VARYING.sub("*", url))
 
 
 def _add(seen: set[bytes], *texts: str) -> bool:
-    """Remember these texts in a few bytes, and tell whether they are new."""
-    digest = blake2b("\n".join(texts).encode(errors="replace"), digest_size=8).digest()
+    """Remember these texts, and tell whether they are new."""
+    digest = _digest("\n".join(texts))
     is_new = digest not in seen
     seen.add(digest)
     return is_new
+
+
+def _digest(text: str) -> bytes:
+    return blake2b(text.encode(errors="replace"), digest_size=8).digest()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from collections import Counter
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
@@ -15,12 +14,16 @@ from twisted.python.failure import Failure
 from redundancy_spiders.crawling import mishaps
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.wrappers.baseline import DriftCheck
 from redundancy_spiders.wrappers.model import Wrapper
 
 logger = logging.getLogger(__name__)
 
 FAILURE = "failure"
 """The stat that holds the first reason why a crawl failed."""
+
+page_examined = object()
+"""The signal for a page that a wrapper was tried on. It carries `url` and `has_records`."""
 
 _LIMITS = ("closespider_itemcount", "closespider_pagecount", "closespider_timeout")
 _LOST_PAGES, _LOST_SHARE = 5, 0.25
@@ -44,12 +47,13 @@ class Outcome:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self.filled: Counter[str] = Counter()
+        self._drift: DriftCheck | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         outcome = cls(crawler)
         crawler.signals.connect(outcome.spider_opened, signals.spider_opened)
+        crawler.signals.connect(outcome.page_examined, page_examined)
         crawler.signals.connect(outcome.item_scraped, signals.item_scraped)
         crawler.signals.connect(outcome.raised, signals.spider_error)
         crawler.signals.connect(outcome.raised, signals.item_error)
@@ -62,6 +66,13 @@ class Outcome:
         return wrapper if isinstance(wrapper, Wrapper) else None
 
     @property
+    def drift(self) -> DriftCheck | None:
+        """None without a wrapper, which a spider may learn as it goes."""
+        if self._drift is None and (wrapper := self.wrapper) and (spider := self._crawler.spider):
+            self._drift = kept(spider, "drift", DriftCheck(wrapper.baseline, wrapper.attributes))
+        return self._drift
+
+    @property
     def items(self) -> int:
         """How many the whole job has given."""
         stats = self._crawler.stats
@@ -71,14 +82,21 @@ class Outcome:
 
     def spider_opened(self, spider: Spider) -> None:
         """A resumed job is judged as a whole, so it takes over the earlier runs' counts."""
-        self.filled = kept(spider, "filled", self.filled)
         stats = self._crawler.stats.get_stats()
         earlier = kept(spider, "stats", stats)
         stats.update({name: n for name, n in earlier.items() if name.startswith("pages/")})
         getattr(spider, "state", {})["stats"] = stats
 
+    def page_examined(self, url: str, has_records: bool) -> None:
+        self._crawler.stats.inc_value("pages/with_records", has_records)
+        if drift := self.drift:
+            drift.add_page(url, has_records)
+
     def item_scraped(self, item: Any) -> None:
-        self.filled.update(name for name, value in ItemAdapter(item).items() if value is not None)
+        fields = item if isinstance(item, dict) else ItemAdapter(item)
+        # Another project's spider may give items of its own beside the wrapper's.
+        if self.wrapper and self.drift and fields.get("site") == self.wrapper.site:
+            self.drift.add_item(fields)
 
     def raised(self, failure: Failure) -> None:
         if isinstance(failure.value, UserError):
@@ -104,6 +122,8 @@ class Outcome:
         share = lost / max(lost + stats.get_value("pages/with_records", 0), 1)
         if lost >= _LOST_PAGES and share >= _LOST_SHARE and (mishap := mishaps.worst(stats)):
             return f"{share:.0%} of the wanted pages were lost. {mishaps.explain(stats, mishap)}"
+        if self.drift and (alarm := self.drift.alarm()):
+            return f"The site seems to have changed: {alarm}. Run `scrapy repair` on the wrapper."
         return None
 
     def _why_no_item(self) -> str:

@@ -40,12 +40,12 @@ def summary(crawler: Crawler, outcome: Outcome) -> Iterator[str]:
 
 
 def _fill_rates(outcome: Outcome) -> Iterator[str]:
-    if not (outcome.wrapper and outcome.items):
+    if not (outcome.drift and outcome.drift.items):
         return
-    names = outcome.wrapper.attributes
-    width = max(map(len, names), default=0)
-    for name in names:
-        yield f"  {name:<{width}}  {_percentage(outcome.filled[name] / outcome.items):>4}"
+    rates = outcome.drift.fill_rates()
+    width = max(map(len, rates), default=0)
+    for name, rate in rates.items():
+        yield f"  {name:<{width}}  {_percentage(rate):>4}"
 
 
 def _percentage(share: float) -> str:

@@ -20,8 +20,8 @@ _SESSION_IN_PATH = re.compile(
 
 _LOG_OUT = (
     r"(?:log|sign)[-_ ]?(?:out|off)|abmelden|ausloggen|(?:se[-_ ])?d[eé]connecter|d[eé]connexion"
-    r"|cerrar[-_ ]?sesi[oó]n|terminar[-_ ]sess[aã]o|salir|sair|esci|uitloggen|wyloguj(?:[-_ ]si[eę])?"
-    r"|logga[-_ ]?ut|выйти|выход|ログアウト|退出登录|로그아웃"
+    r"|cerrar[-_ ]?sesi[oó]n|terminar[-_ ]sess[aã]o|salir|sair|esci|uitloggen"
+    r"|wyloguj(?:[-_ ]si[eę])?|logga[-_ ]?ut|выйти|выход|ログアウト|退出登录|로그아웃"
 )
 _LOG_IN = (
     r"(?:log|sign)[-_]?(?:in|on)|wp-login|sso|oauth2?|authorize|authenticate|anmelden|anmeldung"

@@ -18,6 +18,7 @@ from redundancy_spiders.crawling.reading import read_page
 from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
 
 _QUEUED_AT_ONCE = 256  # Of a stored source's or a list's URLs, so that memory stays flat.
@@ -95,18 +96,22 @@ class SourceSpider(Spider):
                 if self._is_followed(url := _plain(url)):
                     yield url
 
-    def links(self, page: Page) -> list[str]:
-        """The pages to go to from this one, without session ids, files or ways to log out."""
-        found: dict[str, None] = {}
+    def links(self, page: Page) -> dict[str, str]:
+        """The pages to go to from this one, each with its link's text.
+
+        They hold no session id, and none is a file or a way to log out.
+        """
+        found: dict[str, str] = {}
         for element in page.root.iter("a", "area", "frame", "iframe"):
             target = element.get("src" if element.tag in ("frame", "iframe") else "href")
             if target is None or not (url := page.absolute(target)):
                 continue
             url = _plain(url) if self.start_urls else url.partition("#")[0]
-            if urls.says_log_out("".join(map(str, element.itertext()))):
+            text = text_of(element) or element.get("title", "")
+            if self.credentials.secrets and urls.says_log_out(text):
                 self._shunned.add(url)
-            found[url] = None
-        return list(filter(self._is_followed, found))
+            found[url] = found.get(url) or text
+        return {url: text for url, text in found.items() if self._is_followed(url)}
 
     def in_source(self, url: str) -> bool:
         return self.scope.is_on_site(url) or (self.archive is not None and url in self.archive)

@@ -15,6 +15,7 @@ from redundancy_spiders.crawling import configuration, mishaps
 from redundancy_spiders.crawling.frontier import Frontier
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.base import SourceSpider
@@ -35,6 +36,9 @@ class SiteSpider(SourceSpider):
         origin = self.wrapper.source
         remembered = {"source": origin.location, "allow": origin.allow, "deny": origin.deny}
         super().__init__(**remembered | arguments)
+        if "allow" not in arguments and self._reads_other_files(origin.location):
+            self.allow = ()  # It was written for the site's URLs, or for another folder's.
+            self.scope = Scope(self.start_urls, self.allow, self.deny)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -63,7 +67,7 @@ class SiteSpider(SourceSpider):
             response.meta["dont_extract"] = True
             self.crawler.stats.inc_value("pages/repeated")
             return
-        links = self.links(page)
+        links = list(self.links(page))
         trail = self._frontier.visit(page.url, links, response.meta.get("trail", []))
         for url in links:
             yield self._follow(url, trail)
@@ -73,11 +77,16 @@ class SiteSpider(SourceSpider):
         if "trail" in request.meta and self._frontier.is_endless(request.url):
             raise Missed(Mishap.ENDLESS)
 
+    def _reads_other_files(self, trained_on: str | None) -> bool:
+        if self.archive is None or not self.allow or self.location == trained_on:
+            return False
+        return next(self.archive.urls(), "").startswith("file:")
+
     @cached_property
     def _frontier(self) -> Frontier:
         return kept(self, "frontier", Frontier(self.wrapper.source.url_shapes))
 
-    def _follow(self, url: str, trail: list[str]) -> Request:
+    def _follow(self, url: str, trail: list[bytes]) -> Request:
         priority = _FRUITFUL_PRIORITY if self._frontier.is_fruitful(url) else 0
         return self.request(url, priority=priority, meta={"trail": trail})
 
