@@ -7,11 +7,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from w3lib.encoding import read_bom, resolve_encoding
+from w3lib.encoding import resolve_encoding
 
 MAX_PAGE_BYTES = 64 << 20
 SNIFFED_BYTES = 4096
 
+_BYTE_ORDER_MARKS = {
+    "\ufeff".encode(encoding): encoding
+    for encoding in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+}
 _WESTERN = "cp1252"
 _DECLARED_BYTES = 1 << 16
 _JUDGED_RUNS = 300
@@ -101,8 +105,9 @@ def _is_json(head: bytes, tail: bytes) -> bool:
 
 def _unicode_encoding(body: bytes) -> str | None:
     """The encoding that a byte order mark, or UTF-16's zero bytes, give away."""
-    if encoding := read_bom(body[:4])[0]:
-        return encoding
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
+        if body.startswith(mark):
+            return encoding
     evens, odds = body[0:8:2], body[1:8:2]
     if odds == bytes(4) and 0 not in evens:
         return "utf-16-le"
@@ -162,7 +167,9 @@ def _legacy_codec(label: str | None) -> str | None:
 
 
 def _oddity(text: str) -> float:
-    return len(_ODD.findall(text)) / max(len(_NON_ASCII.findall(text)), 1)
+    """Odd spots for each word that is not ASCII. Some scripts put no space between words."""
+    words = sum(1 + len(run) // 4 for run in _NON_ASCII.findall(text))
+    return len(_ODD.findall(text)) / max(words, 1)
 
 
 def _stray_bytes_as_western(error: UnicodeError) -> tuple[str, int]:

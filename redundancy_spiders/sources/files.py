@@ -34,8 +34,7 @@ class Tree:
                 listed = sorted(
                     entry.name + "/" * entry.is_dir(follow_symlinks=False)
                     for entry in entries
-                    if not entry.name.startswith(".")
-                    and (not entry.is_symlink() or self.path(folder + entry.name))
+                    if not entry.name.startswith(".") and self._is_ordinary(entry, folder)
                 )
         except OSError as error:
             raise unreadable(path, error) from error
@@ -68,6 +67,11 @@ class Tree:
         if lowered.endswith(HTML_SUFFIXES):
             return True
         return not lowered.endswith(_MEDIA_SUFFIXES) and looks_like_html(self.head(name))
+
+    def _is_ordinary(self, entry: os.DirEntry[str], folder: str) -> bool:
+        if entry.is_symlink():
+            return self.path(folder + entry.name) is not None
+        return entry.is_file() or entry.is_dir()
 
 
 def head_of(path: Path, size: int = SNIFFED_BYTES) -> bytes:

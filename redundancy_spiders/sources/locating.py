@@ -13,11 +13,12 @@ from redundancy_spiders.sources.archive import Archive
 from redundancy_spiders.sources.files import HTML_SUFFIXES, Tree, path_of, unreadable
 from redundancy_spiders.sources.folder import Files, Folder
 from redundancy_spiders.sources.httrack.mirror import Mirror, is_mirror
-from redundancy_spiders.sources.index import escaped, url_key
+from redundancy_spiders.sources.index import escaped
 from redundancy_spiders.sources.url_list import UrlList, advice, read_url_list
 from redundancy_spiders.sources.warc import WARC_SUFFIXES, Warc, is_warc
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://", re.IGNORECASE)
+_AUTHORITY = re.compile(r"\w+://(?:[^/?#]*@)?(?:[^\s:/?#]+|\[[\w:.]+\])(?::\d*)?(?:[/?#]|$)")
 _KINDS = "Give a URL, an HTTrack mirror, a folder of HTML files, a WARC file or a file of URLs."
 
 
@@ -54,7 +55,7 @@ def _live_site(url: str, scheme: str) -> LiveSite:
     if scheme not in ("http", "https"):
         raise UserError(f"Cannot fetch {scheme}:// URLs. {_KINDS}")
     url = scheme + url[len(scheme) :]
-    if not escaped(url) or not url_key(url):
+    if not escaped(url) or not _AUTHORITY.match(url):
         raise UserError(f"{url} is not a valid URL. Check its host and port.")
     return LiveSite(url)
 

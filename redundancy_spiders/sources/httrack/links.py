@@ -20,7 +20,7 @@ _LINK = re.compile(
 )
 _NOT_LOCAL = re.compile(r"[/#?{$]|[\w+.-]+:|$")
 _ORIGIN = re.compile(r"[^/]*//[^/]*")
-_HOST_FOLDER = re.compile(r"(?P<host>[\w-]+(?:\.[\w-]+)+?|localhost)(?:_(?P<port>\d+))?")
+_HOST_FOLDER = re.compile(r"(?P<host>[\w-]+(?:\.[\w-]+?)+|localhost)(?:_(?P<port>\d+))?")
 
 
 class Addresses:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -11,6 +12,7 @@ from urllib.parse import unquote
 from redundancy_spiders.sources.files import Tree
 
 LOG = "hts-cache/new.txt"
+_ESCAPED_BYTE = re.compile("%[89a-f][0-9a-f]")
 _COLUMNS = 10
 _LONGEST_LINE = 1 << 16
 _ROOT_VOTES = 20
@@ -40,6 +42,7 @@ def _downloads(tree: Tree) -> Iterator[Download]:
                 continue
             status = int(cells[3]) if len(cells[3]) == 3 and cells[3].isdecimal() else 0
             url = cells[7] if "://" in cells[7][:8] else f"http://{cells[7]}"
+            url = _ESCAPED_BYTE.sub(lambda escape: escape[0].upper(), url)  # As sites write them.
             yield Download(url, status, cells[8].replace("\\", "/").replace("%5c", "/"))
 
 

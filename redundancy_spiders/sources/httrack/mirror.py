@@ -95,9 +95,7 @@ class Mirror(IndexedArchive):
         """A file's URL is in its comment, else in the log, else its path suggests one."""
         url, status = self._addresses.known(name) or (None, None)
         if commented := marks.mirrored_from(head):
-            commented = self._with_scheme(commented)
-            if not url or url_key(url) != url_key(commented):
-                url = commented
+            url = self._with_scheme(commented, logged=url)
             status = 302 if marks.stub_target(head) else 200
         elif not url:
             url = self._addresses.guess(name)
@@ -106,9 +104,11 @@ class Mirror(IndexedArchive):
             return None
         return Entry(url, status, "text/html", marks.added_charset(head), file=name)
 
-    def _with_scheme(self, address: str) -> str:
+    def _with_scheme(self, address: str, logged: str | None) -> str:
         if address.startswith(("http://", "https://")):
             return address
+        if logged and url_key(logged) == url_key(f"http://{address}"):
+            return f"{logged.partition(':')[0]}://{address}"
         return f"{self._scheme_of(address.partition('/')[0])}://{address}"
 
     def _guess_scheme(self, host: str) -> str:

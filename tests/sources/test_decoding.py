@@ -1,0 +1,113 @@
+import codecs
+
+import pytest
+
+from redundancy_spiders.pages.decoding import decode, is_page
+
+TEXTS = {
+    "cp1252": "Le Fabuleux Destin d’Amélie Poulain, à 9 € – “coração”, Größe",
+    "cp1250": "Popiół i diament to film, który wyreżyserował Andrzej Wajda. Żołnierz wrócił do Łodzi.",
+    "cp1251": "Броненосец Потёмкин — немой исторический фильм, снятый режиссёром Эйзенштейном.",
+    "koi8-r": "Броненосец Потемкин, немой исторический фильм, снятый режиссером Эйзенштейном.",
+    "cp1253": "Ο Θίασος είναι ελληνική ταινία του Θόδωρου Αγγελόπουλου, που γυρίστηκε στην Ελλάδα.",
+    "shift_jis": "七人の侍は、黒澤明が監督した日本の時代劇映画である。主演は三船敏郎と志村喬。",
+    "euc-jp": "七人の侍は、黒澤明が監督した日本の時代劇映画である。主演は三船敏郎と志村喬。",
+    "gbk": "霸王别姬是一部由陈凯歌导演的中国电影，讲述了两位京剧演员半个世纪的悲欢离合。",
+    "big5": "悲情城市是一部由侯孝賢導演的台灣電影，講述了一個家族在時代變遷中的故事。",
+    "euc-kr": "기생충은 봉준호 감독이 연출한 대한민국의 영화이다. 송강호가 주연을 맡았다.",
+}
+
+
+def page(text, meta=None, language=None):
+    declaration = f'<meta http-equiv="Content-Type" content="text/html; charset={meta}">'
+    attribute = f' lang="{language}"' if language else ""
+    return f"<html{attribute}><head>{declaration if meta else ''}</head><p>{text}</p></html>"
+
+
+@pytest.mark.parametrize("encoding", TEXTS)
+@pytest.mark.parametrize(
+    ("header", "meta"),
+    [
+        ("right", None),
+        (None, "right"),
+        (None, None),
+        ("utf-8", "right"),
+        ("iso-8859-1", "right"),
+        ("right", "utf-8"),
+        ("utf-8", "utf-8"),
+        ("iso-8859-1", None),
+        ("no-such-charset", "utf-16"),
+    ],
+)
+def test_a_legacy_page_is_read_however_it_is_declared(encoding, header, meta):
+    header, meta = (encoding if name == "right" else name for name in (header, meta))
+    html = page(TEXTS[encoding], meta)
+    assert decode(html.encode(encoding), header) == html
+
+
+@pytest.mark.parametrize("declared", [None, "iso-8859-1", "shift_jis", "utf-16", "base64", "idna"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_wrong_declaration_does_not_garble_western_text(declared, encoding):
+    html = page(TEXTS["cp1252"], declared)
+    assert decode(html.encode(encoding), declared) == html
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+        (codecs.BOM_UTF32_LE, "utf-32-le"),
+        (b"", "utf-16-le"),
+        (b"", "utf-16-be"),
+        (b"", "iso2022_jp"),
+    ],
+)
+def test_an_encoding_that_shows_itself_beats_the_declarations(mark, encoding):
+    html = page(TEXTS["shift_jis"], "iso-8859-1")
+    body = mark + html.encode(encoding)
+    assert decode(body, "iso-8859-1") == html
+    assert is_page(body, "text/html")
+
+
+@pytest.mark.parametrize(
+    "text", ["Amélie", "Cidade de Deus,São Paulo", "Ça", "£5", "Größe", "«Été»", "Smørrebrød", "5½"]
+)
+def test_a_short_undeclared_text_is_western(text):
+    assert decode(f"title\n{text}\n".encode("cp1252")) == f"title\n{text}\n"
+
+
+def test_the_language_tells_alphabets_apart_that_look_western():
+    html = page("Ostře sledované vlaky", language="cs")
+    assert decode(html.encode("cp1250")) == html
+
+
+def test_stray_bytes_in_utf8_spoil_nothing():
+    body = "<p>Amélie</p><p>Léon</p><p>七人の侍</p>".encode() + "<p>© Café</p>".encode("cp1252")
+    assert decode(body, "utf-8") == "<p>Amélie</p><p>Léon</p><p>七人の侍</p><p>© Café</p>"
+
+
+def test_one_bad_byte_does_not_overrule_a_right_declaration():
+    body = page(TEXTS["shift_jis"]).encode("shift_jis") + b"\x81"
+    assert TEXTS["shift_jis"] in decode(body, "shift_jis")
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type", "expected"),
+    [
+        (b"<p>A fragment", "text/html; charset=utf-8", True),
+        (b"Only text", None, True),
+        (b"<!DOCTYPE html><p>", "text/plain", True),
+        (b"<?xml version='1.0'?><!-- a --><html>", "application/xhtml+xml", True),
+        (b"User-agent: *", "text/plain", False),
+        (b"<?xml version='1.0'?><rss>", "application/xml", False),
+        (b"%PDF-1.7 ...", "text/html", False),
+        (b"\x89PNG\r\n\x1a\n", None, False),
+        (b"RIFF\x10\x02\x00\x00WEBPVP8 \x04\x02\x01", "text/html", False),
+        (b'{"title": "Alien"}', "text/html", False),
+        (b"<html>", "image/png", False),
+    ],
+)
+def test_pages_are_told_from_other_files(body, content_type, expected):
+    assert is_page(body, content_type) is expected
