@@ -175,7 +175,9 @@ class _LabelFilter:
         for node in self._before(match):
             if node in self._template and _is_wordy(node.text) and not resembles(node.text):
                 is_short = len(node.text) <= self._parameters.label_length
-                return _beside(node, match) if is_short and _stands_alone(node, match.node) else None
+                return (
+                    _beside(node, match) if is_short and _stands_alone(node, match.node) else None
+                )
         return None
 
     def _before(self, match: Match) -> list[TextNode]:
@@ -230,4 +232,6 @@ def _why_missing(name: str, known: Sequence[str], paths: list[Path], sample: Sam
         return f"None of its {len(known)} known values is on the pages. Add some that are."
     if name in sample.labels:
         return f"No known value follows the label {sample.labels[name]!r}. Check its spelling."
-    return f"Its values have no label, and AERD needs one. Try --label {name}=TEXT or --method auto."
+    return (
+        f"Its values have no label, and AERD needs one. Try --label {name}=TEXT or --method auto."
+    )

@@ -49,7 +49,10 @@ def cuts(texts: Sequence[str]) -> Iterator[Step]:
     for mark in _FIELD_SEPARATORS:
         if sum(mark in text for text in distinct) >= least:
             yield from (Before(mark), BeforeLast(mark), After(mark), AfterLast(mark))
-    if sum(text.rpartition(" ")[2][:1].isdigit() and text[0].isalpha() for text in distinct) >= least:
+    if (
+        sum(text.rpartition(" ")[2][:1].isdigit() and text[0].isalpha() for text in distinct)
+        >= least
+    ):
         yield from (BeforeLast(" "), AfterLast(" "))
 
 

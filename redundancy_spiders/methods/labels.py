@@ -50,7 +50,9 @@ def route_to_values(label: TextNode, value: TextNode) -> str:
     if not to_value:
         return f"{climb}following-sibling::text(){_under(label, to_label, None)}"
     head = to_value[0]
-    return f"{climb}following-sibling::{name_test(head)}{_under(label, to_label, head)}{down}/text()"
+    return (
+        f"{climb}following-sibling::{name_test(head)}{_under(label, to_label, head)}{down}/text()"
+    )
 
 
 def _under(label: TextNode, to_label: list[Element], head: Element | None) -> str:

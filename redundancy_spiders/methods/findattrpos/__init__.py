@@ -112,7 +112,9 @@ def strong_placements(
         if len(similar) < beta:
             continue
         # 3. Keep the pairs that are strongly similar.
-        scores = strong_scores({t: weak[t] for t in similar.values()}, column.similarity, parameters)
+        scores = strong_scores(
+            {t: weak[t] for t in similar.values()}, column.similarity, parameters
+        )
         pairs: defaultdict[int, int] = defaultdict(int)
         for page, text in similar.items():
             for value, score in scores[text].items():

@@ -1,0 +1,191 @@
+"""All that is known about one attribute before any page is read."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from statistics import median
+
+from rapidfuzz.fuzz import token_sort_ratio
+
+from redundancy_spiders.domains.model import Attribute, Domain
+from redundancy_spiders.methods.auto.likeness import Shape, infer_type, magnitude, spread
+from redundancy_spiders.values.spelling import fold, name_key, name_variants, singular
+from redundancy_spiders.values.types import find_all, read
+
+Span = tuple[int, int]
+
+_WORD = re.compile(r"[^\W_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_TELLING_TYPES = frozenset({"isbn", "year", "date", "money", "duration", "length", "mass", "phone"})
+_LONGEST_KNOWN_VALUE = 6
+
+
+class Expectation:
+    """Judges labels and values: how much is this like the attribute?"""
+
+    def __init__(self, attribute: Attribute, domain: Domain) -> None:
+        self.attribute = attribute
+        known = domain.known_values(attribute.name)
+        seeded = [
+            value
+            for record in domain.records
+            if record.from_seeds
+            for value in record.values.get(attribute.name, ())
+        ]
+        self.is_declared = attribute.type != "text"
+        self.is_free = not self.is_declared and not attribute.pattern
+        self.type = infer_type(known) if self.is_free else attribute.type
+        self.is_text = self.type in ("text", "url", "phone")
+        self.vocabulary = frozenset(map(fold, known)) - {""} if self.is_text else frozenset()
+        self._words = Counter(word for value in self.vocabulary for word in set(value.split()))
+        self._shapes = [Shape(values) for values in (seeded, known) if values]
+        self._pattern = re.compile(attribute.pattern) if attribute.pattern else None
+        self._sizes = [] if self.is_text else _magnitudes(self.type, known)
+        self._usual_gap = _usual_gap(self._sizes)
+        self._labels = _stems(attribute)
+        self._rival_labels = {
+            stem for other in domain.attributes.values() for stem in _stems(other)
+        } - self._labels.keys()
+        self._properties = {name.casefold() for name in attribute.properties}
+        # The search asks about the same texts many thousands of times.
+        self.fit = cache(self._fit)
+        self.similarity = cache(self._similarity)
+        self.label_match = cache(self._label_match)
+        self.name_match = cache(self._name_match)
+        self.spans = cache(self._spans)
+
+    def _label_match(self, label: str) -> float:
+        """1 for one of the attribute's labels, and less for a label that only holds one."""
+        stem = singular(fold(label))
+        if stem in self._labels or stem in self._rival_labels:
+            return self._labels.get(stem, 0.0)
+        words = set(stem.split())
+        if not 0 < len(words) <= 4:
+            return 0.0
+        overlaps = (
+            weight * 0.8 * math.sqrt(min(len(own), len(words)) / max(len(own), len(words)))
+            for known, weight in self._labels.items()
+            if (own := set(known.split())) <= words or (words <= own and weight == 1)
+        )
+        return max(overlaps, default=0.0)
+
+    def _name_match(self, name: str) -> float:
+        """The same for a name in the markup: a property, an id or a class."""
+        if name.casefold() in self._properties:
+            return 1.0
+        return 0.8 * max(self.label_match(part) for part in _CAMEL_HUMP.sub("-", name).split(" "))
+
+    def is_known(self, value: str) -> bool:
+        return fold(value) in self.vocabulary
+
+    def known_words(self, value: str) -> float:
+        words = fold(value).split()
+        return sum(word in self._words for word in words) / len(words) if words else 0.0
+
+    def shows_type(self, value: str) -> bool:
+        """Whether a value's own form says what it is, as `117 min` does and `117` does not."""
+        if self._pattern:
+            return not value.isdigit() and bool(self._pattern.fullmatch(value))
+        return self.type in _TELLING_TYPES and bool(find_all(self.type, value))
+
+    def _fit(self, value: str) -> float:
+        """From 1 for a value that could well be the attribute's, to 0 for one that cannot."""
+        if self._pattern:
+            return 1.0 if self._pattern.fullmatch(value) or self.is_known(value) else 0.15
+        if self.is_known(value):
+            return 1.0
+        plausible = 1.0 if self.is_text else self._plausible_size(value)
+        if self.is_declared:
+            reading = read(self.type, value)
+            spare_words = len(value.split()) - len(reading.text.split()) if reading else 0
+            return plausible * 0.97**spare_words
+        return plausible * max((shape.fit(value) for shape in self._shapes), default=1.0)
+
+    def _plausible_size(self, value: str) -> float:
+        size = magnitude(self.type, value)
+        if size is None:
+            return 0.0 if self.is_declared else 0.5 if any(map(str.isdigit, value)) else 0.1
+        low, high = self.attribute.bounds or (-math.inf, math.inf)
+        return 1.0 if low <= size <= high else 0.1
+
+    def _similarity(self, value: str, known: str) -> float:
+        """How well a page's value agrees with a record's, which may be stale or spelled otherwise."""
+        if value.casefold() == known.casefold():
+            return 1.0
+        same = 1.0 if self.is_declared else 0.9
+        if fold(value) == fold(known):
+            return same
+        if self.type == "url":
+            return same * known.endswith(value.lstrip("./") or " ")
+        if not self.is_text:
+            return (same if self.is_declared else 0.8) * self._nearness(value, known)
+        if name_key(value) == name_key(known):
+            return 0.85
+        if name_key(value) in name_variants(known) or name_key(known) in name_variants(value):
+            return 0.7
+        likeness = token_sort_ratio(fold(value), fold(known), score_cutoff=50) / 100
+        return 0.85 * likeness**2 if likeness == 1 else 0.7 * likeness**2
+
+    def _nearness(self, value: str, known: str) -> float:
+        ours, theirs = read(self.type, value), read(self.type, known)
+        if not ours or not theirs or ours.magnitude is None or theirs.magnitude is None:
+            return 0.0
+        if self.type == "isbn":
+            return 1.0 if ours.value == theirs.value else 0.7 * (ours.magnitude == theirs.magnitude)
+        if ours.value == theirs.value:
+            return 1.0
+        pairs = [(ours.magnitude, theirs.magnitude)]
+        if self.type != "date" and not (ours.unit and theirs.unit):
+            pairs.append((float(ours.value), float(theirs.value)))
+        gap = min(_log_gap(*pair) for pair in pairs)
+        return 0.9 * math.exp(-5 * gap / self._usual_gap)
+
+    def _spans(self, text: str) -> list[Span]:
+        """Where a text holds something that would pass for a value, whatever the page is about."""
+        if not self.is_text:
+            return [(found.start, found.end) for found in find_all(self.type, text)]
+        if len(text) > 300:
+            return []
+        if self._pattern:
+            tokens = re.finditer(r"[^\s()\[\],;|]+", text)
+            return [token.span() for token in tokens if self.shows_type(token[0])]
+        return list(self._known_spans(text))
+
+    def _known_spans(self, text: str) -> Iterator[Span]:
+        words = list(_WORD.finditer(text))
+        folded = [fold(word[0]) for word in words]
+        start = 0
+        while start < len(words):
+            longest = min(len(words), start + _LONGEST_KNOWN_VALUE)
+            ends = range(longest, start, -1) if folded[start] in self._words else ()
+            end = next((e for e in ends if " ".join(folded[start:e]) in self.vocabulary), None)
+            if end:
+                yield words[start].start(), words[end - 1].end()
+            start = end or start + 1
+
+
+def _stems(attribute: Attribute) -> dict[str, float]:
+    """Labels come best first, so of two that a page shows, the earlier wins by a little."""
+    labels = [attribute.name, *attribute.labels]
+    stems: dict[str, float] = {}
+    for rank, label in enumerate(labels):
+        stems.setdefault(singular(fold(label)), max(0.85, 1 - 0.01 * rank))
+    return stems
+
+
+def _magnitudes(type_name: str, values: Sequence[str]) -> list[float]:
+    return [size for value in spread(values) if (size := magnitude(type_name, value))]
+
+
+def _log_gap(one: float, other: float) -> float:
+    return abs(math.asinh(one) - math.asinh(other))
+
+
+def _usual_gap(sizes: Sequence[float]) -> float:
+    """How far two unrelated values lie apart. A year off by 1% is wrong; a population is not."""
+    gaps = [_log_gap(size, sizes[index // 2]) for index, size in enumerate(sizes) if index]
+    return min(1.5, median(gaps) or 0.1) if gaps else 0.1

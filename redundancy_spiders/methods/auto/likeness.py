@@ -1,0 +1,80 @@
+"""What an attribute's values look like, learned from the known ones."""
+
+from __future__ import annotations
+
+import math
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+
+from redundancy_spiders.values.types import find_all, read
+
+_INFERRED_TYPES = ("isbn", "url", "year", "date", "money", "duration", "length", "mass", "number")
+_MOST_EXAMPLES = 400
+_WORD_COUNTS = (1, 2, 3, 5, 8, 13, 21, 40, 80)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_MARKS = {"(": "([", ":": ":", ",": ",;", "|": "|•·»", "/": "/"}
+_RARE = 0.1
+"""A trait of fewer values than this counts against a value that has it."""
+
+
+def spread(values: Sequence[str]) -> Sequence[str]:
+    """At most a few hundred of the values, evenly spaced."""
+    return values[:: math.ceil(len(values) / _MOST_EXAMPLES) or 1]
+
+
+def infer_type(values: Sequence[str]) -> str:
+    """The type in which to compare values that have no declared one. It never changes an item."""
+    values = spread(values)
+    for name in _INFERRED_TYPES:
+        if values and sum(_is_wholly(name, value) for value in values) >= 0.7 * len(values):
+            return name
+    return "text"
+
+
+def _is_wholly(type_name: str, value: str) -> bool:
+    found = find_all(type_name, value) or ([] if type_name != "date" else find_all("year", value))
+    if type_name == "number":  # It may have a unit that no type knows.
+        return len(found) == 1 and found[0].start <= 1 and len(value.split()) <= 4
+    share = 1 if type_name == "year" else 0.6
+    return bool(found) and sum(len(each.text) for each in found) >= share * len(value)
+
+
+def magnitude(type_name: str, value: str) -> float | None:
+    reading = read(type_name, value)
+    return reading.magnitude if reading else None
+
+
+class Shape:
+    """How usual a value's length, digits and punctuation are among the known values."""
+
+    def __init__(self, values: Sequence[str]) -> None:
+        values = spread(values)
+        self._size = len(values)
+        self._counts: Counter[tuple[str, int]] = Counter()
+        for value in values:
+            traits = _traits(value)
+            self._counts.update(traits)
+            # A few examples cannot show every length, so each vouches for its neighbours.
+            self._counts.update({("words", traits[0][1] + shift): 0.3 for shift in (-1, 1)})  # type: ignore[misc]
+
+    def fit(self, value: str) -> float:
+        """From 1 for a value with nothing unusual, down towards 0."""
+        fit = 1.0
+        for trait in _traits(value) if self._size else ():
+            share = (self._counts[trait] + 0.15) / (self._size + 1)
+            fit *= min(1.0, share / _RARE) ** 0.25
+        return fit
+
+
+def _traits(value: str) -> list[tuple[str, int]]:
+    return [
+        ("words", bisect_left(_WORD_COUNTS, len(value.split()))),
+        ("numbers", min(2, len(_NUMBER.findall(value)))),
+        ("letters", any(map(str.isalpha, value))),
+        ("opens with a mark", not value[0].isalnum()),
+        ("unpaired", value.count("(") != value.count(")")),
+        ("cut short", value.endswith(("...", "…"))),
+        *((name, any(mark in value for mark in marks)) for name, marks in _MARKS.items()),
+    ]

@@ -1,0 +1,157 @@
+"""Weighing the evidence for a rule. docs/auto.md explains the formula."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from statistics import fmean
+from typing import NamedTuple, TypeAlias
+
+from redundancy_spiders.methods.auto.expectation import Expectation
+from redundancy_spiders.methods.auto.parameters import Parameters
+from redundancy_spiders.methods.auto.placement import Placement
+from redundancy_spiders.methods.auto.site import Site
+from redundancy_spiders.values.spelling import fold
+
+Values: TypeAlias = tuple[tuple[str, ...], ...]
+"""What a rule gives on each page."""
+
+_CHANCE = 0.15
+"""The agreement that a wrong rule reaches by luck."""
+
+
+class Evidence(NamedTuple):
+    """What a rule's values say. Each is a share, from 0 to 1."""
+
+    agreement: float = 0.0
+    agreement_where_given: float = 0.0
+    known_values: float = 0.0
+    known_words: float = 0.0
+    typed: float = 0.0
+    headline: float = 0.0
+    fit: float = 0.0
+    coverage: float = 0.0
+    variety: float = 0.0
+    fullness: float = 0.0
+
+
+class Judge:
+    """Scores the rules for one attribute on one site."""
+
+    def __init__(self, site: Site, wanted: Expectation, parameters: Parameters) -> None:
+        self.site, self.wanted, self.parameters = site, wanted, parameters
+        name = wanted.attribute.name
+        links = {page: link for page, link in site.links.items() if name in link.record.values}
+        examples = {page: link for page, link in links.items() if link.is_example}
+        self.known = {page: link.record.values[name] for page, link in links.items()}
+        self.has_examples = bool(examples)
+        self._weights = {
+            page: link.weight * (1.0 if link.is_example or not examples else 0.1)
+            for page, link in links.items()
+        }
+        linked = sum(self._weights.values())
+        self._trust = (
+            parameters.examples
+            if examples
+            else parameters.agreement * linked / (linked + parameters.half_trust_links)
+        )
+        self.weigh = cache(self._weigh)
+        self.agreement = cache(self._agreement)
+        self._on_page = cache(self._weigh_page)
+
+    def score(self, evidence: Evidence, placement: Placement) -> float:
+        """For ranking: any rule earns something for well-formed values on many pages."""
+        agreement = self._trust * evidence.agreement * (0.5 + 0.5 * evidence.variety)
+        form = 1.0 + self.parameters.nearness * placement.nearness + 0.2 * evidence.fullness
+        rest = (form + self._signs(evidence, placement)) * self._soundness(evidence)
+        return agreement + rest - placement.cost
+
+    def support(self, evidence: Evidence, placement: Placement) -> float:
+        """For deciding whether the site shows the attribute at all: only real evidence counts."""
+        beyond_chance = max(0.0, evidence.agreement_where_given - _CHANCE) / (1 - _CHANCE)
+        agreement = self._trust * beyond_chance * math.sqrt(evidence.agreement)
+        return agreement + self._signs(evidence, placement) * self._soundness(evidence)
+
+    def _signs(self, evidence: Evidence, placement: Placement) -> float:
+        weights = self.parameters
+        return (
+            weights.label * placement.label
+            + weights.declared * placement.declared
+            + weights.known_values * evidence.known_values
+            + weights.known_words * evidence.known_words
+            + weights.typed * evidence.typed
+            + weights.headline * evidence.headline
+        )
+
+    def _soundness(self, evidence: Evidence) -> float:
+        constant = self.parameters.constant
+        varied = constant + (1 - constant) * evidence.variety
+        return evidence.fit * math.pow(evidence.coverage, self.parameters.coverage_power) * varied
+
+    def _weigh(self, values: Values) -> Evidence:
+        filled = {page: found for page, found in enumerate(values) if found}
+        if not filled:
+            return Evidence()
+        pages = [self._on_page(page, found) for page, found in filled.items()]
+        fit, known, words, typed, headline = (
+            sum(each) / len(pages) for each in zip(*pages, strict=True)
+        )
+        agreed = sum(
+            weight * self.agreement(page, values[page]) for page, weight in self._weights.items()
+        )
+        given = sum(weight for page, weight in self._weights.items() if page in filled)
+        return Evidence(
+            agreement=agreed / sum(self._weights.values()) if agreed else 0.0,
+            agreement_where_given=agreed / given if agreed else 0.0,
+            known_values=known,
+            known_words=words,
+            typed=typed,
+            headline=headline,
+            fit=fit,
+            coverage=len(filled) / len(values),
+            variety=self._variety(list(filled.values())),
+            fullness=1 - len(filled) / sum(map(len, filled.values())),
+        )
+
+    def _weigh_page(self, page: int, found: tuple[str, ...]) -> tuple[float, ...]:
+        wanted = self.wanted
+        return (
+            fmean(map(wanted.fit, found)),
+            fmean(map(wanted.is_known, found)),
+            fmean(map(wanted.known_words, found)),
+            fmean(map(wanted.shows_type, found)),
+            self._headline(page, found[0]),
+        )
+
+    def _headline(self, page: int, value: str) -> float:
+        """Whether the page's title and its main heading both carry the value."""
+        outline, words = self.site.outlines[page], fold(value)
+        in_title = any(f" {words} " in f" {fold(title)} " for title in outline.titles)
+        if not self.wanted.attribute.identifies:
+            return 0.15 * in_title
+        heading = outline.folded[outline.heading] if outline.texts else ""
+        in_heading = f" {words} " in f" {heading} "
+        return 0.4 * in_title + 0.4 * in_heading + 0.2 * (words == heading)
+
+    def _variety(self, filled: Sequence[tuple[str, ...]]) -> float:
+        """0 if the values are the template's own text. Names must differ on nearly every page."""
+        if len(filled) == 1:
+            return 1.0 if len(self.site) == 1 else 0.5
+        if self.wanted.attribute.identifies:
+            return min(1.0, (len(set(filled)) - 1) / (len(filled) - 1) / 0.7)
+        counts = Counter(value for found in filled for value in found)
+        everywhere = sum(count for count in counts.values() if count >= 0.9 * len(self.site))
+        return min(1.0, (1 - everywhere / counts.total()) / 0.6)
+
+    def _agreement(self, page: int, found: tuple[str, ...]) -> float:
+        """The F1 of a page's values against its record's, where a near miss counts in part."""
+        known, similarity = self.known[page], self.wanted.similarity
+        if not found:
+            return 0.0
+        precision = fmean(max(similarity(value, other) for other in known) for value in found)
+        if not self.wanted.attribute.is_list:
+            return precision
+        recall = fmean(max(similarity(value, other) for value in found) for other in known)
+        return 2 * precision * recall / (precision + recall) if precision else 0.0
