@@ -2,35 +2,84 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from functools import cached_property
+from typing import Annotated
+
+import msgspec
+from lxml import etree
+
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
+from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.part import Part
 from redundancy_spiders.wrappers.rules import Rule, select_elements
 
 
 class Records(Part, frozen=True):
-    """A repeated node. Rules start from it, and reach later rows through `following-sibling`."""
+    """A repeated node. Rules start from it."""
 
     xpath: str
     link: Rule | None = None
+    rows: Annotated[int, msgspec.Meta(ge=1)] = 1
+    """The most sibling elements that a record spans. It ends sooner where the next one starts.
+
+    With more than one, rules start from an element that holds a copy of the record's rows.
+    """
 
     def nodes(self, page: Page) -> list[Element]:
         """One node for each record. One that is printed twice has the same link twice."""
+        nodes = select_elements(self.xpath, page.root)
+        if self.rows > 1:
+            nodes = [gathered(rows) for rows in rows_from(nodes, self.rows)]
         distinct: dict[object, Element] = {}
-        for node in select_elements(self.xpath, page.root):
+        for node in nodes:
             distinct.setdefault(self.link_of(page, node) or node, node)
         return list(distinct.values())
 
     def link_of(self, page: Page, node: Element) -> str | None:
         links = self.link.apply(node) if self.link else []
-        return page.absolute(links[0]) if links else None
+        return page.absolute(links[0]) if links and leads_to_page(links[0]) else None
 
 
-class Implication(Part, frozen=True):
+def leads_to_page(link: str) -> bool:
+    """Whether a link is more than a hook for a script. Many records would share such a one."""
+    link = link.strip().lower()
+    if link.startswith("#"):
+        return "/" in link
+    return bool(link) and not link.startswith(("javascript:", "mailto:", "tel:"))
+
+
+def rows_from(starts: Sequence[Element], most: int) -> Iterator[list[Element]]:
+    """Each start with the siblings that follow it, up to the next start."""
+    is_start = set(starts)
+    for start in starts:
+        rows = [start]
+        for sibling in start.itersiblings(etree.Element):
+            if sibling in is_start or len(rows) == most:
+                break
+            rows.append(sibling)
+        yield rows
+
+
+def gathered(rows: Sequence[Element]) -> Element:
+    """A new element that holds a copy of the rows and of the text after each."""
+    record = rows[0].makeelement("record")
+    record.extend(deepcopy(row) for row in rows)
+    return record
+
+
+class Implication(Part, frozen=True, dict=True):
     """Fills an attribute that was not read from the value of another."""
 
     by: str
-    table: dict[str, str]
+    table: dict[str, tuple[str, ...]]
+    """Each value to fill in, with the values of the other attribute that imply it."""
 
     def value_for(self, given: str) -> str | None:
-        return self.table.get(given.casefold())
+        return self._implied.get(phrase_key(given))
+
+    @cached_property
+    def _implied(self) -> dict[str, str]:
+        return {phrase_key(given): value for value, ones in self.table.items() for given in ones}

@@ -1,25 +1,172 @@
-"""Steps that recognise known values inside a longer text."""
+"""Steps that recognise known words inside a longer text: values, labels, units and names."""
 
 import re
-from functools import cache
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Annotated
 
+import msgspec
+
+from redundancy_spiders.values.numbers import NUMBER
+from redundancy_spiders.values.phrases import Phrases
+from redundancy_spiders.values.types import find_all, value_type
 from redundancy_spiders.wrappers.steps.base import TextStep
+from redundancy_spiders.wrappers.steps.cutting import Mark
+
+Marks = Annotated[tuple[Mark, ...], msgspec.Meta(min_length=1)]
+
+_GAP = " \n:：,;|/·•-–—"
+_FIRST_WORD = re.compile(r"[^\s,;|/(]*")
+_AND = re.compile(r" (?:and|&|und|et|y|e|en|i|och|og|ve|и) ")
+_OTHERS = re.compile(r"[,;]? ?(?:\bet\.? al\b\.?|\bu\. ?a\.|\bи др\b\.?|…|\.\.\.)$", re.IGNORECASE)
+_NAME_SUFFIX = re.compile(r"(?:[JS]r|I{2,3}|IV|Ph\.? ?D|M\.? ?D|Inc|Ltd)\.?")
 
 
 class OneOf(TextStep, frozen=True):
-    """Every piece that is one of these values, in any letter case; the longest wins."""
+    """Every piece that is one of these values, however it is spelled; the longest wins."""
 
     values: tuple[str, ...]
 
     def apply(self, texts: list[str]) -> list[str]:
-        pattern = _any_of(self.values)
-        return [found for text in texts for found in pattern.findall(text)]
+        known = _phrases(self.values)
+        return [text[start:end] for text in texts for start, end in known.spans(text)]
 
 
-@cache
-def _any_of(values: tuple[str, ...]) -> re.Pattern[str]:
-    choices = "|".join(map(re.escape, sorted(values, key=len, reverse=True)))
-    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE)
+class AfterOneOf(TextStep, frozen=True):
+    """What follows the first of these values, or the whole value."""
+
+    values: tuple[str, ...]
+
+    def apply(self, texts: list[str]) -> list[str]:
+        known = _phrases(self.values)
+        return [
+            text[span[1] :].lstrip(_GAP) if (span := known.first(text)) else text for text in texts
+        ]
 
 
-VocabularyStep = OneOf
+class AfterType(TextStep, frozen=True):
+    """What follows the first piece that reads as this type, or the whole value."""
+
+    type: str
+
+    def __post_init__(self) -> None:
+        value_type(self.type)
+
+    def apply(self, texts: list[str]) -> list[str]:
+        return [
+            text[found[0].end :].lstrip(_GAP) if (found := find_all(self.type, text)) else text
+            for text in texts
+        ]
+
+
+class FirstWord(TextStep, frozen=True):
+    """The first word, or the longest of the `phrases` that the value starts with."""
+
+    phrases: tuple[str, ...] = ()
+
+    def apply(self, texts: list[str]) -> list[str]:
+        known = _phrases(self.phrases)
+        firsts = []
+        for text in texts:
+            span = known.first(text)
+            rest = _FIRST_WORD.match(text, span[1] if span and span[0] == 0 else 0)
+            firsts.append(text[: rest.end()] if rest else text)
+        return firsts
+
+
+class Labelled(TextStep, frozen=True):
+    """What follows one of the `labels`, up to the end of the line or one of the words `until`.
+
+    Where the label ends its line, the value is the next line.
+    """
+
+    labels: Marks
+    until: tuple[Mark, ...] = ()
+
+    def apply(self, texts: list[str]) -> list[str]:
+        values = []
+        for text in texts:
+            if label := _any_of(self.labels).search(text):
+                line = text[label.end() :].lstrip(" \n:：").partition("\n")[0]
+                stop = _any_of(self.until).search(line) if self.until else None
+                values.append(line[: stop.start() if stop else None].rstrip(_GAP))
+        return values
+
+
+class Counted(TextStep, frozen=True):
+    """Every number that one of these units follows, such as the 5 of `5-door`."""
+
+    units: Marks
+
+    def apply(self, texts: list[str]) -> list[str]:
+        return [found["number"] for text in texts for found in self.pattern().finditer(text)]
+
+    def pattern(self) -> re.Pattern[str]:
+        return _number_before(self.units)
+
+
+class SplitNames(TextStep, frozen=True):
+    """The names in a list of people. `Le Guin, Ursula K.` stays one name."""
+
+    surname_first: bool = False
+    """The site writes names so, which settles `García Márquez, Gabriel José`."""
+
+    def apply(self, texts: list[str]) -> list[str]:
+        return [
+            name
+            for text in texts
+            for part in re.split(r"[;\n|·•、]| / ", _OTHERS.sub("", text))
+            for joined in self._at_commas(part)
+            for name in _at_conjunction(joined)
+        ]
+
+    def _at_commas(self, text: str) -> list[str]:
+        pieces: list[str] = []
+        for piece in filter(None, map(str.strip, re.split(r", ", text))):
+            if pieces and _NAME_SUFFIX.fullmatch(piece):
+                pieces[-1] += f", {piece}"
+            else:
+                pieces.append(piece)
+        if len(pieces) % 2:
+            return pieces
+        pairs = list(zip(pieces[::2], pieces[1::2], strict=True))
+        if self.surname_first or all(map(_is_one_name, pairs)):
+            return [", ".join(pair) for pair in pairs]
+        return pieces
+
+
+def _is_one_name(pair: tuple[str, str]) -> bool:
+    """A whole name has two words that are more than initials."""
+    surname, given = pair
+    return " " not in surname or len(re.findall(r"[\w'’-]{2,}", given)) < 2
+
+
+def _at_conjunction(text: str) -> Iterator[str]:
+    """Both sides must be whole names, so that `José Ortega y Gasset` stays one."""
+    sides = _AND.split(text.removeprefix("and ").removeprefix("& "))
+    yield from sides if all(" " in side for side in sides) else [text]
+
+
+@lru_cache(maxsize=256)
+def _phrases(values: tuple[str, ...]) -> Phrases:
+    return Phrases(values)
+
+
+@lru_cache(maxsize=256)
+def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    """Markup may glue a label to its neighbours, so only a lower-case letter continues it."""
+    return re.compile(rf"(?:(?<![^\W\d])|(?=[A-Z]))(?:{_choices(words)})(?!(?<=\w)[a-zß-ž])")
+
+
+@lru_cache(maxsize=256)
+def _number_before(units: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?<![a-z])(?P<number>{NUMBER})[ -]?(?P<unit>{_choices(units)})(?![a-zß-žа-я])", re.I
+    )
+
+
+def _choices(words: tuple[str, ...]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+VocabularyStep = OneOf | AfterOneOf | AfterType | FirstWord | Labelled | Counted | SplitNames

@@ -1,0 +1,108 @@
+"""Whether a page lists records, and HDD: which domain they belong to."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.methods.deepel.knowledge import Knowledge, knowledge_of
+from redundancy_spiders.methods.deepel.marks import MarkedPage
+from redundancy_spiders.methods.deepel.parameters import PARAMETERS
+from redundancy_spiders.methods.deepel.structure import Structure, StructureFinder
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.text import TextNode
+
+_CHROME_TAGS = ("a", "nav", "header", "footer", "label", "button", "head")
+_GENERAL_PAGE_TYPES = ("", "website", "article", "object", "blog", "product.group")
+_PAGES_TO_DETECT = 3
+
+
+def lists_records(page: Page, domain: Domain) -> bool:
+    """Whether a page is a list of this domain's records, and not one record with side boxes."""
+    knowledge = knowledge_of(domain)
+    marked = MarkedPage(page, knowledge)
+    finder = StructureFinder([marked], knowledge)
+    structure = finder.most_repeated()
+    if structure is None or finder.likeness(structure) < PARAMETERS.least_likeness:
+        return False
+    shown = len(_usual_attributes(structure, marked, knowledge))
+    # Without mandatory attributes, nothing says which matches are more than chance.
+    is_vague = not any(concept.attribute.mandatory for concept in knowledge)
+    if shown < 2 + is_vague or shown + len(structure.starts) < 5 + 2 * is_vague:
+        return False
+
+    inside = {n for rows in structure.records for row in rows for n in marked.held.get(row, ())}
+    inside |= _between_rows(structure, marked)
+    first = next(index for index, node in enumerate(marked.texts) if node in inside)
+    before = [node for node in marked.texts[:first] if _is_content(node)]
+    after = [node for node in marked.texts[first:] if node not in inside and _is_content(node)]
+    # A detail page tells of its own entity first. The more it does, and the less the records
+    # show, the more the records must outweigh the rest.
+    doubts = _signs_of_subject(before, marked, knowledge) + (shown == 2) + is_vague
+    size = _size(inside)
+    return size >= 0.7 * 2**doubts * _size(before) and size >= 0.2 * 2**doubts * _size(after)
+
+
+def _usual_attributes(structure: Structure, marked: MarkedPage, knowledge: Knowledge) -> set[str]:
+    """What most records show. A link with a text of its own stands for the entity's name."""
+    counts: Counter[str] = Counter()
+    link_texts = set()
+    for rows in structure.records:
+        counts.update(marked.signs_in(rows))
+        links = (link for row in rows for link in row.iter("a") if marked.size[link])
+        link_texts.add(tuple(node.text for link in links for node in marked.held[link]))
+    usual = PARAMETERS.usual * len(structure.starts)
+    shown = {name for name, count in counts.items() if count >= usual}
+    if len(link_texts) >= max(2, usual):
+        shown.update([c.name for c in knowledge if c.attribute.identifies][:1])
+    return shown
+
+
+def _between_rows(structure: Structure, marked: MarkedPage) -> set[TextNode]:
+    parents = {start.getparent() for start in structure.starts if structure.rows > 1}
+    return {node for node in marked.texts if node.parent in parents}
+
+
+def _signs_of_subject(before: Sequence[TextNode], marked: MarkedPage, knowledge: Knowledge) -> int:
+    """How many typed attributes have a value above the list, and whether the page says so."""
+    typed = {concept.name for concept in knowledge.typed}
+    values = {name for node in before for name in marked.values[node] & typed}
+    declared = marked.page.root.find(".//meta[@property='og:type']")
+    page_type = "" if declared is None else declared.get("content", "").strip().lower()
+    return len(values) + (page_type not in _GENERAL_PAGE_TYPES)
+
+
+def _is_content(node: TextNode) -> bool:
+    """Whether a text is more than a menu, a filter or a button."""
+    return (
+        node.parent.tag not in _CHROME_TAGS
+        and next(node.parent.iterancestors(*_CHROME_TAGS), None) is None
+    )
+
+
+def _size(nodes: Iterable[TextNode]) -> int:
+    return sum(len(node.text) for node in nodes)
+
+
+def detect_domain(pages: Sequence[Page], domains: Iterable[Domain]) -> Domain | None:
+    """HDD: the domain whose mandatory attributes the pages' records show, if there is one."""
+    fits = {domain: _fit(pages[:_PAGES_TO_DETECT], knowledge_of(domain)) for domain in domains}
+    best = max(fits, key=fits.__getitem__, default=None)
+    return best if best and fits[best] else None
+
+
+def _fit(pages: Sequence[Page], knowledge: Knowledge) -> float:
+    """The attributes that a record shows, the mandatory ones counting most. 0 if too few do."""
+    marked = [MarkedPage(page, knowledge) for page in pages]
+    structure = StructureFinder(marked, knowledge).most_repeated()
+    if structure is None:
+        return 0.0
+    page_of = {page.page.root: page for page in marked}
+    signs = [page_of[rows[0].getroottree().getroot()].signs_in(rows) for rows in structure.records]
+    mandatory = {
+        concept.name for concept in knowledge.mandatory if not concept.attribute.identifies
+    }
+    matches = sum(len(each & mandatory) for each in signs) / len(signs)
+    shown = sum(map(len, signs)) / len(signs)
+    return shown + 2 * matches if matches >= 2 * PARAMETERS.least_coverage and shown >= 1.5 else 0.0

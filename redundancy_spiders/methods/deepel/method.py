@@ -1,0 +1,121 @@
+"""DeepEL, after Souza and Mello: extraction and labelling with a knowledge base."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
+from redundancy_spiders.methods.deepel.columns import columns_of
+from redundancy_spiders.methods.deepel.dependency import implication, label_pair
+from redundancy_spiders.methods.deepel.knowledge import Knowledge, knowledge_of
+from redundancy_spiders.methods.deepel.links import link_rule
+from redundancy_spiders.methods.deepel.locating import records_xpath
+from redundancy_spiders.methods.deepel.marks import MarkedPage
+from redundancy_spiders.methods.deepel.parameters import PARAMETERS
+from redundancy_spiders.methods.deepel.quantities import label_quantity
+from redundancy_spiders.methods.deepel.slots import Listing
+from redundancy_spiders.methods.deepel.structure import StructureFinder
+from redundancy_spiders.methods.deepel.wording import Labelling, label_texts
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.records import Records
+
+T = TypeVar("T")
+
+
+class DeepEl(Method):
+    """Finds the repeated records of result pages, and labels their fields from what is known.
+
+    A. F. de Souza and R. dos S. Mello, "Definição e Avaliação de uma Abordagem para Extração e
+    Rotulação de Conteúdo Obtido da Deep Web".
+    """
+
+    name = "deepel"
+
+    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
+        return {sample.site: self._learn(sample, knowledge_of(domain)) for sample in samples}
+
+    def _learn(self, sample: Sample, knowledge: Knowledge) -> Outcome:
+        pages = spread(sample.pages, PARAMETERS.most_pages)
+        records = find_records(pages, knowledge)
+        if records is None:
+            return Failed(
+                f"No page lists records of {knowledge.domain.name}. Give result pages with at "
+                "least two records, or use the default method for pages that show one."
+            )
+        nodes = [node for page in pages for node in records.nodes(page)]
+        listing = Listing(spread(nodes, PARAMETERS.most_records), knowledge)
+        labellings = label(listing)
+        if not labellings:
+            return Failed(
+                f"The pages list {len(nodes)} records, but none of their fields is an attribute of "
+                f"{knowledge.domain.name}. Check the domain, or give a few records with --seeds."
+            )
+        fields = complete(labellings, knowledge)
+        wrapper = Wrapper(
+            site=sample.site,
+            domain=knowledge.domain.name,
+            method=self.name,
+            attributes=fields,
+            missing={
+                name: "no field of the records has its values, labels or form"
+                for name in knowledge.concepts
+                if name not in fields
+            },
+            records=replace(records, link=link_rule(listing, _names(labellings, listing))),
+        )
+        return Learned(wrapper)
+
+
+def find_records(pages: Sequence[Page], knowledge: Knowledge) -> Records | None:
+    """Extraction, the paper's Algorithm 1."""
+    marked = [MarkedPage(page, knowledge) for page in pages]  # HEI and HAM
+    structure = StructureFinder(marked, knowledge).most_repeated()  # HER
+    return structure and Records(records_xpath(structure.starts, pages), rows=structure.rows)
+
+
+def label(listing: Listing) -> dict[str, Labelling]:
+    """Labelling, the paper's Algorithm 2: by similarity to known values, then by pattern."""
+    knowledge = listing.knowledge
+    columns = columns_of(listing)
+    found: dict[str, Labelling] = {}
+    for general, specific in knowledge.dependencies:
+        found |= label_pair(general, specific, columns, listing)
+    paired = {concept for pair in knowledge.dependencies for concept in pair}
+    rest = [concept for concept in knowledge.texts if concept not in paired]
+    found |= label_texts(rest, columns, listing, taken=list(found.values()))
+    for concept in knowledge.typed:
+        if labelling := label_quantity(concept, listing, taken=list(found.values())):
+            found[concept.name] = labelling
+    return found
+
+
+def complete(labellings: dict[str, Labelling], knowledge: Knowledge) -> dict[str, Field]:
+    """The fields in column order. HDC adds what one attribute implies about another."""
+    fields = {
+        name: field_for(knowledge.concepts[name].attribute, one.rules, one.confidence, one.evidence)
+        for name, one in labellings.items()
+    }
+    for general, specific in knowledge.dependencies:
+        if specific.name in fields and (
+            implied := implication(general, specific, knowledge.domain)
+        ):
+            confidence = fields[specific.name].confidence
+            unread = field_for(general.attribute, (), confidence, [f"{specific.name} implies it"])
+            fields[general.name] = replace(fields.get(general.name, unread), implied=implied)
+    return {name: fields[name] for name in knowledge.concepts if name in fields}
+
+
+def _names(labellings: dict[str, Labelling], listing: Listing) -> list[list[str]]:
+    """Each record's values of the attributes that are text."""
+    texts = [labellings[c.name].values for c in listing.knowledge.texts if c.name in labellings]
+    return [[v for values in texts for v in values[i][:1]] for i in range(len(listing.records))]
+
+
+def spread(items: Sequence[T], most: int) -> Sequence[T]:
+    """At most so many of the items, from all along the sequence."""
+    return items if len(items) <= most else [items[i * len(items) // most] for i in range(most)]

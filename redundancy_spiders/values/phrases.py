@@ -1,0 +1,48 @@
+"""Finding known phrases in a text, in time that does not grow with their number."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from redundancy_spiders.values.spelling import fold
+
+# Chinese, Japanese and Thai put no spaces between words, so there each character is one.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+
+
+def phrase_key(text: str) -> str:
+    """One key for `F-150` and `f150`, and for `Citroën` and `CITROEN`."""
+    return fold(text).replace(" ", "")
+
+
+class Phrases:
+    """A set of phrases. They match whole words, whatever the case, accents and punctuation."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._keys = {key for phrase in phrases if (key := phrase_key(phrase))}
+        self._beginnings = {key[:end] for key in self._keys for end in range(1, len(key) + 1)}
+
+    def __contains__(self, text: str) -> bool:
+        return phrase_key(text) in self._keys
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where each phrase starts and ends, from the left. The longest wins."""
+        words = list(_WORD.finditer(text))
+        taken = 0
+        for first, word in enumerate(words):
+            if word.start() >= taken and (end := self._longest(words, first)):
+                taken = end
+                yield word.start(), end
+
+    def first(self, text: str) -> tuple[int, int] | None:
+        return next(self.spans(text), None)
+
+    def _longest(self, words: list[re.Match[str]], first: int) -> int | None:
+        key, end = "", None
+        for index in range(first, len(words)):
+            key += phrase_key(words[index][0])
+            if key not in self._beginnings:
+                break
+            if key in self._keys:
+                end = words[index].end()
+        return end
