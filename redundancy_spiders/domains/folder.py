@@ -61,7 +61,7 @@ def is_domain_folder(folder: Path) -> bool:
 
 
 def read_folder(folder: Path) -> Domain:
-    domain = Domain(folder.resolve().name, _attributes(folder / DEFINITION), (), _profiles(folder))
+    domain = Domain(folder.resolve().name, declared_attributes(folder), (), _profiles(folder))
     return with_folder(domain, folder, from_seeds=False)
 
 
@@ -104,7 +104,8 @@ def value_lists(folder: Path) -> list[Path]:
     ]
 
 
-def _attributes(path: Path) -> dict[str, Attribute]:
+def declared_attributes(folder: Path) -> dict[str, Attribute]:
+    path = folder / DEFINITION
     definition = _convert(_read_toml(path), _Definition, str(path))
     attributes = {}
     for name, table in definition.attributes.items():

@@ -1,7 +1,7 @@
 """Finding a domain by its name or folder, and adding a user's seeds to it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from redundancy_spiders.domains.folder import (
     DEFINITION,
     RECORDS,
     VALUES,
+    declared_attributes,
     is_domain_folder,
     read_folder,
     value_lists,
@@ -17,7 +18,7 @@ from redundancy_spiders.domains.folder import (
     with_value_list,
 )
 from redundancy_spiders.domains.knowledge_base import with_knowledge_base
-from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.domains.seeds import attribute_name, with_identifier
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.tables.headers import column_name
@@ -61,6 +62,13 @@ def load_domain(name_or_folder: str, seeds: Sequence[Path] = ()) -> Domain:
         )
     is_declared = folder is not None and (folder / DEFINITION).exists()
     return domain if is_declared else with_identifier(domain)
+
+
+def likeliest_attributes(columns: Set[str]) -> dict[str, Attribute]:
+    """The attributes of the built-in domain that has most of these columns, if one has two."""
+    domains = [declared_attributes(built_in_root() / name) for name in built_in_domains()]
+    best = max(domains, key=lambda attributes: len(attributes.keys() & columns), default={})
+    return best if len(best.keys() & columns) > 1 else {}
 
 
 def _with_seeds(domain: Domain, path: Path) -> Domain:

@@ -8,10 +8,8 @@ from redundancy_spiders.domains.model import Attribute, Domain, Record
 from redundancy_spiders.domains.respelling import respeller
 from redundancy_spiders.pages.text import squeeze
 from redundancy_spiders.tables.headers import is_naming
-from redundancy_spiders.tables.model import Column, Row, Table, is_attribute
+from redundancy_spiders.tables.model import FILLED, Column, Row, Table, is_attribute
 from redundancy_spiders.values.spelling import fold
-
-FILLED = "_filled"
 
 _LONGEST_NAME = 120  # Characters, on average. A longer text describes rather than names.
 

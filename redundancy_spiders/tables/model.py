@@ -12,6 +12,8 @@ Line: TypeAlias = tuple[int, list[str]]
 """The cells of a line as the file has them, after the line's number."""
 
 PROVENANCE = ("url", "site", "link")
+FILLED = "_filled"
+"""The column that names the attributes which a crawl filled in rather than read."""
 SOURCES = "_sources"
 """The column in which a merged row names its sites."""
 

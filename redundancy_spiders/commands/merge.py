@@ -1,0 +1,96 @@
+"""`scrapy merge`: the feeds of several sites in, one row per entity out."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scrapy.exceptions import UsageError
+from scrapy.utils.conf import feed_process_params_from_cli
+
+from redundancy_spiders.crawling.command import BaseCommand
+
+if TYPE_CHECKING:
+    from redundancy_spiders.integration.merging import Merged
+
+
+class Command(BaseCommand):
+    def syntax(self) -> str:
+        return "FEED... [--key title,year] -O FILE"
+
+    def short_desc(self) -> str:
+        return "Merge the feeds of several sites into one row per entity"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument(
+            "-O",
+            "--overwrite-output",
+            dest="outputs",
+            action="append",
+            default=[],
+            metavar="FILE",
+            help="write the table to FILE, in the format of its extension or of FILE:FORMAT "
+            "(may be repeated; -O-:csv is standard output)",
+        )
+        parser.add_argument(
+            "--key",
+            default="",
+            metavar="NAMES",
+            help="the attributes that identify an entity, with commas between (default: inferred)",
+        )
+        parser.add_argument(
+            "--explain",
+            action="store_true",
+            help="add columns that show which sites gave each value, and where they disagreed",
+        )
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from redundancy_spiders.domains.loading import likeliest_attributes
+        from redundancy_spiders.feeds.writing import FeedWriter
+        from redundancy_spiders.integration.mentions import read_feeds
+        from redundancy_spiders.integration.merging import merge
+
+        if not args or not opts.outputs:
+            raise UsageError(
+                f"Give the feeds and an output: merge {self.syntax()}", print_help=False
+            )
+        outputs = feed_process_params_from_cli(self.settings, [], overwrite_output=opts.outputs)
+        writers = [FeedWriter(uri, options, self.settings) for uri, options in outputs.items()]
+        feeds = read_feeds([Path(argument) for argument in args])
+        known = likeliest_attributes({name for feed in feeds for name in feed.table.names})
+        merged = merge(feeds, [name for name in opts.key.split(",") if name.strip()], known)
+        for writer in writers:
+            writer.write(merged.rows(opts.explain))
+        files = [str(writer.file.path) for writer in writers if writer.file]
+        report = sys.stdout if len(files) == len(writers) else sys.stderr
+        print(*_summary(merged), *(f"Wrote {file}" for file in files), sep="\n", file=report)
+
+
+def _summary(merged: Merged) -> list[str]:
+    records: Counter[str] = Counter()
+    joined: Counter[str] = Counter()
+    shared = 0
+    for mentions in merged.entities:
+        sites = [mention.site for mention in mentions]
+        records.update(sites)
+        if len(set(sites)) > 1:
+            joined.update(sites)
+            shared += 1
+    origin = "" if merged.key.is_given else " (inferred; --key overrides it)"
+    lines = [
+        f"Key: {merged.key}{origin}",
+        f"{records.total():,} records gave {len(merged.entities):,} rows, "
+        f"{shared:,} of them from several sites",
+    ]
+    width = max(map(len, records))
+    for site, count in records.items():
+        trust = merged.trust.overall.get(site)
+        agreement = "" if trust is None else f", {trust:.0%} in agreement with the others"
+        lines.append(f"  {site:{width}}  {count:7,} records, {joined[site]:,} joined{agreement}")
+    if len(records) > 1 and not shared:
+        lines.append("No row was joined. Check that the feeds have the key's columns in common.")
+    return lines

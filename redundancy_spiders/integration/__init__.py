@@ -1,0 +1,1 @@
+"""Merging the feeds of several sites into one row per entity."""
