@@ -44,18 +44,19 @@ class Site:
         return replace(self, pages=folder / "pages" if (folder / "pages").is_dir() else folder)
 
 
-def find_sites(folder: Path) -> list[Site]:
-    """The sites of a data set, or of one of its domains, or the one site in this folder."""
-    if not folder.is_dir():
-        raise UserError(
-            f"There is no folder at {folder}. Give a data set, or a feed and its truth."
-        )
-    if sites := list(_sites_under(absolute(folder), _DEEPEST_SITE)):
-        return sites
-    raise UserError(
-        f"{folder} holds no labelled site. Lay it out as DOMAIN/SITE/pages/ with "
-        f"DOMAIN/SITE/{_TRUTH}, or as SWDE's DOMAIN-SITE(PAGES)/ with groundtruth/."
-    )
+def find_sites(*folders: Path) -> list[Site]:
+    """The sites in these folders, each of which is a data set, a domain of one, or a site."""
+    sites: dict[tuple[str, str], Site] = {}
+    for folder in folders:
+        if not (found := list(_sites_under(absolute(folder), _DEEPEST_SITE))):
+            raise UserError(
+                f"{folder} holds no labelled site. Lay it out as DOMAIN/SITE/pages/ with "
+                f"DOMAIN/SITE/{_TRUTH}, or as SWDE's DOMAIN-SITE(PAGES)/ with groundtruth/."
+            )
+        for site in found:
+            if (twin := sites.setdefault((site.domain, site.name), site)).pages != site.pages:
+                raise UserError(f"{twin.pages} and {site.pages} have the same names. Rename one.")
+    return list(sites.values())
 
 
 def _sites_under(folder: Path, depth: int) -> Iterator[Site]:

@@ -1,6 +1,7 @@
 """The layout of SWDE, the data set of Hao, Cai, Pang and Zhang (SIGIR 2011).
 
-Pages are `movie/movie-imdb(2000)/0000.htm`, and true values `groundtruth/movie/movie-imdb-title.txt`.
+Pages are in `DOMAIN/DOMAIN-SITE(PAGES)/`, and true values in
+`groundtruth/DOMAIN/DOMAIN-SITE-ATTRIBUTE.txt`.
 """
 
 from __future__ import annotations

@@ -19,6 +19,7 @@ from redundancy_spiders.values.spelling import name_key
 
 NEW_DOMAIN = "things"
 """A name under which no built-in knowledge helps."""
+PAGE = "_page"
 
 EXAMPLES = 3
 IDENTIFIERS = 10
@@ -34,7 +35,7 @@ class Trial:
     domain: str
     sites: Sequence[Site]
     seeds: Path | Sequence[Row] | None = None
-    """A file, or rows. A row's `url` is the file name of a page of the trial's one site."""
+    """A file, or rows. A row may name its page, in the trial's one site, under `PAGE`."""
     training_pages: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For each site, the only pages that training may read. By default it may read any."""
     labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
@@ -84,7 +85,7 @@ def _examples(sites: list[Site]) -> Iterator[Trial]:
     """A site's three fullest records, with their pages."""
     for site in sites:
         examples = sorted(site.truth.records, key=lambda record: -len(record.values))[:EXAMPLES]
-        rows = [{"url": (record.page,), **record.as_row()} for record in examples]
+        rows = [{PAGE: (record.page,), **record.as_row()} for record in examples]
         yield Trial(NEW_DOMAIN, [_without(site, [record.page for record in examples])], rows)
 
 

@@ -40,7 +40,7 @@ _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 # What real text seldom holds, and text in a wrong encoding often does.
 _ODD = re.compile(
     r"[\x80-\x9f\ufffd\ue000-\uf8ff\u2500-\u25a0]"  # Controls, private use, box drawing.
-    r"|[\xa1-\u017f]{4,}"  # A run of accented letters and signs.
+    r"|[\xa1-\u017f]{4}"  # A run of accented letters and signs.
     r"|[^\W\d_][£¥¦§¨©¬¯±³¶¸¹»¼¾¿÷¤ˇ˘˛˝][a-z]"  # A sign inside a word.
     r"|[a-z][\u0370-\u0e7f]|[\u0370-\u0e7f][a-z]"  # Two alphabets in one word.
     r"|[a-z][\u3400-\uffee][a-z]"

@@ -1,0 +1,34 @@
+"""Scoring a feed that already exists."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.evaluation.datasets import find_sites
+from redundancy_spiders.evaluation.scoring import Marks, mark
+from redundancy_spiders.evaluation.truth import Truth, read_truth
+from redundancy_spiders.tables.reading import FEED_LIMITS, read_table
+
+
+def mark_feed(feed: Path, truth_path: Path) -> Marks:
+    """`truth_path` is a file of true values, or the folder of one site of a data set."""
+    table, truth = read_table(feed, FEED_LIMITS), _truth_at(truth_path)
+    if "url" not in table.names:
+        raise UserError(f"{feed} has no url column. Give the feed first, then its truth.")
+    marks = mark(table.rows, truth)
+    if table.rows and not marks.records.given:
+        raise UserError(
+            f"No item of {feed} is from a page that {truth_path} labels, such as "
+            f"{truth.records[0].page}. An item's url must end with its page's name there."
+        )
+    return marks
+
+
+def _truth_at(path: Path) -> Truth:
+    if not path.is_dir():
+        return read_truth(path)
+    site, *others = find_sites(path)
+    if others:
+        raise UserError(f"{path} holds several sites. Give the folder of the feed's own.")
+    return site.truth
