@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,12 +11,16 @@ from scrapy.exceptions import UsageError
 
 from redundancy_spiders.crawling.command import FetchingCommand
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.spiders.sample import SampleSpider
 
 if TYPE_CHECKING:
     from redundancy_spiders.domains.model import Domain
+    from redundancy_spiders.methods.base import Failed
     from redundancy_spiders.training.sites import Site
     from redundancy_spiders.training.trainer import Trained
     from redundancy_spiders.wrappers.model import Wrapper
+
+REPORT = "report.html"
 
 
 class Command(FetchingCommand):
@@ -29,98 +34,56 @@ class Command(FetchingCommand):
 
     def long_desc(self) -> str:
         return (
-            f"{self.short_desc()}. DOMAIN is a built-in domain, a folder like theirs, or a new name "
-            "given with --seeds. SITE is NAME=LOCATION, a LOCATION, or the name of a site profile. "
-            "LOCATION is a URL, an HTTrack mirror, a folder of HTML, a WARC file or a file of URLs."
+            f"{self.short_desc()}. DOMAIN is a built-in domain, a folder like theirs, or a new "
+            "name given with --seeds. SITE is NAME=LOCATION, a LOCATION, or the name of a site "
+            "profile. LOCATION is a URL, an HTTrack mirror, a folder of HTML files, a WARC file or "
+            "a file of URLs."
         )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        add = parser.add_argument
-        add(
-            "--method", default="auto", help="auto (the default), aerd, findattrpos, weir or deepel"
-        )
-        add(
+        parser.add_argument(
             "--seeds",
             action="append",
             default=[],
             type=Path,
             metavar="FILE",
-            help="a table of records that you know",
+            help="a table of records that you know (may be repeated)",
         )
-        add(
+        parser.add_argument(
             "--out",
             type=Path,
             metavar="DIR",
             help="where to write (default: output/wrappers/DOMAIN)",
         )
-        add(
-            "--sample",
-            type=positive,
-            metavar="PAGES",
-            help="detail pages to learn from (default: 60)",
-        )
-        add(
-            "--budget",
-            type=positive,
-            metavar="REQUESTS",
-            help="the most pages to read of a site (default: 300 if live)",
-        )
-        add("--allow", action="append", default=[], metavar="RE", help="read only URLs that match")
-        add("--deny", action="append", default=[], metavar="RE", help="read no URL that matches")
-        add(
+        add_sampling_options(parser)
+        parser.add_argument(
             "--label",
             action="append",
             default=[],
             metavar="ATTR=TEXT",
-            help="the text beside an attribute's value",
+            help="the text beside an attribute's value (may be repeated)",
         )
-        add(
-            "--fresh",
-            action="store_true",
-            help="fetch a live site again instead of using the cached sample",
+        parser.add_argument(
+            "--fresh", action="store_true", help="fetch a live site again, though it is cached"
         )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) < 2:
-            raise UsageError(
-                "Name a domain and a site: scrapy train movies https://example.com/",
-                print_help=False,
-            )
+            raise UsageError("Write: scrapy train DOMAIN SITE...", print_help=False)
+        from redundancy_spiders.crawling.sampling import Fetching, TrainingRun
         from redundancy_spiders.domains.loading import load_domain
-        from redundancy_spiders.methods.base import Failed
-        from redundancy_spiders.report.terminal import print_trained
-        from redundancy_spiders.spiders.sampling import train
-        from redundancy_spiders.wrappers.files import save_wrapper
+        from redundancy_spiders.training.trainer import Options
 
         domain = load_domain(args[0], opts.seeds)
         folder: Path = opts.out or Path("output", "wrappers", domain.name)
+        _check_writable(folder)
         sites, earlier = self._open_sites(args[1:], domain, folder, opts)
-        if not sites:
-            return
-        outcomes = train(
-            self,
-            sites,
-            domain,
-            earlier,
-            opts.spargs,
-            opts.method,
-            opts.sample,
-            opts.budget,
-            opts.fresh,
-        )
-        trained: list[Trained] = []
-        for site in sites:
-            path, outcome = folder / f"{site.name}.json", outcomes[site.name]
-            try:
-                if isinstance(outcome, Failed):
-                    raise UserError(outcome.reason)
-                save_wrapper(outcome.wrapper, path)
-            except UserError as error:
-                self.fail(f"{site.name}: {error}")
-            else:
-                print_trained(outcome, path)
-                trained.append(outcome)
+        if sites:
+            options = Options(opts.method, opts.sample, opts.budget)
+            fetching = Fetching(self, SampleSpider, opts.spargs, opts.fresh)
+            outcomes = TrainingRun(sites, domain, options, fetching).learn(earlier)
+            self._write({site.name: outcomes[site.name] for site in sites}, domain, folder)
 
     def _open_sites(
         self, arguments: list[str], domain: Domain, folder: Path, opts: argparse.Namespace
@@ -130,19 +93,16 @@ class Command(FetchingCommand):
         from redundancy_spiders.wrappers.files import load_wrapper
 
         labels = _labels(opts.label, domain)
-        allow, deny = (
-            [*getattr(opts, key), *filter(None, [opts.spargs.pop(key, None)])]
-            for key in ("allow", "deny")
-        )
+        allow, deny = patterns(opts)
         named = [name_and_location(argument, domain) for argument in arguments]
-        names = [name for name, _ in named]
+        names = [name.casefold() for name, _ in named]  # As some file systems compare them.
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise UserError(f"Two sites are called {twice}. Name each one: NAME=LOCATION.")
         sites, earlier = [], {}
         for name, location in named:
             path = folder / f"{name}.json"
             try:
-                # A file that does not load is no obstacle, unless the user's pins would go with it.
+                # A file that does not load may be replaced, unless pins would be lost with it.
                 if path.is_file() and b"pinned" in path.read_bytes().replace(b"\0", b""):
                     earlier[name] = load_wrapper(path)
                 sites.append(open_site(name, location, domain, allow, deny, labels))
@@ -150,11 +110,70 @@ class Command(FetchingCommand):
                 self.fail(f"{name}: {error}")
         return sites, earlier
 
+    def _write(self, outcomes: dict[str, Trained | Failed], domain: Domain, folder: Path) -> None:
+        from redundancy_spiders.methods.base import Failed
+        from redundancy_spiders.report.page import render_report
+        from redundancy_spiders.report.terminal import print_trained, say
+        from redundancy_spiders.wrappers.files import save_wrapper, write_atomically
 
-def positive(text: str) -> int:
+        for name, outcome in outcomes.items():
+            path = folder / f"{name}.json"
+            try:
+                if isinstance(outcome, Failed):
+                    raise UserError(outcome.reason)
+                save_wrapper(outcome.wrapper, path)
+            except UserError as error:
+                self.fail(f"{name}: {error}")
+                outcomes[name] = Failed(str(error))
+            else:
+                print_trained(outcome, path)
+        if not all(isinstance(outcome, Failed) for outcome in outcomes.values()):
+            write_atomically(folder / REPORT, render_report(domain.name, outcomes))
+            say(f"The report is in {folder / REPORT}")
+
+
+def add_sampling_options(parser: argparse.ArgumentParser) -> None:
+    """The options that `train` and `repair` share."""
+    parser.add_argument(
+        "--method", default="auto", help="auto (the default), aerd, findattrpos, weir or deepel"
+    )
+    parser.add_argument(
+        "--sample", type=_positive, metavar="PAGES", help="detail pages to learn from (default: 60)"
+    )
+    parser.add_argument(
+        "--budget",
+        type=_positive,
+        metavar="REQUESTS",
+        help="the most pages to read of a site (default: 300 of a live one)",
+    )
+    parser.add_argument(
+        "--allow", action="append", default=[], metavar="RE", help="read only URLs that match"
+    )
+    parser.add_argument(
+        "--deny", action="append", default=[], metavar="RE", help="read no URL that matches"
+    )
+
+
+def patterns(opts: argparse.Namespace) -> tuple[list[str], list[str]]:
+    """The allow and deny patterns, given as options or, as to a crawl, with `-a`."""
+    if "source" in opts.spargs:
+        raise UserError("This command takes no -a source. Give the location as an argument.")
+    for name in {"allow", "deny"} & opts.spargs.keys():
+        getattr(opts, name).append(opts.spargs.pop(name))
+    return opts.allow, opts.deny
+
+
+def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def _check_writable(folder: Path) -> None:
+    """Before the sample, which may take minutes."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise UserError(f"{folder} is not a folder that can be written to. Choose another --out.")
 
 
 def _labels(arguments: list[str], domain: Domain) -> dict[str, str]:

@@ -47,3 +47,7 @@ def sample_line(trained: Trained) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shortened(text: str, width: int = 40) -> str:
+    return text if len(text) <= width else f"{text[: width - 1].rstrip()}…"

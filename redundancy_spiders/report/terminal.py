@@ -11,11 +11,22 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn
 from rich.text import Text
 
-from redundancy_spiders.report.findings import Finding, counted, findings, sample_line
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.text import Element
+from redundancy_spiders.report.findings import (
+    Finding,
+    counted,
+    findings,
+    sample_line,
+    shortened,
+    spelled,
+)
+from redundancy_spiders.training.repair import Comparison
 from redundancy_spiders.training.sites import Site
 from redundancy_spiders.training.trainer import Trained
+from redundancy_spiders.wrappers.engine import columns, extract_record, read_field
+from redundancy_spiders.wrappers.model import Field, Wrapper
 
-_LONGEST_VALUE = 40
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _AGES = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 
@@ -37,10 +48,8 @@ class Bars:
 def progress_bars() -> Iterator[Bars]:
     console = Console(stderr=True)
     name = TextColumn("Sampling {task.description}", markup=False)
-    columns = (name, BarColumn(), MofNCompleteColumn(), "pages")
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bars:
+    parts = (name, BarColumn(), MofNCompleteColumn(), "pages")
+    with Progress(*parts, console=console, transient=True, disable=not console.is_terminal) as bars:
         yield Bars(bars)
 
 
@@ -65,14 +74,60 @@ def print_trained(trained: Trained, path: Path) -> None:
     say()
 
 
-def print_cache_age(site: Site, seconds: float) -> None:
+def print_cache_age(site: str, seconds: float) -> None:
     unit, size = next((age for age in _AGES if seconds >= age[1]), _AGES[-1])
     age = counted(max(int(seconds // size), 0), unit)
-    say(f"{site.name}: using the cached sample, {age} old. --fresh fetches it again.")
+    say(f"{site}: using the cached sample, {age} old. --fresh fetches it again.")
 
 
-def shortened(text: str, width: int = _LONGEST_VALUE) -> str:
-    return text if len(text) <= width else f"{text[: width - 1].rstrip()}…"
+def print_comparison(old: Wrapper, repaired: Trained, comparison: Comparison) -> None:
+    say((old.site, "bold"), f": {sample_line(repaired)}")
+    if comparison.alarm:
+        say("  The old wrapper is broken: ", comparison.alarm)
+    width = max(map(len, old.attributes))
+    found = {finding.name: finding for finding in findings(repaired)}
+    for name, field in old.attributes.items():
+        heading = (f"  {name:{width}}", "bold")
+        if name not in found:
+            say(heading, ("  not repaired: ", "yellow"), repaired.wrapper.missing.get(name, ""))
+        elif found[name].field.rules == field.rules:
+            say(heading, "  unchanged")
+            continue
+        else:
+            before, after = comparison.old_scores[name], comparison.new_scores[name]
+            say(heading, f"  score {before:.2f} → {after:.2f}", _values(found[name]))
+        for rule in field.rules:
+            say(" " * (width + 4), ("old ", "red"), (str(rule), "dim"))
+        for rule in found[name].field.rules if name in found else ():
+            say(" " * (width + 4), ("new ", "green"), (str(rule), "dim"))
+
+
+def print_extraction(wrapper: Wrapper, page: Page) -> None:
+    """Each value with its rule, even on a page that the wrapper is not for."""
+    nodes = wrapper.records.nodes(page) if wrapper.records else [page.root]
+    width = max(map(len, columns(wrapper)))
+    for number, node in enumerate(nodes, start=1):
+        say((f"Record {number} of {len(nodes)}" if wrapper.records else page.url, "bold"))
+        for name, value in extract_record(wrapper, page, node).items():
+            field = wrapper.attributes.get(name)
+            if not field and (value is None or name in ("url", "site")):
+                continue
+            shown = ("null", "yellow") if value is None else (spelled(value), "green")
+            say((f"  {name:{width}}  ", "bold"), shown)
+            if field:
+                say(" " * (width + 6), (_provenance(field, value, page, node), "dim"))
+
+
+def _provenance(field: Field, value: object, page: Page, node: Element) -> str:
+    if found := read_field(field, page, node):
+        return f"rule {field.rules.index(found.rule) + 1} of {len(field.rules)}: {found.rule}"
+    if field.implied and value is not None:
+        return f"implied by {field.implied.by}"
+    return "no rule finds a value"
+
+
+def _values(finding: Finding) -> tuple[str, str]:
+    return f"  {'; '.join(map(shortened, finding.values))}", "green"
 
 
 def _print_finding(finding: Finding, width: int) -> None:
@@ -83,7 +138,7 @@ def _print_finding(finding: Finding, width: int) -> None:
         f"  {finding.filled:>{len(str(finding.total))}}/{finding.total}{confidence}",
         ("  doubtful" if field.is_doubtful else "", "bold yellow"),
         ("  pinned" if any(rule.pinned for rule in field.rules) else "", "cyan"),
-        (f"  {'; '.join(map(shortened, finding.values))}", "green"),
+        _values(finding),
     )
     for number, rule in enumerate(field.rules):
         say(" " * (width + 4), ("else " if number else "", "italic"), (str(rule), "dim"))

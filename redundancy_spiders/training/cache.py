@@ -11,57 +11,59 @@ from pathlib import Path
 
 import msgspec
 
+from redundancy_spiders.training.sampler import Fetched
 from redundancy_spiders.wrappers.files import write_atomically
 
 _SHORTEST_SECRET = 6
+"""A shorter cookie, such as `1` or `en`, is no secret, and blanking it would spoil the page."""
 
 
 class _Content(msgspec.Struct):
     fetched_at: float
-    pages: dict[str, tuple[str, str] | None] = {}
-    """For each URL that was asked for, the URL and the HTML of its page."""
+    pages: dict[str, Fetched | None] = {}
     sitemap: list[str] | None = None
 
 
 class SampleCache:
-    """One site's pages. It holds no header or cookie, and blanks a credential that a page repeats."""
+    """What each URL of one site gave. It holds no header, no cookie and no other credential."""
 
     def __init__(self, folder: Path, identity: Iterable[str], fresh: bool) -> None:
         """`identity` is all that decides what the site answers, but for secrets."""
         digest = hashlib.sha256("\n".join(identity).encode(errors="replace")).hexdigest()
         self._path = folder / f"{digest[:20]}.json.gz"
         stored = None if fresh else self._load()
-        self._content = stored or _Content(time.time())
-        self._known = len(self.pages)
         self.age = time.time() - stored.fetched_at if stored else None
         """In seconds, if an earlier training left it."""
+        content = stored or _Content(time.time())
+        self.sitemap = content.sitemap
+        self._fetched_at = content.fetched_at
+        self._pages = content.pages
+        self._stored = len(self._pages)
 
-    @property
-    def pages(self) -> dict[str, tuple[str, str] | None]:
-        return self._content.pages
+    def __contains__(self, url: str) -> bool:
+        return url in self._pages
 
-    @property
-    def sitemap(self) -> list[str] | None:
-        return self._content.sitemap
+    def __getitem__(self, url: str) -> Fetched | None:
+        return self._pages[url]
 
-    @sitemap.setter
-    def sitemap(self, urls: list[str]) -> None:
-        self._content.sitemap = urls
+    def put(self, url: str, final_url: str, html: str, secrets: Iterable[str]) -> None:
+        """Keep a page. Pages do repeat a session's token, so the secrets are taken out of it."""
+        for secret in sorted(secrets, key=len, reverse=True):
+            if len(secret) >= _SHORTEST_SECRET:
+                html, final_url = html.replace(secret, ""), final_url.replace(secret, "")
+        self._pages[url] = Fetched(final_url, html)
+
+    def put_nothing(self, url: str) -> None:
+        self._pages[url] = None
 
     def save(self) -> None:
-        if len(self.pages) > self._known:
-            write_atomically(self._path, gzip.compress(msgspec.json.encode(self._content), 3))
+        if len(self._pages) > self._stored and any(self._pages.values()):
+            content = msgspec.json.encode(_Content(self._fetched_at, self._pages, self.sitemap))
+            write_atomically(self._path, gzip.compress(content, compresslevel=3))
+            self._path.parent.chmod(0o700)  # The pages may be from behind a login.
 
     def _load(self) -> _Content | None:
         try:
             return msgspec.json.decode(gzip.decompress(self._path.read_bytes()), type=_Content)
         except (OSError, EOFError, zlib.error, msgspec.DecodeError):
             return None
-
-
-def blank(text: str, secrets: Iterable[str]) -> str:
-    """The text without the secrets. A very short value, such as `1` or `en`, is no secret."""
-    for secret in sorted(secrets, key=len, reverse=True):
-        if len(secret) >= _SHORTEST_SECRET:
-            text = text.replace(secret, "")
-    return text

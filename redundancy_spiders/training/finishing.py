@@ -1,34 +1,41 @@
-"""What training adds to a method's wrapper: pinned rules, notation, the page test, the baseline."""
+"""What training adds to a method's rules: the user's pins, the notation and the page test."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from statistics import median
 
-from lxml import etree
 from msgspec.structs import replace
 
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.training.details import Division
-from redundancy_spiders.training.markers import learn_page_test
+from redundancy_spiders.training.markers import Landmarks, learn_page_test
 from redundancy_spiders.training.names import identifying
+from redundancy_spiders.training.origins import origin
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.wrappers.engine import Item, extract_record, read_field, record_nodes
 from redundancy_spiders.wrappers.model import Field, Wrapper
-from redundancy_spiders.wrappers.recognition import PageTest
 
-PINNED = "pinned by the user"
+_FULL_ENOUGH = 0.6
+"""A page of an unknown template is a detail page if it gives this much of a usual item."""
 
 
-def keep_pins(wrapper: Wrapper, earlier: Wrapper | None, domain: Domain) -> Wrapper:
-    """Give each attribute that has pinned rules in the earlier wrapper those rules alone."""
+def with_pins(wrapper: Wrapper, earlier: Wrapper, domain: Domain, pages: Sequence[Page]) -> Wrapper:
+    """An attribute with pinned rules keeps those alone, unless they no longer find anything."""
+    nodes = [node for page in pages for node in record_nodes(wrapper, page)]
     fields = dict(wrapper.attributes)
-    for name, old in earlier.attributes.items() if earlier else ():
-        if pinned := tuple(rule for rule in old.rules if rule.pinned):
-            fields[name] = replace(old, rules=pinned, confidence=None, evidence=(PINNED,))
+    for name, old in earlier.attributes.items():
+        if not (pinned := tuple(rule for rule in old.rules if rule.pinned)):
+            continue
+        learned = fields.get(name)
+        if learned and not any(rule.apply(node) for rule in pinned for node in nodes):
+            evidence = ("the pinned rule finds nothing, so learned ones follow", *learned.evidence)
+            fields[name] = replace(learned, rules=(*pinned, *learned.rules), evidence=evidence)
+        else:
+            fields[name] = replace(old, rules=pinned, confidence=None, evidence=("you pinned it",))
     if fields == wrapper.attributes:
         return wrapper
     order = dict.fromkeys([*domain.attributes, *fields])
@@ -46,65 +53,59 @@ def with_notation(wrapper: Wrapper, pages: Sequence[Page]) -> Wrapper:
     def settled(field: Field) -> Field:
         if field.type == "text" or field.notation != Notation():
             return field
-        texts = [text for node in nodes for rule in field.rules for text in rule.apply(node)]
+        texts = (text for node in nodes for rule in field.rules for text in rule.apply(node))
         return replace(field, notation=infer_notation(field.type, texts))
 
     return replace(wrapper, attributes={n: settled(f) for n, f in wrapper.attributes.items()})
 
 
-def page_test(wrapper: Wrapper, division: Division, domain: Domain) -> PageTest:
-    """The test for the detail pages, now that the rules can say which pages those are."""
-    details, others = _settle(wrapper, division, domain)
+def with_page_test(wrapper: Wrapper, division: Division, domain: Domain) -> Wrapper:
+    """Add the test for detail pages, now that the rules can help to say which those are."""
     names = [name for name in identifying(domain) if name in wrapper.attributes][:1]
     facts = [name for name in wrapper.attributes if name not in names]
-    values = {page: _sources(wrapper, facts, page) for page in details}
-    headlines = {
-        page: [*_sources(wrapper, names, page), *page.root.iterfind(".//title")][:1]
-        + page.root.findall(".//h1")[:1]
+    details, others = _sort_pages(wrapper, division, names)
+    landmarks = {
+        page: Landmarks(
+            headlines=[*_origins(wrapper, names, page), *page.root.xpath("descendant::h1[1]")],
+            values=_origins(wrapper, facts, page),
+        )
         for page in details
     }
-    return learn_page_test(values, headlines, others)
+    return replace(wrapper, pages=learn_page_test(landmarks, others))
 
 
-def _settle(wrapper: Wrapper, division: Division, domain: Domain) -> tuple[list[Page], list[Page]]:
+def _sort_pages(
+    wrapper: Wrapper, division: Division, names: Sequence[str]
+) -> tuple[list[Page], list[Page]]:
     """The detail pages and the others. A page that may be either is in neither list."""
-    details, others = list(division.detail_pages), []
-    items = [extract_record(wrapper, page, page.root) for page in details]
-    usual = median(_filled(wrapper, item) for item in items)
-    names = [name for name in identifying(domain) if name in wrapper.attributes]
-    taken = {str([item[name] for name in names]) for item in items} if names else set()
+    details: list[Page] = list(division.detail_pages)
+    others: list[Page] = []
+    if not division.others:
+        return details, others
+
+    def filled(item: Item) -> int:
+        return sum(item[name] is not None for name in wrapper.attributes)
+
+    main = division.details[0]
+    usual = [extract_record(wrapper, page, page.root) for page in details]
+    enough = max(2, _FULL_ENOUGH * median(map(filled, usual)))
+    taken = {str(item[name]) for item in usual for name in names if item[name]}
     for evidence in division.others:
-        its_items: Mapping[Page, Item] = {
-            page: extract_record(wrapper, page, page.root) for page in evidence.template.pages
-        }
-        repeats = any(str([item[n] for n in names]) in taken for item in its_items.values())
-        for layout in evidence.template.layouts:
-            if repeats or evidence.is_index_beside(division.details[0]):
+        layouts = evidence.template.layouts
+        items = [extract_record(wrapper, each.page, each.page.root) for each in layouts]
+        repeats = any(str(item[name]) in taken for item in items for name in names)
+        for layout, item in zip(layouts, items, strict=True):
+            if repeats or evidence.is_index_beside(main):
                 others.append(layout.page)
-            elif _filled(wrapper, its_items[layout.page]) >= max(2, 0.6 * usual):
+            elif filled(item) >= enough:
                 details.append(layout.page)
-            elif (
-                division.details[0].template.familiarity(layout) < 0.9
-                or not layout.labels & division.details[0].template.core
-            ):
+            elif not (filled(item) and main.template.may_have_made(layout)):
                 others.append(layout.page)
     return details, others
 
 
-def _filled(wrapper: Wrapper, item: Item) -> int:
-    return sum(item[name] is not None for name in wrapper.attributes)
-
-
-def _sources(wrapper: Wrapper, names: Sequence[str], page: Page) -> list[Element]:
+def _origins(wrapper: Wrapper, names: Iterable[str], page: Page) -> list[Element]:
     """The elements from which some attributes were read. Scripts are on every kind of page."""
-    elements: list[Element] = []
-    for name in names:
-        if found := read_field(wrapper.attributes[name], page, page.root):
-            selected = page.root.xpath(found.rule.xpath)
-            for node in selected[:1] if isinstance(selected, list) else ():
-                element = node if etree.iselement(node) else node.getparent()
-                if element is not None and getattr(node, "is_tail", False):
-                    element = element.getparent()
-                if element is not None and element.tag != "script":
-                    elements.append(element)
-    return elements
+    found = (read_field(wrapper.attributes[name], page, page.root) for name in names)
+    elements = (origin(each.rule, page.root) for each in found if each)
+    return [element for element in elements if element is not None and element.tag != "script"]

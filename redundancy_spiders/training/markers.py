@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -28,22 +29,19 @@ _UNMARKED_TAGS = frozenset(
 _PLAIN = re.compile(r"(?!.*\d{3})[^\x00-\x1f]+")
 
 
-def learn_page_test(
-    values: Mapping[Page, Sequence[Element]],
-    headlines: Mapping[Page, Sequence[Element]],
-    others: Sequence[Page],
-) -> PageTest:
-    """A test that all the pages of `values` pass and, as far as can be, none of `others`.
+class Landmarks(NamedTuple):
+    """The elements of a detail page that hold its name, and those that hold its other values."""
 
-    `values` has the elements from which each detail page's facts were read, and `headlines` those
-    that hold its name.
-    """
-    present = {page: _markers_on(page) for page in values}
+    headlines: Sequence[Element]
+    values: Sequence[Element]
+
+
+def learn_page_test(details: Mapping[Page, Landmarks], others: Sequence[Page]) -> PageTest:
+    """A test that all the detail pages pass and, as far as can be, none of the others."""
+    present = {page: _markers_on(page) for page in details}
     counts = Counter(marker for markers in present.values() for marker in markers)
-    near = Counter(
-        marker for page in values for marker in _markers_near(page, values[page], headlines[page])
-    )
-    around = {m for page in values for e in headlines[page] for m in _markers_above(e)}
+    near = Counter(m for page, marks in details.items() for m in _markers_near(page, marks))
+    around = {m for marks in details.values() for e in marks.headlines for m in _markers_above(e)}
     elsewhere = Counter(marker for page in others for marker in _markers_on(page))
 
     def preference(marker: str) -> tuple[float, ...]:
@@ -51,9 +49,9 @@ def learn_page_test(
         is_slow = marker.partition("[")[0].rpartition(":")[2] in _COMMON_TAGS
         return elsewhere[marker], not is_near, marker not in around, -counts[marker], is_slow
 
-    recurring = [m for m, count in counts.items() if count >= min(2, len(values))]
+    recurring = [m for m, count in counts.items() if count >= min(2, len(details))]
     ranked = sorted(sorted(recurring), key=preference)
-    close = [m for m in ranked if near[m] and not elsewhere[m] and 2 * counts[m] >= len(values)]
+    close = [m for m in ranked if near[m] and not elsewhere[m] and 2 * counts[m] >= len(details)]
     for minimum in (2, 1):
         telling = [m for m in ranked if not elsewhere[m] and (others or near[m] or minimum == 1)]
         if markers := _cover(close[:_MARKERS], telling, present, minimum):
@@ -66,7 +64,7 @@ def learn_page_test(
 def _cover(
     first: Sequence[str], ranked: Sequence[str], present: Mapping[Page, set[str]], minimum: int
 ) -> tuple[str, ...]:
-    """The first markers, and enough more for every page to have `minimum`; or none if that fails."""
+    """The first markers, and enough more for every page to have `minimum`; or else none."""
     chosen = list(first)
     for markers in sorted(present.values(), key=len):
         lacking = minimum - len(markers.intersection(chosen))
@@ -82,8 +80,9 @@ def _markers_on(page: Page) -> set[str]:
     return found.union(filter(None, map(_label_marker, page.texts)))
 
 
-def _markers_near(page: Page, values: Sequence[Element], headlines: Sequence[Element]) -> set[str]:
+def _markers_near(page: Page, landmarks: Landmarks) -> set[str]:
     """The markers of the values, of their labels, and of what holds them but not the headline."""
+    headlines, values = landmarks
     general = {above for element in headlines for above in (element, *element.iterancestors())}
     holders = {above for e in values for above in (e, *e.iterancestors())} - general
     found = {marker for element in holders for marker in _markers_of(element)}

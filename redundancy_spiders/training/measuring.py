@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.baseline import Baseline, Habit, value_shape
@@ -29,19 +29,18 @@ def measure(
     by_chance = [item for page in fair for item in items[page]]
     groups = [every, by_chance] if len(by_chance) >= _LEAST_TO_TRUST else [every]
     barren = {url_shape(page.url) for page, found in items.items() if not found}
+    fruitful = url_shapes(filter(items.get, items), _LEAST_TO_TRUST)
     return Baseline(
         size=len(every),
         attributes={name: _habit(name, groups) for name in wrapper.attributes},
-        url_shapes=tuple(
-            shape for shape in url_shapes(items, _LEAST_TO_TRUST) if shape not in barren
-        ),
+        url_shapes=tuple(shape for shape in fruitful if shape not in barren),
         records=tuple(_kept(wrapper, item) for item in every[:_KEPT_RECORDS]),
     )
 
 
-def url_shapes(items: Mapping[Page, Sequence[Item]], least: int = 1) -> tuple[str, ...]:
-    """The commonest shapes of the URLs that gave items."""
-    counts = Counter(sorted(url_shape(page.url) for page, found in items.items() if found))
+def url_shapes(pages: Iterable[Page], least: int = 1) -> tuple[str, ...]:
+    """The commonest shapes of the pages' URLs."""
+    counts = Counter(sorted(url_shape(page.url) for page in pages))
     return tuple(shape for shape, count in counts.most_common(_MOST_URL_SHAPES) if count >= least)
 
 

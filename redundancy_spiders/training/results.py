@@ -8,7 +8,7 @@ _PAGES_ASKED = 3
 
 
 def result_pages(division: Division, domain: Domain, method: str) -> list[Page]:
-    """The pages to learn records from; none if the method reads detail pages, or the site has any."""
+    """The pages to learn records from, or none if detail pages are to be learned."""
     if method not in ("auto", "deepel"):
         return []
     if method == "auto" and any(each.is_convincing for each in division.details):

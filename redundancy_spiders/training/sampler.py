@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from redundancy_spiders.domains.model import Domain
@@ -24,8 +24,6 @@ class Fetched(NamedTuple):
     url: str
     """Where the page is, after any redirect."""
     html: str
-    links: Mapping[str, str] = {}
-    """The URLs on it that may be followed, each with its text."""
 
 
 class Quotas(NamedTuple):
@@ -88,11 +86,11 @@ class Sampler:
                 return list(dict.fromkeys(urls))[:room]
         return []
 
-    def offer(self, url: str, fetched: Fetched | None) -> None:
+    def offer(self, url: str, fetched: Fetched | None) -> Page | None:
         """Take what a wanted URL gave: a page, or None for an error or another kind of file."""
         self.read[url] = None
         if fetched is None:
-            return
+            return None
         digest = hashlib.sha256(fetched.html.encode(errors="replace")).digest()
         page = self._pages.get(fetched.url) or self._pages.get(digest)
         if page is None:
@@ -102,8 +100,7 @@ class Sampler:
             if not self.leads[page.url].is_seen:
                 self.leads.see(page.url, self.headlines.read(fetched.html), fetched.html)
         self.read[url] = page
-        for link, text in fetched.links.items():
-            self.hear_of(link, text)
+        return page
 
     @property
     def pages(self) -> list[Page]:
@@ -133,6 +130,11 @@ class Sampler:
         aimed = {*self._aimed(), *self._details_of(self._requested)}
         pages = [page for page in self.division.detail_pages if page not in aimed]
         return sorted(pages, key=lambda page: (self.leads[page.url].lot, page.url))
+
+    def is_known(self, page: Page) -> bool:
+        """Whether a page is surely about a known record."""
+        match = self.leads[page.url].match
+        return bool(match and match.is_sure) or page in map(self.read.get, self.examples)
 
     def has_met(self, enough: int) -> bool:
         """Whether pages have been seen about that many known entities, or about all there are."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from redundancy_spiders.errors import UserError
@@ -12,39 +13,34 @@ from redundancy_spiders.training.headlines import url_names
 from redundancy_spiders.training.names import KnownNames
 from redundancy_spiders.training.sampler import Fetched, Sampler
 
-_STRIDE = 250
 _LOOKS_FOR_MANY = 10_000
 """After this many pages, a few matches have to do."""
 _FEW = 3
 _MOST_REDIRECTS = 5
 
 
-def survey(
-    archive: Archive,
-    urls: list[str],
-    sampler: Sampler,
-    known: KnownNames,
-    least: int,
-    most: int | None,
-    on_look: Callable[[], None],
-) -> None:
-    """Show the sampler the headlines of `least` pages, and of more until enough are known ones."""
+def by_promise(urls: Iterable[str], sampler: Sampler, known: KnownNames) -> list[str]:
+    """The URLs that spell a known name, and then the others as chance would order them."""
+    return sorted(
+        urls, key=lambda url: (not any(map(known.spells, url_names(url))), sampler.leads.lot(url))
+    )
 
-    def promise(url: str) -> tuple[bool, int]:
-        return not any(map(known.spells, url_names(url))), sampler.leads.lot(url)
 
-    for looked, url in enumerate(sorted(urls, key=promise)[:most]):
-        enough = (sampler.quotas.size + 1) // 2 if looked < _LOOKS_FOR_MANY else _FEW
-        if (
-            looked >= least
-            and looked % (_STRIDE * (1 + looked // 5000)) == 0
-            and sampler.has_met(enough)
-        ):
-            return
+def survey(archive: Archive, urls: Sequence[str], sampler: Sampler, least: int) -> Iterator[int]:
+    """Show the sampler the headlines of `least` pages, and of more until enough are known ones.
+
+    It yields how many it has looked at.
+    """
+    next_check = least
+    for looked, url in enumerate(urls, start=1):
         if stored := read_stored(archive, url):
             names = (*sampler.headlines.read(stored.html), *url_names(url))
             sampler.leads.see(url, names, stored.html)
-        on_look()
+        yield looked
+        if looked == next_check:
+            if sampler.has_met(sampler.quotas.size // 2 if looked < _LOOKS_FOR_MANY else _FEW):
+                return
+            next_check += max(looked // 4, 1)
 
 
 def read_stored(archive: Archive, url: str) -> Fetched | None:
@@ -65,8 +61,14 @@ def read_stored(archive: Archive, url: str) -> Fetched | None:
     return None
 
 
-def spellings(url: str) -> Iterator[str]:
-    """The URLs that a seed's `url` may stand for. People give a file's path as readily as its URL."""
-    yield url
-    if "://" not in url and "\0" not in url:
-        yield Path(url).absolute().as_uri()
+def stored_urls(given: Iterable[str], archive: Archive) -> dict[str, str]:
+    """The URLs that lie in an archive, each with how it was given: a file may be given by path."""
+    as_urls = {url if "://" in url else Path(url).absolute().as_uri(): url for url in given}
+    return {url: spelling for url, spelling in as_urls.items() if url in archive}
+
+
+def common_folder(urls: Sequence[str]) -> str:
+    """What all the URLs start with, up to a slash."""
+    first, last = (edge(urls, default="").split("/")[:-1] for edge in (min, max))
+    shared = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
+    return "/".join(segment for segment, _ in shared)

@@ -43,7 +43,7 @@ class Layout:
     @cached_property
     def link_share(self) -> float:
         """The share of its own texts that are links: near 1 on an index."""
-        linked = sum(next(_links_around(node.parent), None) is not None for node in self.own)
+        linked = sum(_is_in_link(node.parent) for node in self.own)
         return linked / len(self.own) if self.own else 1
 
 
@@ -81,6 +81,10 @@ class Template:
     def fits(self, layout: Layout) -> bool:
         coverage = self.coverage(layout)
         return coverage >= 0.75 or (coverage >= 0.4 and coverage + self.familiarity(layout) >= 1.2)
+
+    def may_have_made(self, layout: Layout) -> bool:
+        """Whether a page that is too bare to fit still has nothing that this template lacks."""
+        return self.familiarity(layout) >= 0.9
 
 
 def find_templates(pages: Iterable[Page]) -> list[Template]:
@@ -159,5 +163,5 @@ def _overlap(one: Layout, other: Layout) -> float:
     return len(one.features & other.features) / either if either else 1
 
 
-def _links_around(element: Element) -> Iterable[Element]:
-    return iter([element]) if element.tag == "a" else element.iterancestors("a")
+def _is_in_link(element: Element) -> bool:
+    return element.tag == "a" or next(element.iterancestors("a"), None) is not None

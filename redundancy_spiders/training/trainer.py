@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from msgspec import structs
@@ -14,14 +14,20 @@ from redundancy_spiders.methods import method_named
 from redundancy_spiders.methods.base import Failed, Learned, RunnerUp, Sample
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import Archive, LiveSite
-from redundancy_spiders.training.finishing import keep_pins, page_test, with_notation
+from redundancy_spiders.training.finishing import with_notation, with_page_test, with_pins
 from redundancy_spiders.training.measuring import measure, url_shapes
 from redundancy_spiders.training.names import KnownNames
 from redundancy_spiders.training.overlap import share_entities
 from redundancy_spiders.training.results import result_pages
 from redundancy_spiders.training.sampler import Quotas, Sampler
-from redundancy_spiders.training.sites import Site, lasting_location
-from redundancy_spiders.training.survey import read_stored, spellings, survey
+from redundancy_spiders.training.sites import Site, lasting_location, without_password
+from redundancy_spiders.training.survey import (
+    by_promise,
+    common_folder,
+    read_stored,
+    stored_urls,
+    survey,
+)
 from redundancy_spiders.wrappers.engine import Item, extract
 from redundancy_spiders.wrappers.model import Origin, Wrapper
 
@@ -29,6 +35,7 @@ SAMPLE_SIZE = 60
 LIVE_BUDGET = 300
 
 _LIVE_ROUND = 12
+_PARSED_AT_MOST = 400
 _LOOKS_ALONE = 500
 _LOOKS_FOR_OVERLAP = 5000
 _MOST_WIDENINGS = 3
@@ -44,7 +51,15 @@ class Trained:
     """The items of each page that gave any, pages about known records first."""
     pages_read: int
     pages_matched: int
-    """How many of the sample's pages are about known records."""
+    """How many of the pages with items are about known records."""
+
+
+class Options(NamedTuple):
+    method: str = "auto"
+    size: int | None = None
+    """How many detail pages of each site the method gets."""
+    budget: int | None = None
+    """The most pages to read of each site."""
 
 
 class Training:
@@ -54,22 +69,23 @@ class Training:
         self,
         sites: Sequence[Site],
         domain: Domain,
-        method: str = "auto",
-        size: int = SAMPLE_SIZE,
-        budget: int | None = None,
+        options: Options,
         on_progress: Callable[[Site, int, int], None] = lambda site, done, total: None,
     ) -> None:
-        self._method = method_named(method)
+        self._method = method_named(options.method)
+        self._size, self._budget = options.size or SAMPLE_SIZE, options.budget
         self._domain = domain
         self._known = KnownNames.of_domain(domain)
-        self._size, self._budget = size, budget
         self._on_progress = on_progress
         self._widenings = 0
-        self._example_urls: dict[str, str] = {}
+        self._as_given: dict[str, str] = {}
         self.seed_urls = [record.url for record in domain.records if record.url]
-        self.samplers: dict[Site, Sampler] = {}
-        for site in sorted(sites, key=lambda site: site.name):
-            self.samplers[site] = self._start(site, among_others=len(sites) > 1)
+        self.samplers = {
+            site: self._surveyed(site, site.source, is_alone=len(sites) == 1)
+            if isinstance(site.source, Archive)
+            else self._live_sampler(site.source)
+            for site in sorted(sites, key=lambda site: site.name)
+        }
         share_entities(list(self.samplers.values()))
 
     def sample_stored(self) -> None:
@@ -85,77 +101,98 @@ class Training:
                     sampler.offer(url, read_stored(site.source, url))
 
     def widen(self) -> bool:
-        """Once every sampler has what it wanted, ask for more overlap. Says whether any wants more."""
+        """When no sampler wants more, ask for more overlap. Says whether any now does."""
         if self._widenings == _MOST_WIDENINGS:
             return False
         self._widenings += 1
-        if self._widenings == 1:
-            share_entities(list(self.samplers.values()))
+        if self._widenings == 1 and not all(isinstance(s.source, Archive) for s in self.samplers):
+            share_entities(list(self.samplers.values()))  # A live site's names are known only now.
             if any(sampler.wanted() for sampler in self.samplers.values()):
                 return True
-        samples = self.samples()
-        names = (
-            self._method.wanted_names(list(samples.values()), self._linked_domain())
-            if samples
-            else {}
-        )
+        samples = list(self.samples().values())
+        names = self._method.wanted_names(samples, self._linked_domain()) if samples else {}
         for site, sampler in self.samplers.items():
             if names.get(site.name):
                 sampler.request(names[site.name])
         return any(sampler.wanted() for sampler in self.samplers.values())
 
+    def samples(self) -> dict[Site, Sample]:
+        """What the method learns from. A site that gave no page has no sample."""
+        samples = {}
+        for site, sampler in self.samplers.items():
+            if lists := result_pages(sampler.division, self._domain, self._method.name):
+                samples[site] = Sample(site.name, lists[: self._size], site.labels, "results")
+            elif sampler.pages:
+                samples[site] = Sample(site.name, sampler.chosen(), site.labels)
+        return samples
+
     def learn(self, earlier: Mapping[str, Wrapper] | None = None) -> dict[str, Trained | Failed]:
         """An outcome for each site. The pinned rules of its earlier wrapper are kept."""
         samples = self.samples()
-        learned = (
-            self._method.learn(list(samples.values()), self._linked_domain()) if samples else {}
-        )
+        domain = self._linked_domain()
+        learned = self._method.learn(list(samples.values()), domain) if samples else {}
         outcomes: dict[str, Trained | Failed] = {}
         for site in self.samplers:
             outcome = learned.get(site.name) or Failed(_no_page(site))
-            if isinstance(outcome, Learned):
-                pins = (earlier or {}).get(site.name)
-                outcomes[site.name] = self._finish(site, samples[site], outcome, pins)
-            else:
-                outcomes[site.name] = outcome
+            if isinstance(outcome, Learned) and earlier and site.name in earlier:
+                pinned = with_pins(outcome.wrapper, earlier[site.name], domain, samples[site].pages)
+                outcome = replace(outcome, wrapper=pinned)
+            outcomes[site.name] = (
+                outcome if isinstance(outcome, Failed) else self.finish(site, outcome)
+            )
         return outcomes
 
-    def _start(self, site: Site, among_others: bool) -> Sampler:
-        size, source = self._size, site.source
-        if not isinstance(source, Archive):
-            quotas = Quotas(size, 0, self._budget or max(LIVE_BUDGET, 5 * size), _LIVE_ROUND)
-            start = urlsplit(source.start_url if isinstance(source, LiveSite) else source.urls[0])
-            return Sampler(self._domain, self._known, quotas, f"{start.scheme}://{start.netloc}")
-        urls = list(filter(site.admits, source.urls()))
-        quotas = Quotas(size, 2 * size // 3, self._budget or max(400, 5 * size), 2 * size)
-        sampler = Sampler(self._domain, self._known, quotas, os.path.commonprefix(urls))
-        inside = {
-            spelling: url
-            for url in self.seed_urls
-            for spelling in spellings(url)
-            if spelling in source and site.admits(spelling)
-        }
-        self._example_urls.update(inside)
-        sampler.add_examples(inside)
-        for url in sampler.examples[: quotas.budget]:
-            sampler.offer(url, read_stored(source, url))
-        least = max(_LOOKS_FOR_OVERLAP if among_others else _LOOKS_ALONE, 5 * size)
-        total = min(len(urls), self._budget or len(urls))
-        survey(
-            source,
-            urls,
-            sampler,
-            self._known,
-            least,
-            self._budget,
-            lambda: self._on_progress(site, len(sampler.leads), total),
+    def finish(self, site: Site, learned: Learned) -> Trained | Failed:
+        """Give a method's wrapper all else that a crawl needs, and try it on the sample."""
+        sampler, wrapper = self.samplers[site], learned.wrapper
+        if wrapper.records:
+            wrapper = with_notation(wrapper, sampler.pages)
+        else:
+            wrapper = with_notation(wrapper, sampler.division.detail_pages)
+            wrapper = with_page_test(wrapper, sampler.division, self._domain)
+        pages = [*sampler.chosen(), *sorted(sampler.pages, key=lambda page: page.url)]
+        items = {page: extract(wrapper, page) for page in dict.fromkeys(pages)}
+        fruitful = {page: found for page, found in items.items() if found}
+        if not fruitful:
+            return Failed("The rules give no item on the sample. Give seeds that this site shows.")
+        location = site.location and lasting_location(site.location)
+        shapes = url_shapes(page for page in fruitful if not page.url.startswith("file:"))
+        wrapper = structs.replace(
+            wrapper,
+            source=Origin(location, site.allow, site.deny, shapes),
+            baseline=measure(wrapper, items, sampler.unaimed()),
         )
+        matched = sum(map(sampler.is_known, fruitful))
+        return Trained(wrapper, learned.runners_up, fruitful, len(items), matched)
+
+    def _live_sampler(self, source: LiveSite | UrlList) -> Sampler:
+        budget = self._budget or max(LIVE_BUDGET, 5 * self._size)
+        quotas = Quotas(self._size, spare=0, budget=budget, round=_LIVE_ROUND)
+        first = source.start_url if isinstance(source, LiveSite) else source.urls[0]
+        start = urlsplit(without_password(first))
+        return Sampler(self._domain, self._known, quotas, f"{start.scheme}://{start.netloc}")
+
+    def _surveyed(self, site: Site, archive: Archive, is_alone: bool) -> Sampler:
+        """A sampler that has read the seeds' own pages, and has seen the headlines of many more."""
+        size, urls = self._size, list(filter(site.admits, archive.urls()))
+        budget = self._budget or max(_PARSED_AT_MOST, 5 * size)
+        quotas = Quotas(size, spare=2 * size // 3, budget=budget, round=2 * size)
+        sampler = Sampler(self._domain, self._known, quotas, common_folder(urls))
+        inside = stored_urls(self.seed_urls, archive)
+        self._as_given.update(inside)
+        sampler.add_examples(filter(site.admits, inside))
+        for url in sampler.examples[:budget]:
+            sampler.offer(url, read_stored(archive, url))
+        least = max(_LOOKS_ALONE if is_alone else _LOOKS_FOR_OVERLAP, 5 * size)
+        ordered = by_promise(urls, sampler, self._known)[: self._budget]
+        for looked in survey(archive, ordered, sampler, least):
+            self._on_progress(site, looked, len(ordered))
         return sampler
 
     def _linked_domain(self) -> Domain:
         """The domain with each seed's URL spelled as its page's is, after any redirect."""
         moved = {
-            self._example_urls.get(url, url): page.url
+            self._as_given.get(url, url): page.url
             for sampler in self.samplers.values()
             for url in sampler.examples
             if (page := sampler.read.get(url))
@@ -166,47 +203,6 @@ class Training:
             replace(r, url=moved[r.url]) if r.url in moved else r for r in self._domain.records
         )
         return replace(self._domain, records=tuple(records))
-
-    def samples(self) -> dict[Site, Sample]:
-        samples = {}
-        for site, sampler in self.samplers.items():
-            if lists := result_pages(sampler.division, self._domain, self._method.name):
-                samples[site] = Sample(site.name, lists[: self._size], site.labels, "results")
-            elif sampler.pages:
-                samples[site] = Sample(site.name, sampler.chosen(), site.labels)
-        return samples
-
-    def _finish(
-        self, site: Site, sample: Sample, learned: Learned, earlier: Wrapper | None
-    ) -> Trained | Failed:
-        sampler = self.samplers[site]
-        wrapper = keep_pins(learned.wrapper, earlier, self._domain)
-        details = list(sample.pages) if wrapper.records else sampler.division.detail_pages
-        wrapper = with_notation(wrapper, details)
-        if not wrapper.records:
-            wrapper = structs.replace(
-                wrapper, pages=page_test(wrapper, sampler.division, self._domain)
-            )
-        pages = dict.fromkeys(
-            [*sampler.chosen(), *sorted(sampler.pages, key=lambda page: page.url)]
-        )
-        items = {page: extract(wrapper, page) for page in pages}
-        if not any(items.values()):
-            return Failed("The rules give no item on the sample. Give seeds that this site shows.")
-        location = lasting_location(site.location) if site.location else None
-        shapes = tuple(s for s in url_shapes(items) if not details[0].url.startswith("file:"))
-        wrapper = structs.replace(
-            wrapper,
-            source=Origin(location, site.allow, site.deny, shapes),
-            baseline=measure(wrapper, items, sampler.unaimed()),
-        )
-        examples = {sampler.read.get(url) for url in sampler.examples}
-        matched = sum(
-            page in examples or bool((match := sampler.leads[page.url].match) and match.is_sure)
-            for page in sample.pages
-        )
-        fruitful = {page: found for page, found in items.items() if found}
-        return Trained(wrapper, learned.runners_up, fruitful, len(sampler.pages), matched)
 
 
 def train_archives(
@@ -223,7 +219,7 @@ def train_archives(
         Site(name, None, archive, labels=(labels or {}).get(name, {}))
         for name, archive in archives.items()
     ]
-    training = Training(sites, domain, method, size, budget)
+    training = Training(sites, domain, Options(method, size, budget))
     training.sample_stored()
     return training.learn()
 

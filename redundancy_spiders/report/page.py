@@ -1,0 +1,102 @@
+"""The report: one HTML page that needs nothing else, and in which page text stays text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from importlib.resources import files
+from itertools import islice
+
+import msgspec
+from jinja2 import Environment, StrictUndefined
+
+from redundancy_spiders.methods.base import Failed, RunnerUp
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.text import Element
+from redundancy_spiders.report.context import Excerpt, excerpt
+from redundancy_spiders.report.findings import Finding, findings, sample_line, shortened, spelled
+from redundancy_spiders.training.trainer import Trained
+from redundancy_spiders.wrappers.engine import read_field, record_nodes
+
+_EXAMPLES = 3
+_RECORDS_TRIED = 20
+_PREVIEW_ROWS = 8
+_RUNNERS_UP = 3
+
+
+@dataclass(frozen=True)
+class Alternative:
+    runner_up: RunnerUp
+    values: list[str]
+    pin: str
+    """The JSON that makes it the attribute's rule for good."""
+
+
+@dataclass(frozen=True)
+class AttributeView:
+    finding: Finding
+    examples: list[tuple[str, Excerpt]]
+    """Values in their context, each after the URL of its page."""
+    alternatives: list[Alternative]
+
+
+@dataclass(frozen=True)
+class SiteView:
+    trained: Trained
+    sample: str
+    attributes: dict[str, AttributeView]
+    preview: list[list[str]]
+
+
+def render_report(domain: str, outcomes: Mapping[str, Trained | Failed]) -> str:
+    sites = {name: _site(each) for name, each in outcomes.items() if isinstance(each, Trained)}
+    wrappers = [site.trained.wrapper for site in sites.values()]
+    names = [name for wrapper in wrappers for name in wrapper.attributes]
+    names += [name for wrapper in wrappers for name in wrapper.missing]
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["shortened"] = shortened
+    folder = files("redundancy_spiders.report")
+    return environment.from_string((folder / "report.html.jinja").read_text("utf-8")).render(
+        style=(folder / "report.css").read_text("utf-8"),
+        domain=domain,
+        sites=sites,
+        failures={name: each.reason for name, each in outcomes.items() if isinstance(each, Failed)},
+        names=list(dict.fromkeys(names)),
+    )
+
+
+def _site(trained: Trained) -> SiteView:
+    wrapper = trained.wrapper
+    located = ((page, node) for page in trained.items for node in record_nodes(wrapper, page))
+    records = list(islice(located, _RECORDS_TRIED))
+    attributes = {
+        finding.name: AttributeView(
+            finding,
+            list(islice(_examples(finding, records), _EXAMPLES)),
+            [
+                _alternative(runner_up, records)
+                for runner_up in trained.runners_up.get(finding.name, ())[:_RUNNERS_UP]
+            ],
+        )
+        for finding in findings(trained)
+    }
+    items = islice((item for found in trained.items.values() for item in found), _PREVIEW_ROWS)
+    preview = [[spelled(item[name]) for name in wrapper.attributes] for item in items]
+    return SiteView(trained, sample_line(trained), attributes, preview)
+
+
+def _examples(
+    finding: Finding, records: list[tuple[Page, Element]]
+) -> Iterator[tuple[str, Excerpt]]:
+    for page, node in records:
+        if found := read_field(finding.field, page, node):
+            yield page.url, excerpt(found.rule, node)
+
+
+def _alternative(runner_up: RunnerUp, records: list[tuple[Page, Element]]) -> Alternative:
+    found = filter(None, (runner_up.rule.apply(node) for _, node in records))
+    pinned = msgspec.json.encode(msgspec.structs.replace(runner_up.rule, pinned=True))
+    pin = msgspec.json.format(pinned, indent=0).decode()
+    return Alternative(runner_up, [spelled(values) for values in islice(found, _EXAMPLES)], pin)
