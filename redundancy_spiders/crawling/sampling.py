@@ -68,7 +68,7 @@ class TrainingRun:
         return outcomes
 
     def _cache(self, site: Site) -> SampleCache:
-        is_rendered = self._fetching.command.settings.getbool("PLAYWRIGHT")
+        is_rendered = self._fetching.command.settings.getbool("PLAYWRIGHT_ENABLED")
         identity = [lasting_location(site.location or ""), str(is_rendered)]
         identity += sorted(self._fetching.arguments)
         return SampleCache(Path(data_path("samples")), identity, self._fetching.fresh)

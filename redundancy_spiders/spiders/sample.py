@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from scrapy.http import Response
 
 from redundancy_spiders.crawling.reading import html_of
+from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.base import SourceSpider
@@ -60,6 +61,8 @@ class SampleSpider(SourceSpider):
             await self._find_entries()
         while urls := self._sampler.wanted():
             await asyncio.gather(*(self._store(url) for url in urls if url not in self._cache))
+            if failure := self.crawler.stats.get_value("failure"):
+                raise UserError(failure)
             if not self.crawler.crawling:
                 return
             for url in urls:  # In the order asked, so that timing cannot change the sample.
@@ -93,6 +96,6 @@ class SampleSpider(SourceSpider):
 
     async def _store(self, url: str) -> None:
         if page := await self.fetch(url):
-            self._cache.put(url, page.url, self._html[page.url], self.secrets())
+            self._cache.put(url, page.url, self._html[page.url], self.credentials.secrets)
         else:
             self._cache.put_nothing(url)

@@ -13,7 +13,7 @@ from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.methods import method_named
 from redundancy_spiders.methods.base import Failed, Learned, RunnerUp, Sample
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.sources import Archive, LiveSite
+from redundancy_spiders.sources import Archive, LiveSite, UrlList
 from redundancy_spiders.training.finishing import with_notation, with_page_test, with_pins
 from redundancy_spiders.training.measuring import measure, url_shapes
 from redundancy_spiders.training.names import KnownNames

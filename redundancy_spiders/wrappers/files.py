@@ -16,6 +16,7 @@ from redundancy_spiders.wrappers.subset import check_xpath
 FORMAT = 1
 
 _LINE_WIDTH = 100
+_LONG_LIST = 12
 _RETRAIN = "Correct the file, or run `scrapy train` again."
 
 
@@ -109,5 +110,18 @@ def _layout(value: object, indent: int, taken: int) -> str:
     else:
         members = [("", member) for member in value]
     inner = indent + 2
-    lines = [" " * inner + key + _layout(member, inner, len(key)) for key, member in members]
-    return flat[0] + "\n" + ",\n".join(lines) + "\n" + " " * indent + flat[-1]
+    lines = [key + _layout(member, inner, len(key)) for key, member in members]
+    if len(lines) > _LONG_LIST and all(not key and isinstance(m, str) for key, m in members):
+        lines = _filled(lines, _LINE_WIDTH - inner)
+    body = ",\n".join(" " * inner + line for line in lines)
+    return f"{flat[0]}\n{body}\n{' ' * indent}{flat[-1]}"
+
+
+def _filled(words: list[str], width: int) -> list[str]:
+    lines = words[:1]
+    for word in words[1:]:
+        if len(lines[-1]) + len(word) + len(", ,") <= width:
+            lines[-1] += f", {word}"
+        else:
+            lines.append(word)
+    return lines
