@@ -36,8 +36,9 @@ class Command(BaseCommand):
 
     def long_desc(self) -> str:
         return (
-            f"{self.short_desc()}. TRUTH is a truth.jsonl, or a table with a url column. DATASET is "
-            "a folder of DOMAIN/SITE/pages/ and truth.jsonl, or SWDE, or one domain or site of either."
+            f"{self.short_desc()}. TRUTH is a truth.jsonl, or a table with a url column. "
+            "DATASET is a folder of DOMAIN/SITE/pages/ and truth.jsonl, or SWDE's, "
+            "or one domain or site of either."
         )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:

@@ -49,13 +49,9 @@ class Comparison:
         keys = ["domain", "method"]
         attributes = _with_total(self.attributes).groupby(keys, sort=False)
         sites = _with_total(self.sites).groupby(keys, sort=False)
-        parts = [
-            sites.size().rename("sites"),
-            attributes[QUALITY].mean(),
-            sites["f1"].min().rename("worst_site_f1"),
-            sites[["records_f1", *TIME]].mean(),
-        ]
-        return pd.concat(parts, axis="columns").reset_index()
+        counts = sites.agg(sites=("site", "size"), worst_site_f1=("f1", "min"))
+        quality, others = attributes[QUALITY].mean(), sites[["records_f1", *TIME]].mean()
+        return quality.join([counts, others]).reset_index()
 
     @property
     def tests(self) -> pd.DataFrame:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import codecs
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from w3lib.encoding import resolve_encoding
 
@@ -18,24 +17,19 @@ _BYTE_ORDER_MARKS = {
 }
 _WESTERN = "cp1252"
 _DECLARED_BYTES = 1 << 16
-_JUDGED_RUNS = 300
+_JUDGED_BYTES = 1 << 14
 _MOST_ODDITY = 0.15
+_WESTERN_ODDS = 1.5  # Most legacy text is Western, and a few accents prove little.
 _WEB_ENCODINGS = (
     "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 iso8859-2 iso8859-5 iso8859-7 "
-    "koi8-r cp866 cp932 euc_jp gb18030 big5hkscs cp949"
+    "koi8-r cp866 cp932 euc-jp gb18030 big5hkscs cp949"
 ).split()
-# These alphabets read as Western ones without a visible fault, so only the language tells.
-_ENCODING_OF_LANGUAGE = {
-    **dict.fromkeys("bs cs hr hu pl ro sk sl".split(), "cp1250"),
-    **dict.fromkeys("et lt lv".split(), "cp1257"),
-    "tr": "cp1254",
-}
 
 _META = re.compile(
     rb"""<(?:meta\s[^>]{0,300}?charset|\?xml\s[^>]{0,99}?encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.I
 )
-_LANGUAGE = re.compile(rb"""<html\s[^>]{0,500}?lang\s*=\s*["']?([a-z]{2})\b""", re.IGNORECASE)
-_HIGH_RUN = re.compile(rb"[\x80-\xff][^<>\n]{0,80}")
+_TEXT_ENDS = re.compile(rb"[<>\n]")
+_KANA = re.compile(r"[\u3041-\u30ff]{4}")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 # What real text seldom holds, and text in a wrong encoding often does.
 _ODD = re.compile(
@@ -115,8 +109,8 @@ def _unicode_encoding(body: bytes) -> str | None:
 
 
 def _decode_legacy(body: bytes, declared: str | None) -> str:
-    runs = islice(_HIGH_RUN.finditer(body), _JUDGED_RUNS)
-    sample = b"\n".join(body[max(run.start() - 1, 0) : run.end()] for run in runs)
+    texts = (text for text in _TEXT_ENDS.split(body) if not text.isascii())
+    sample = b"\n".join(texts)[:_JUDGED_BYTES]
     if _is_mostly_utf8(sample):
         return body.decode("utf-8", _AS_WESTERN)
     oddities: dict[str, float] = {}
@@ -142,28 +136,34 @@ def _candidates(body: bytes, declared: str | None, sample: bytes) -> Iterator[st
     meta = _META.search(body, 0, _DECLARED_BYTES)
     named = [_legacy_codec(declared), _legacy_codec(meta[1].decode() if meta else None)]
     # Servers and editors say Latin-1 by default, so any other name is more likely to be meant.
-    yield from (codec for codec in named if codec and codec != _WESTERN)
-    language = _LANGUAGE.search(body, 0, SNIFFED_BYTES)
-    if language and _WESTERN not in named:
-        yield _ENCODING_OF_LANGUAGE.get(language[1].decode().lower(), _WESTERN)
+    yield from sorted(filter(None, named), key=lambda codec: codec == _WESTERN)
+    # The detector overlooks short Japanese texts, though no other text reads as kana.
+    yield from (c for c in ("cp932", "euc_jp") if _KANA.search(sample[:200].decode(c, "replace")))
+    yield from _detected(sample)
     yield _WESTERN
 
-    from charset_normalizer import from_bytes  # Slow to load, and few pages get this far.
 
-    yield from (match.encoding for match in from_bytes(sample, cp_isolation=_WEB_ENCODINGS))
+def _detected(sample: bytes) -> list[str]:
+    import chardet  # Slow to load, and few pages get this far.
+
+    odds = {
+        codec: guess["confidence"] * (_WESTERN_ODDS if codec == _WESTERN else 1)
+        for guess in chardet.detect_all(
+            sample, ignore_threshold=True, include_encodings=_WEB_ENCODINGS
+        )
+        if (codec := _legacy_codec(guess["encoding"]))
+    }
+    return sorted(odds, key=lambda codec: -odds[codec])
 
 
 def _legacy_codec(label: str | None) -> str | None:
-    """Python's codec for a label, unless it is unknown, or Unicode, or not for text at all."""
+    """Python's codec for a label, unless that is unknown, Unicode, or not meant for pages."""
     try:
-        codec = resolve_encoding(label or "")
-        return (
-            codec
-            if codec and "utf" not in codec and b"<a\xe9>".decode(codec, "replace")[:2] == "<a"
-            else None
-        )
+        codec = resolve_encoding(label or "") or "utf-8"
+        keeps_ascii = b"<a\\u>\xe9".decode(codec, "replace").startswith("<a\\u>")
     except (LookupError, ValueError):
         return None
+    return codec if keeps_ascii and "utf" not in codec else None
 
 
 def _oddity(text: str) -> float:

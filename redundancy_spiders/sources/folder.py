@@ -7,7 +7,12 @@ from pathlib import Path
 
 from redundancy_spiders.sources.archive import Archive, StoredResponse
 from redundancy_spiders.sources.files import Tree, absolute, path_of, read_page
-from redundancy_spiders.sources.httrack.marks import added_charset, without_marks
+from redundancy_spiders.sources.httrack.marks import (
+    HEAD_BYTES,
+    added_charset,
+    mirrored_from,
+    without_marks,
+)
 from redundancy_spiders.sources.wayback import without_toolbar
 
 # Beside `Alien.html` a browser saves its images, scripts and frames in `Alien_files/`.
@@ -73,5 +78,6 @@ class Files(Archive):
 def _response(uri: str, path: Path) -> StoredResponse:
     """A page without what a copier or an archive added, in case it was taken from a mirror."""
     saved = read_page(path)
-    body = without_toolbar(without_marks(saved))
-    return StoredResponse(uri, body, content_type="text/html", charset=added_charset(saved))
+    head = saved[:HEAD_BYTES]
+    body = without_toolbar(without_marks(saved) if mirrored_from(head) else saved)
+    return StoredResponse(uri, body, content_type="text/html", charset=added_charset(head))

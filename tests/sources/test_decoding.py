@@ -18,10 +18,9 @@ TEXTS = {
 }
 
 
-def page(text, meta=None, language=None):
+def page(text, meta=None):
     declaration = f'<meta http-equiv="Content-Type" content="text/html; charset={meta}">'
-    attribute = f' lang="{language}"' if language else ""
-    return f"<html{attribute}><head>{declaration if meta else ''}</head><p>{text}</p></html>"
+    return f"<html><head>{declaration if meta else ''}</head><p>{text}</p></html>"
 
 
 @pytest.mark.parametrize("encoding", TEXTS)
@@ -78,9 +77,9 @@ def test_a_short_undeclared_text_is_western(text):
     assert decode(f"title\n{text}\n".encode("cp1252")) == f"title\n{text}\n"
 
 
-def test_the_language_tells_alphabets_apart_that_look_western():
-    html = page("Ostře sledované vlaky", language="cs")
-    assert decode(html.encode("cp1250")) == html
+@pytest.mark.parametrize("encoding", ["shift_jis", "euc-jp"])
+def test_a_short_undeclared_text_in_kana_is_japanese(encoding):
+    assert decode("title\nエイリアン\n".encode(encoding)) == "title\nエイリアン\n"
 
 
 def test_stray_bytes_in_utf8_spoil_nothing():

@@ -5,6 +5,9 @@ from __future__ import annotations
 import html
 import re
 
+HEAD_BYTES = 1 << 14
+"""Nearly every page has its first marks within this many bytes."""
+
 _COPIER = b"HTTrack"
 # A line break stands on each side of a comment, and after the meta tag.
 _COMMENT = re.compile(

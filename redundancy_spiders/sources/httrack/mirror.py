@@ -19,7 +19,6 @@ from redundancy_spiders.sources.index import Entry, IndexedArchive, resolved, ur
 
 _CACHE = "hts-cache/new.zip"
 _RUN_LOGS = ("hts-log.txt", "hts-cache/doit.log")
-_HEAD_BYTES = 1 << 14
 _SAMPLED_PAGES = 20
 
 
@@ -86,8 +85,10 @@ class Mirror(IndexedArchive):
 
     def _head(self, name: str) -> bytes:
         """Enough of a file to hold its marks, which a long preamble may push far down."""
-        head = self._tree.head(name, _HEAD_BYTES)
-        if len(head) == _HEAD_BYTES and not marks.mirrored_from(head[: _HEAD_BYTES - 1000]):
+        head = self._tree.head(name, marks.HEAD_BYTES)
+        if len(head) == marks.HEAD_BYTES and not marks.mirrored_from(
+            head[: marks.HEAD_BYTES - 1000]
+        ):
             return self._tree.head(name, MAX_PAGE_BYTES)
         return head
 
@@ -153,7 +154,7 @@ def _is_from(head: bytes, folder: str) -> bool:
 
 def _sample(tree: Tree) -> Iterator[tuple[str, bytes]]:
     names = islice(_saved_pages(tree), _SAMPLED_PAGES)
-    return ((name, tree.head(name, _HEAD_BYTES)) for name in names)
+    return ((name, tree.head(name, marks.HEAD_BYTES)) for name in names)
 
 
 def _saved_pages(tree: Tree, folder: str = "") -> Iterator[str]:

@@ -1,0 +1,86 @@
+"""The accuracy experiments, each cut into parts that can run on their own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from benchmarks.damage import DAMAGES, Seeds, damaged
+from benchmarks.peer import learn_with_autoscraper
+from redundancy_spiders.evaluation.datasets import Site
+from redundancy_spiders.evaluation.running import Result, learner_for, run_trial
+from redundancy_spiders.evaluation.trials import Trial, plan, suits
+
+PEER = "autoscraper"
+UNDAMAGED = "none"
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    given: str
+    methods: tuple[str, ...]
+    most_sites: int | None = None
+    """Of each domain, the first so many."""
+    most_records: int | None = None
+    """Of each site, the first so many are scored. Training may still read every page."""
+    damage: str = UNDAMAGED
+
+    def parts(self, sites: Sequence[Site]) -> Iterator[Part]:
+        suited = [site for site in sites if suits(site, self.given)]
+        for domain in dict.fromkeys(site.domain for site in suited):
+            chosen = [site for site in suited if site.domain == domain][: self.most_sites]
+            for trial in plan(self.given, chosen):
+                what = domain if len(trial.sites) > 1 else f"{domain}/{trial.sites[0].name}"
+                yield Part(f"{self.name}/{what}", self, trial)
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    experiment: Experiment
+    trial: Trial
+
+    def run(self) -> list[Result]:
+        trial = replace(self.trial, sites=[self._shortened(site) for site in self.trial.sites])
+        lost: frozenset[str] = frozenset()
+        if self.experiment.damage != UNDAMAGED:
+            seeds = damaged(_seeds_of(trial), self.experiment.damage)
+            rows = [{name: row.get(name, ()) for name in seeds.columns} for row in seeds.rows]
+            trial, lost = replace(trial, seeds=rows, true_names=seeds.true_names), seeds.lost
+        learners = {
+            method: learn_with_autoscraper if method == PEER else learner_for(method)
+            for method in self.experiment.methods
+        }
+        return [
+            replace(result, marks=result.marks.only(result.marks.attributes.keys() - lost))
+            for result in run_trial(trial, learners)
+        ]
+
+    def _shortened(self, site: Site) -> Site:
+        records = site.truth.records[: self.experiment.most_records]
+        return replace(site, truth=replace(site.truth, records=records))
+
+
+def _seeds_of(trial: Trial) -> Seeds:
+    if isinstance(trial.seeds, Path):
+        return Seeds.read(trial.seeds)
+    rows = list(trial.seeds or ())
+    return Seeds(list(dict.fromkeys(name for row in rows for name in row)), rows)
+
+
+EXPERIMENTS = [
+    Experiment("table", "table", ("auto", "aerd", "findattrpos", "weir")),
+    Experiment("examples", "examples", ("auto", "aerd", "findattrpos")),
+    Experiment("builtin", "builtin", ("auto", "aerd", "findattrpos")),
+    Experiment("identifiers", "identifiers", ("auto", "weir")),
+    Experiment("listings", "listings", ("auto", "deepel")),
+    Experiment("paper", "paper", ("auto", "aerd", "findattrpos", "weir"), most_records=200),
+    # The peer reads a few pages a second, so both are scored on the same few.
+    Experiment("peer", "examples", ("auto", PEER), most_records=20),
+    *(
+        Experiment(f"damage-{kind}", "table", ("auto",), 2, 100, kind)
+        for kind in (UNDAMAGED, *DAMAGES)
+    ),
+]
