@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from redundancy_spiders.values.spelling import fold
 
@@ -10,6 +11,7 @@ _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 
 
+@lru_cache(maxsize=1 << 16)
 def phrase_key(text: str) -> str:
     """One key for `F-150` and `f150`, and for `Citroën` and `CITROEN`."""
     return fold(text).replace(" ", "")
@@ -30,7 +32,8 @@ class Phrases:
         words = list(_WORD.finditer(text))
         taken = 0
         for first, word in enumerate(words):
-            if word.start() >= taken and (end := self._longest(words, first)):
+            begins = word.start() >= taken and phrase_key(word[0]) in self._beginnings
+            if begins and (end := self._longest(words, first)):
                 taken = end
                 yield word.start(), end
 

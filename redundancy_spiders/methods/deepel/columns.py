@@ -55,6 +55,10 @@ class Column:
         return [values[0] for values in self.values if values]
 
     @property
+    def every(self) -> list[str]:
+        return [value for values in self.values for value in values]
+
+    @property
     def coverage(self) -> float:
         return len(self.firsts) / len(self.values)
 

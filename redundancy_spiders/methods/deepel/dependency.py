@@ -25,6 +25,7 @@ def label_pair(
     general: Concept, specific: Concept, columns: Sequence[Column], listing: Listing
 ) -> dict[str, Labelling]:
     """The best reading of each. `specific` implies `general`."""
+    columns = [c for c in columns if any(_may_hold(each, c) for each in (general, specific))]
     found = {
         general.name: [
             judge(general, form, listing) for c in columns for form in _general_forms(general, c)
@@ -37,6 +38,14 @@ def label_pair(
     }
     best = {name: max(each, key=lambda one: one.score) for name, each in found.items() if each}
     return {name: one for name, one in best.items() if one.score >= PARAMETERS.least_evidence}
+
+
+def _may_hold(concept: Concept, column: Column) -> bool:
+    """A quick test that spares most columns a judgement."""
+    if (column.label or "") in concept.labels or concept.is_named_by(column.slot.words):
+        return True
+    values = set(column.firsts)
+    return any(value in concept.phrases or concept.telling_phrases.first(value) for value in values)
 
 
 def _general_forms(general: Concept, column: Column) -> Iterator[Column]:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.methods.deepel.knowledge import Knowledge, knowledge_of
-from redundancy_spiders.methods.deepel.marks import MarkedPage
+from redundancy_spiders.methods.deepel.marks import MarkedPage, labels_in
 from redundancy_spiders.methods.deepel.parameters import PARAMETERS
 from redundancy_spiders.methods.deepel.structure import Structure, StructureFinder
 from redundancy_spiders.pages.page import Page
@@ -26,6 +27,8 @@ def lists_records(page: Page, domain: Domain) -> bool:
     structure = finder.most_repeated()
     if structure is None or finder.likeness(structure) < PARAMETERS.least_likeness:
         return False
+    if _is_menu(structure, marked):
+        return False
     shown = len(_usual_attributes(structure, marked, knowledge))
     # Without mandatory attributes, nothing says which matches are more than chance.
     is_vague = not any(concept.attribute.mandatory for concept in knowledge)
@@ -40,8 +43,31 @@ def lists_records(page: Page, domain: Domain) -> bool:
     # A detail page tells of its own entity first. The more it does, and the less the records
     # show, the more the records must outweigh the rest.
     doubts = _signs_of_subject(before, marked, knowledge) + (shown == 2) + is_vague
+    later_doubts = doubts + len(_stated(marked, inside, first, knowledge))
     size = _size(inside)
-    return size >= 0.7 * 2**doubts * _size(before) and size >= 0.2 * 2**doubts * _size(after)
+    return size >= 0.7 * 2**doubts * _size(before) and size >= 0.08 * 2**later_doubts * _size(after)
+
+
+def _is_menu(structure: Structure, marked: MarkedPage) -> bool:
+    """Whether the records are only groups of links."""
+    rows = [row for rows in structure.records for row in rows]
+    links = [link for row in rows for link in row.iter("a") if marked.size[link]]
+    is_linked = sum(marked.size[link] for link in links) > 0.9 * sum(marked.size[r] for r in rows)
+    return is_linked and len({link.get("href") for link in links}) > 2 * len(structure.starts)
+
+
+def _stated(
+    marked: MarkedPage, inside: set[TextNode], first: int, knowledge: Knowledge
+) -> set[str]:
+    """The attributes that have a label and then a value, outside the records and below the first."""
+    outside = [node for node in marked.texts[first:] if node not in inside]
+    return {
+        name
+        for node, following in pairwise(outside)
+        if _is_content(node)
+        for name in labels_in(node.text, knowledge)
+        & (marked.values[node] | marked.values[following])
+    }
 
 
 def _usual_attributes(structure: Structure, marked: MarkedPage, knowledge: Knowledge) -> set[str]:
@@ -100,9 +126,9 @@ def _fit(pages: Sequence[Page], knowledge: Knowledge) -> float:
         return 0.0
     page_of = {page.page.root: page for page in marked}
     signs = [page_of[rows[0].getroottree().getroot()].signs_in(rows) for rows in structure.records]
-    mandatory = {
-        concept.name for concept in knowledge.mandatory if not concept.attribute.identifies
-    }
+    mandatory = {concept.name for concept in knowledge.mandatory}
     matches = sum(len(each & mandatory) for each in signs) / len(signs)
     shown = sum(map(len, signs)) / len(signs)
-    return shown + 2 * matches if matches >= 2 * PARAMETERS.least_coverage and shown >= 1.5 else 0.0
+    if matches < 2 * PARAMETERS.least_coverage or shown < 1.5:
+        return 0.0
+    return shown + 2 * matches * any(concept.attribute.mandatory for concept in knowledge)

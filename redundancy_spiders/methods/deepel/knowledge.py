@@ -153,9 +153,9 @@ def knowledge_of(domain: Domain) -> Knowledge:
 
 def markup_words(element: Element) -> frozenset[str]:
     """The words that an element's class and similar attributes call it by, in lower case."""
-    return _words(" ".join(filter(None, map(element.get, NAMING_ATTRIBUTES))))
+    return words_of(" ".join(filter(None, map(element.get, NAMING_ATTRIBUTES))))
 
 
 @lru_cache(maxsize=1 << 14)
-def _words(names: str) -> frozenset[str]:
+def words_of(names: str) -> frozenset[str]:
     return frozenset(word.lower() for word in [*_NAME_WORD.findall(names), *names.split()])

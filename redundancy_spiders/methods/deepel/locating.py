@@ -47,10 +47,12 @@ def records_xpath(starts: Sequence[Element], pages: Sequence[Page]) -> str:
     }
     for step in range(_MOST_TESTS):
         fits = {test: _fit(selected & passed, wanted) for test, passed in passing.items()}
-        best = max(fits, key=lambda test: fits[test] - _cost(test))
         # A bare tag may do on these pages, but would take anything on others.
-        if step and fits[best] <= _fit(selected, wanted):
+        useful = [test for test in fits if not step or fits[test] > _fit(selected, wanted)]
+        if not useful:
             break
+        harmless = [test for test in useful if selected & wanted <= passing[test]]
+        best = max(harmless or useful, key=lambda test: fits[test] - _cost(test))
         xpath, selected = f"{xpath}[{best}]", selected & passing[best]
     return xpath
 

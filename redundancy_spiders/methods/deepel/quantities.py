@@ -147,7 +147,9 @@ def _signs(
     if any(mention.reading.text in other and other in text for other in others):
         yield "another attribute", -2
     if kind == "money":
-        yield from _signs_of_price(mention, in_record)
+        yield from _signs_of_price(
+            mention, [m for m in in_record if not m.is_bare or concept.is_named_by(m.words)]
+        )
     elif kind in ("length", "mass", "duration"):
         yield from _signs_of_measure(mention, in_record)
     elif kind == "year" and _is_count(mention):
@@ -176,11 +178,7 @@ def _signs_of_price(mention: Mention, in_record: Sequence[Mention]) -> Iterator[
     if _is_aside(mention):
         yield "an instalment or a saving", -4
         return
-    rivals = [
-        other
-        for other in in_record
-        if other.size != mention.size and not other.is_bare and not _is_aside(other)
-    ]
+    rivals = [other for other in in_record if other.size != mention.size and not _is_aside(other)]
     if not rivals:
         return
     context = " ".join([mention.before, *mention.words])
@@ -296,7 +294,7 @@ def _best_rules(
 
 def _cost(column: Column) -> float:
     """A rule should be simple, should check its value's form, and should select little else."""
-    length = fmean(len(texts[0]) for texts in column.slot.texts if texts)
+    length = fmean(len("".join(texts)) for texts in column.slot.texts if texts)
     unchecked = not any(isinstance(step, Find | Counted) for step in column.steps)
     return (column.cost + 0.04 * unchecked + 0.02 * log(length)) / 10
 

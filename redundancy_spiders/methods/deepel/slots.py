@@ -6,11 +6,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from lxml import etree
 
-from redundancy_spiders.methods.deepel.knowledge import Knowledge, markup_words
+from redundancy_spiders.methods.deepel.knowledge import Knowledge, markup_words, words_of
 from redundancy_spiders.methods.deepel.locating import own_tests
 from redundancy_spiders.methods.deepel.marks import relevant, values_in
 from redundancy_spiders.methods.deepel.parameters import PARAMETERS
@@ -26,7 +26,7 @@ from redundancy_spiders.wrappers.rules import select_texts
 
 _BEFORE_COLON = re.compile(r"(?:[^\W\d][^\s:：]* ){0,2}[^\W\d][^\s:：]*(?= ?[:：](?!//))")
 _LONGEST_LABEL = 30
-_EXAMPLES = 60
+_EXAMPLES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +81,9 @@ class Listing:
             for label in {each for node in nodes for each in self._possible_labels(node.text)}
         )
         texts = [node.text for nodes in self.nodes for node in nodes]
-        with_colon = {label for label in counts if any(f"{label}:" in text for text in texts)}
         openings = {text.partition(":")[0].strip() for text in texts}
         recurring = {label for label, count in counts.items() if count >= max(2, self.fewest)}
-        labels = {label for label in counts if self.knowledge.labelled(label)} & with_colon
+        labels = {label for label in counts if self.knowledge.labelled(label)} & openings
         for label in recurring:
             # `Pub Date` is one label if `Date` is seldom seen alone, unlike `Sams ISBN`.
             last_word = label.rpartition(" ")[2]
@@ -169,8 +168,8 @@ class Listing:
         tag = name_test(element)
         tests = list(own_tests(element))
         # A class that says what the text is outlives one that says how it looks.
-        for test in sorted(tests, key=lambda test: not self._names_attribute(test))[:3]:
-            yield f".//{tag}[{test}]", 0.0 if self._names_attribute(test) else 0.02
+        for test in sorted(tests, key=lambda test: not _names_attribute(test, self.knowledge))[:3]:
+            yield f".//{tag}[{test}]", 0.0 if _names_attribute(test, self.knowledge) else 0.02
         if len(element.get("class", "").split()) > 1:
             yield f".//{tag}[@class={literal(element.get('class', ''))}]", 0.03
         if tag in ("h1", "h2", "h3", "h4", "h5", "h6", "ins"):
@@ -192,9 +191,13 @@ class Listing:
             and (heads_pair or text.endswith(":") or text in self.labels)
         )
 
-    def _names_attribute(self, test: str) -> bool:
-        words = re.findall(r"[a-z]+", re.sub(r"(?=[A-Z])", " ", test.partition("'")[2]).lower())
-        return any(concept.is_named_by(words) for concept in self.knowledge)
+
+@lru_cache(maxsize=1 << 12)
+def _names_attribute(test: str, knowledge: Knowledge) -> bool:
+    words = words_of(
+        test.replace("concat(' ', normalize-space(@class), ' ')", "").partition("'")[2]
+    )
+    return any(concept.is_named_by(words) for concept in knowledge)
 
 
 def _column_heading(element: Element) -> str | None:
@@ -209,4 +212,7 @@ def _column_heading(element: Element) -> str | None:
     cells, headings = row.findall("td") + row.findall("th"), first.findall("th") or list(first)
     if len(cells) != len(headings) or len(cells) < 3:
         return None
-    return text_of(headings[sum(e.tag in ("td", "th") for e in cell.itersiblings(preceding=True))])
+    texts = [text_of(heading) for heading in headings]
+    if any(len(text) > _LONGEST_LABEL for text in texts) or any(map(str.isdigit, "".join(texts))):
+        return None
+    return texts[sum(e.tag in ("td", "th") for e in cell.itersiblings(preceding=True))]

@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from math import sqrt
 from statistics import fmean, median_low
 
@@ -20,7 +19,6 @@ from redundancy_spiders.wrappers.records import rows_from
 
 Shape = frozenset[str]
 
-_FINALISTS = 10  # Comparing shapes is slow, so only the heaviest structures get that far.
 _SPAN_GAIN = 1.03  # Rows must add more than a rule or a stray advertisement does.
 
 
@@ -51,18 +49,19 @@ class StructureFinder:
 
     def most_repeated(self) -> Structure | None:
         """The structure whose records are many and alike, and each show several attributes."""
-        candidates = [each for starts in self._repetitions() for each in self._spans(starts)]
-        finalists = sorted(candidates, key=self._weight, reverse=True)[:_FINALISTS]
-        completed = [each for f in finalists for each in self._spans(self._completed(f.starts))]
-        scores = {
-            each: self._weight(each) * self.likeness(each) for each in [*completed, *finalists]
+        weights = {
+            s: self._weight(s) for starts in self._repetitions() for s in self._spans(starts)
         }
-        best = max(scores, key=scores.__getitem__, default=None)
-        if best is None or not scores[best]:
-            return None
-        # A structure without its heading row weighs a little less, and is the better one.
-        whole = Structure(self._completed(best.starts), best.rows)
-        return whole if best.rows == 1 and len(whole.starts) > 1 else best
+        best, best_score = None, 0.0
+        for candidate in sorted(weights, key=weights.__getitem__, reverse=True):
+            # Comparing shapes is slow, and a much lighter structure can no longer win.
+            if weights[candidate] <= best_score / 2:
+                break
+            forms = list(self._spans(self._completed(candidate.starts)))
+            for form in [*forms, candidate] if candidate.rows > 1 else forms:
+                if (score := self._weight(form) * self.likeness(form)) > best_score:
+                    best, best_score = form, score
+        return best
 
     def _repetitions(self) -> Iterator[tuple[Element, ...]]:
         """Climb from texts that share a path, and stop wherever the next step would merge some."""
@@ -92,11 +91,24 @@ class StructureFinder:
         if not self._repeats(starts):
             return
         yield Structure(starts)
-        spans = list(rows_from(starts, PARAMETERS.most_rows + 1))
         is_start = set(starts)
-        closed = [len(rows) for rows in spans if _next_element(rows[-1]) in is_start]
-        if 2 * len(closed) >= len(starts) - 1 and closed and (usual := median_low(closed)) > 1:
-            yield Structure(starts, max(count for count in closed if count <= 2 * usual))
+        spans = rows_from(starts, PARAMETERS.most_rows)
+        closed = [rows for rows in spans if _next_element(rows[-1]) in is_start]
+        adding = [rows for rows in closed if self._adds_text(rows)]
+        if adding and len(adding) >= (len(starts) - 1) / 3:
+            usual = median_low(map(len, adding))
+            yield Structure(starts, max(len(rows) for rows in adding if len(rows) <= 2 * usual))
+
+    def _adds_text(self, rows: Sequence[Element]) -> bool:
+        """Whether later rows tell more of a record. One that repeats the first is another."""
+        page = self._pages[self._order[rows[0]][0]]
+        signs = page.signs_in(rows[:1])
+        repeats = len(signs) > 1 and any(
+            row.tag == rows[0].tag
+            and len(signs & page.signs.get(row, set())) >= max(2, len(signs) - 1)
+            for row in rows[1:]
+        )
+        return page.size_of(rows) > page.size[rows[0]] and not repeats
 
     def _weight(self, structure: Structure) -> float:
         """Each record counts by the attributes that it shows, and less so by its length."""
@@ -104,28 +116,44 @@ class StructureFinder:
         for rows in structure.records:
             page = self._pages[self._order[rows[0]][0]]
             size = min(page.size_of(rows), PARAMETERS.full_record)
-            total += max(0, len(page.signs_in(rows)) - 0.5) * sqrt(size)
+            weight = max(0, len(page.signs_in(rows)) - 0.5) ** 1.5 * sqrt(size)
+            total += weight / 4 if _is_menu_entry(rows, page) else weight
         return total / _SPAN_GAIN if structure.rows > 1 else total
 
     def likeness(self, structure: Structure) -> float:
-        """The mean Jaccard similarity of the shapes of neighbouring records."""
+        """How alike each record's shape is to that of the next two, as rows may alternate."""
         shapes = [Shape().union(*map(self._shape, rows)) for rows in structure.records]
-        return fmean(len(a & b) / (len(a | b) or 1) for a, b in pairwise(shapes))
+        return fmean(
+            max(len(shape & other) / (len(shape | other) or 1) for other in shapes[i + 1 : i + 3])
+            for i, shape in enumerate(shapes[:-1])
+        )
 
     def _completed(self, starts: tuple[Element, ...]) -> tuple[Element, ...]:
         """The elements like these, though they match nothing known, less those unlike the rest."""
         template = _template(map(self._shape, starts))
-        paths = set(map(self._path, starts))
-        classes = _shared_classes(starts)
-        alike = {
-            element
-            for page in self._pages
-            for element in page.page.root.iter(starts[0].tag)
-            if self._path(element) in paths
-            or (classes and classes.issubset(element.get("class", "").split()))
-            if _resembles(self._shape(element), template) and not self._is_header(element)
-        }
-        return tuple(sorted(_innermost(alike), key=self._order.__getitem__))
+        paths, classes = set(map(self._path, starts)), _shared_classes(starts)
+        found = set(starts)
+        outer = {above for start in starts for above in start.iterancestors()}
+
+        def belongs(element: Element) -> bool:
+            is_named = bool(classes) and classes.issubset(element.get("class", "").split())
+            if element in outer or not (is_named or self._path(element) in paths):
+                return False
+            if element not in found and not found.isdisjoint(element.iterancestors()):
+                return False
+            least = (
+                PARAMETERS.resemblance / 2
+                if is_named and element in found
+                else PARAMETERS.resemblance
+            )
+            return _resembles(self._shape(element), template, least) and not self._is_header(
+                element
+            )
+
+        tag = starts[0].tag
+        return _innermost(
+            [e for page in self._pages for e in page.page.root.iter(tag) if belongs(e)]
+        )
 
     def _is_header(self, element: Element) -> bool:
         """Whether a row only names the columns."""
@@ -184,6 +212,12 @@ def _innermost(elements: Collection[Element]) -> tuple[Element, ...]:
     return tuple(element for element in elements if element not in outer)
 
 
+def _is_menu_entry(rows: Sequence[Element], page: MarkedPage) -> bool:
+    """Filters and menus list known values too, but beside the results or with nothing more."""
+    is_aside = next(rows[0].iterancestors("nav", "aside", "footer"), None) is not None
+    return is_aside or (len(rows) == 1 and len(page.held.get(rows[0], ())) < 2)
+
+
 def _next_element(element: Element) -> Element | None:
     return next(element.itersiblings(etree.Element), None)
 
@@ -199,6 +233,6 @@ def _shared_classes(elements: Iterable[Element]) -> Shape:
     return _template(Shape(element.get("class", "").split()) for element in elements)
 
 
-def _resembles(shape: Shape, template: Shape) -> bool:
+def _resembles(shape: Shape, template: Shape, least: float) -> bool:
     shared = len(shape & template)
-    return shared >= max(1, PARAMETERS.resemblance * len(template), len(shape) / 4)
+    return shared >= max(1, least * len(template), len(shape) / 4)

@@ -83,7 +83,8 @@ def _forms(concept: Concept, column: Column) -> Iterator[Column]:
     if not column.steps and not concept.attribute.identifies and concept.values:
         inside = _share(column.firsts, concept.telling_phrases.first)
         if inside >= PARAMETERS.usual > _share(column.firsts, concept.knows):
-            yield column.then(OneOf(concept.telling_values))
+            cut = column.then(OneOf(concept.telling_values))
+            yield from [cut] if len(set(cut.firsts)) > 2 else []
 
 
 def _as_list(concept: Concept, column: Column) -> Column:
@@ -98,7 +99,8 @@ def _as_list(concept: Concept, column: Column) -> Column:
 
 
 def _signs(concept: Concept, column: Column, listing: Listing) -> Iterator[tuple[str, float]]:
-    values, slot = column.firsts, column.slot
+    slot = column.slot
+    values = column.every if concept.attribute.is_list else column.firsts
     if not values:
         return
     known = _share(values, concept.knows)
@@ -114,7 +116,7 @@ def _signs(concept: Concept, column: Column, listing: Listing) -> Iterator[tuple
     yield "its values match the pattern", 2 * _share(values, concept.has_form)
     if concept.attribute.identifies:
         yield from _signs_of_heading(column, listing, variety)
-    elif not is_cut_out:
+    elif not is_cut_out and len(set(values)) > 2:
         yield (
             "its words are like those of known values",
             1.5 * fmean(map(concept.familiarity, values)),

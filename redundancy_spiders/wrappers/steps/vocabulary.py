@@ -15,6 +15,7 @@ from redundancy_spiders.wrappers.steps.cutting import Mark
 
 Marks = Annotated[tuple[Mark, ...], msgspec.Meta(min_length=1)]
 
+_MOST_SHOWN = 3
 _GAP = " \n:：,;|/·•-–—"
 _FIRST_WORD = re.compile(r"[^\s,;|/(]*")
 _AND = re.compile(r" (?:and|&|und|et|y|e|en|i|och|og|ve|и) ")
@@ -22,7 +23,22 @@ _OTHERS = re.compile(r"[,;]? ?(?:\bet\.? al\b\.?|\bu\. ?a\.|\bи др\b\.?|…|\
 _NAME_SUFFIX = re.compile(r"(?:[JS]r|I{2,3}|IV|Ph\.? ?D|M\.? ?D|Inc|Ltd)\.?")
 
 
-class OneOf(TextStep, frozen=True):
+class _WordStep(TextStep, frozen=True):
+    """A step that may hold hundreds of words, which nobody wants printed."""
+
+    def __str__(self) -> str:
+        shown = (_shortened(getattr(self, name)) for name in self.__struct_fields__)
+        return f"{self.__struct_config__.tag}({', '.join(filter(None, shown))})"
+
+
+def _shortened(argument: object) -> str:
+    if not isinstance(argument, tuple):
+        return repr(argument) if argument else ""
+    more = [f"… {len(argument) - _MOST_SHOWN} more"] if len(argument) > _MOST_SHOWN else []
+    return f"[{', '.join([*map(repr, argument[:_MOST_SHOWN]), *more])}]" if argument else ""
+
+
+class OneOf(_WordStep, frozen=True):
     """Every piece that is one of these values, however it is spelled; the longest wins."""
 
     values: tuple[str, ...]
@@ -32,7 +48,7 @@ class OneOf(TextStep, frozen=True):
         return [text[start:end] for text in texts for start, end in known.spans(text)]
 
 
-class AfterOneOf(TextStep, frozen=True):
+class AfterOneOf(_WordStep, frozen=True):
     """What follows the first of these values, or the whole value."""
 
     values: tuple[str, ...]
@@ -44,7 +60,7 @@ class AfterOneOf(TextStep, frozen=True):
         ]
 
 
-class AfterType(TextStep, frozen=True):
+class AfterType(_WordStep, frozen=True):
     """What follows the first piece that reads as this type, or the whole value."""
 
     type: str
@@ -59,7 +75,7 @@ class AfterType(TextStep, frozen=True):
         ]
 
 
-class FirstWord(TextStep, frozen=True):
+class FirstWord(_WordStep, frozen=True):
     """The first word, or the longest of the `phrases` that the value starts with."""
 
     phrases: tuple[str, ...] = ()
@@ -74,7 +90,7 @@ class FirstWord(TextStep, frozen=True):
         return firsts
 
 
-class Labelled(TextStep, frozen=True):
+class Labelled(_WordStep, frozen=True):
     """What follows one of the `labels`, up to the end of the line or one of the words `until`.
 
     Where the label ends its line, the value is the next line.
@@ -86,14 +102,14 @@ class Labelled(TextStep, frozen=True):
     def apply(self, texts: list[str]) -> list[str]:
         values = []
         for text in texts:
-            if label := _any_of(self.labels).search(text):
+            if label := max(_any_of(self.labels).finditer(text), key=_is_set_off, default=None):
                 line = text[label.end() :].lstrip(" \n:：").partition("\n")[0]
                 stop = _any_of(self.until).search(line) if self.until else None
                 values.append(line[: stop.start() if stop else None].rstrip(_GAP))
         return values
 
 
-class Counted(TextStep, frozen=True):
+class Counted(_WordStep, frozen=True):
     """Every number that one of these units follows, such as the 5 of `5-door`."""
 
     units: Marks
@@ -105,7 +121,7 @@ class Counted(TextStep, frozen=True):
         return _number_before(self.units)
 
 
-class SplitNames(TextStep, frozen=True):
+class SplitNames(_WordStep, frozen=True):
     """The names in a list of people. `Le Guin, Ursula K.` stays one name."""
 
     surname_first: bool = False
@@ -133,6 +149,12 @@ class SplitNames(TextStep, frozen=True):
         if self.surname_first or all(map(_is_one_name, pairs)):
             return [", ".join(pair) for pair in pairs]
         return pieces
+
+
+def _is_set_off(label: re.Match[str]) -> bool:
+    """A label starts a line or has a colon, where the same word in a title does neither."""
+    before, after = label.string[: label.start()], label.string[label.end() :]
+    return not before or before.endswith("\n") or after.startswith((":", " :", "："))
 
 
 def _is_one_name(pair: tuple[str, str]) -> bool:
