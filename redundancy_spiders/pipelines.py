@@ -8,11 +8,14 @@ from itemadapter import ItemAdapter
 from scrapy.exceptions import DropItem
 
 from redundancy_spiders.items import RECORD
-from redundancy_spiders.wrappers.engine import extract_record, is_empty
+from redundancy_spiders.wrappers.engine import Item, extract_record, is_empty
 
 
 class WrapperPipeline:
     """Replaces an item's record with its values, so that no tree goes any further."""
+
+    def __init__(self) -> None:
+        self._listed: set[int] = set()
 
     def process_item(self, item: Any) -> Any:
         fields = ItemAdapter(item)
@@ -22,5 +25,16 @@ class WrapperPipeline:
         values = extract_record(*record)
         if is_empty(record.wrapper, values):
             raise DropItem(f"No rule found a value in {record}", log_level="DEBUG")
+        if self._is_listed_again(values):
+            raise DropItem(f"Another page listed {values['link']}", log_level="DEBUG")
         fields.update(values)
         return item
+
+    def _is_listed_again(self, values: Item) -> bool:
+        """A site shows one record in many sort orders. Files were chosen by the user."""
+        if not values.get("link") or str(values["url"]).startswith("file:"):
+            return False
+        key = hash(repr(values | {"url": None}))
+        is_known = key in self._listed
+        self._listed.add(key)
+        return is_known

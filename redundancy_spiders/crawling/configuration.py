@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from importlib.util import find_spec
 from typing import Any
 
@@ -15,9 +15,11 @@ from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES
 STORED_SLOT = "stored"
 
 _OURS = "redundancy_spiders.crawling"
-_DOWNLOADER = "scrapy.downloadermiddlewares"
-_SPIDER = "scrapy.spidermiddlewares"
 _REPLAY = f"{_OURS}.replay.ReplayHandler"
+_ONLY_FOR_THE_NETWORK = (
+    "defaultheaders downloadtimeout httpauth httpcache httpcompression httpproxy retry robotstxt "
+    "stats useragent"
+).split()
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"]
 
@@ -45,23 +47,8 @@ def configure_live(settings: BaseSettings) -> None:
 def configure_replay(settings: BaseSettings) -> None:
     """No network and no waiting, whatever the command line asks for the live sites beside it."""
     _configure_any(settings)
-    needless = {
-        "DOWNLOADER_MIDDLEWARES": [
-            f"{_DOWNLOADER}.httpauth.HttpAuthMiddleware",
-            f"{_DOWNLOADER}.downloadtimeout.DownloadTimeoutMiddleware",
-            f"{_DOWNLOADER}.defaultheaders.DefaultHeadersMiddleware",
-            f"{_DOWNLOADER}.useragent.UserAgentMiddleware",
-            f"{_DOWNLOADER}.retry.RetryMiddleware",
-            f"{_DOWNLOADER}.httpcompression.HttpCompressionMiddleware",
-            f"{_DOWNLOADER}.httpproxy.HttpProxyMiddleware",
-            f"{_DOWNLOADER}.robotstxt.RobotsTxtMiddleware",
-            f"{_DOWNLOADER}.stats.DownloaderStats",
-            f"{_DOWNLOADER}.httpcache.HttpCacheMiddleware",
-        ],
-        "SPIDER_MIDDLEWARES": [f"{_SPIDER}.urllength.UrlLengthMiddleware"],
-    }
-    for name, components in needless.items():
-        _add(settings[name], dict.fromkeys(components))
+    _remove(settings, "DOWNLOADER_MIDDLEWARES", _ONLY_FOR_THE_NETWORK)
+    _remove(settings, "SPIDER_MIDDLEWARES", ["urllength"])
     settings["DOWNLOAD_HANDLERS"].setdict(
         dict.fromkeys(("http", "https", "file"), _REPLAY), "cmdline"
     )
@@ -77,18 +64,13 @@ def configure_sharing(settings: BaseSettings) -> None:
 
 
 def _configure_any(settings: BaseSettings) -> None:
-    _add(
-        settings["DOWNLOADER_MIDDLEWARES"],
-        {
-            f"{_DOWNLOADER}.offsite.OffsiteMiddleware": None,
-            f"{_DOWNLOADER}.cookies.CookiesMiddleware": None,
-            f"{_DOWNLOADER}.redirect.MetaRefreshMiddleware": None,
-            f"{_DOWNLOADER}.redirect.RedirectMiddleware": None,
-            f"{_OURS}.guards.CheckedRedirects": 600,
-        },
+    _remove(settings, "DOWNLOADER_MIDDLEWARES", ["offsite", "cookies", "redirect"])
+    _add(settings["DOWNLOADER_MIDDLEWARES"], {f"{_OURS}.guards.CheckedRedirects": 600})
+    _remove(settings, "SPIDER_MIDDLEWARES", ["httperror"])  # Reading a page counts its status.
+    consoles = {"telnet": "TELNETCONSOLE_ENABLED", "remote_control": "REMOTE_CONTROL_ENABLED"}
+    _remove(
+        settings, "EXTENSIONS", [name for name in consoles if not settings.getbool(consoles[name])]
     )
-    # Errors reach the callback, where reading the page counts them.
-    _add(settings["SPIDER_MIDDLEWARES"], {f"{_SPIDER}.httperror.HttpErrorMiddleware": None})
     _add(settings["DOWNLOAD_HANDLERS"], dict.fromkeys(("data", "ftp", "s3")))
     # Scrapy starts this many tasks for each response, and our pipelines never wait.
     _default(settings, {"CONCURRENT_ITEMS": 1})
@@ -116,6 +98,14 @@ def _require(module: str, extra: str, setting: str) -> None:
 
 def _add(components: BaseSettings, ours: Mapping[str, Any]) -> None:
     components.setdict(dict(ours), "spider")
+
+
+def _remove(settings: BaseSettings, kind: str, modules: Collection[str]) -> None:
+    """Leave out the components of these Scrapy modules. One set to None is still imported."""
+    built_in = settings[f"{kind}_BASE"]
+    for path in list(built_in):
+        if str(path).split(".")[-2] in modules:
+            del built_in[path]
 
 
 def _default(settings: BaseSettings, values: Mapping[str, Any]) -> None:

@@ -14,6 +14,7 @@ from twisted.python.failure import Failure
 from redundancy_spiders.crawling import configuration, mishaps, sitemaps, urls
 from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.outcome import FAILURE
 from redundancy_spiders.crawling.reading import read_page
 from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
@@ -148,7 +149,8 @@ class SourceSpider(Spider):
 
     def obstacle(self) -> str | None:
         """One line on why little or nothing was got, if fetching is to blame."""
-        return mishaps.obstacle(self.crawler.stats)
+        stats = self.crawler.stats
+        return stats.get_value(FAILURE) or mishaps.obstacle(stats)
 
     def _is_followed(self, url: str) -> bool:
         if url in self._shunned or not self.in_source(url) or not self.scope.wants(url):
