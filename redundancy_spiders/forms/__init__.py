@@ -1,0 +1,1 @@
+"""Getting result pages out of a search form: DeepEL's "Motor", without the fetching."""

@@ -1,0 +1,289 @@
+"""The spider that gets records from behind a search form."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import AsyncIterator, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+from urllib.parse import parse_qsl, urlsplit
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from twisted.python.failure import Failure
+
+from redundancy_spiders.crawling import mishaps, urls
+from redundancy_spiders.crawling.job import kept
+from redundancy_spiders.crawling.outcome import page_examined
+from redundancy_spiders.domains.loading import built_in_domains, domain_folder, load_domain
+from redundancy_spiders.domains.model import Attribute, Domain
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.forms.finding import is_search, search_button
+from redundancy_spiders.forms.model import Form, Submission, forms_of
+from redundancy_spiders.forms.pagination import next_pages
+from redundancy_spiders.forms.planning import Plan
+from redundancy_spiders.forms.queries import read_queries
+from redundancy_spiders.forms.repeats import Keys, record_keys
+from redundancy_spiders.items import RECORD, record_items
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.sources import LiveSite
+from redundancy_spiders.spiders.base import SourceSpider
+from redundancy_spiders.wrappers.engine import record_nodes
+from redundancy_spiders.wrappers.files import load_wrapper
+from redundancy_spiders.wrappers.model import Wrapper
+
+logger = logging.getLogger(__name__)
+
+MAX_PAGES = 20
+MAX_KNOWN_QUERIES = 100
+_FAILED_TRIALS = 3
+
+
+class _Step(NamedTuple):
+    """Which page of which search a request is for."""
+
+    search: int
+    page: int = 1
+    shown: Keys = frozenset()
+    """The records on the search's earlier pages."""
+
+
+@dataclass
+class _Progress:
+    """What a paused crawl needs to go on."""
+
+    wrapper: Wrapper
+    searches: list[Submission]
+    seen: set[bytes] = field(default_factory=set)
+
+
+class SearchSpider(SourceSpider):
+    """Fills in a page's search form, and gives each record of the results once.
+
+    It makes one request at a time, since many sites keep the current search in the session.
+    """
+
+    name = "search"
+    _progress: _Progress
+
+    def __init__(
+        self,
+        domain: str | None = None,
+        queries: str | None = None,
+        wrapper: str | None = None,
+        max_queries: str | int | None = None,
+        max_pages: str | int = MAX_PAGES,
+        **arguments: Any,
+    ) -> None:
+        super().__init__(**arguments)
+        if not isinstance(self.source, LiveSite):
+            raise UserError(
+                f"{self.location} is stored, so it cannot answer a search. Give the URL of the "
+                "form's page, or use `scrapy train` and `scrapy crawl site` on the result pages."
+            )
+        self.wrapper = _result_wrapper(wrapper) if wrapper else None
+        self._queries = read_queries(Path(queries).expanduser()) if queries else []
+        self._domains = self._possible_domains(domain)
+        self._max_pages = _positive("max_pages", max_pages)
+        default = len(self._queries) or MAX_KNOWN_QUERIES
+        self._max_queries = _positive(
+            "max_queries", default if max_queries is None else max_queries
+        )
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        kwargs.setdefault("wrapper", crawler.settings["WRAPPER"])
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        crawler.signals.connect(spider._page_lost, mishaps.page_lost)
+        return spider
+
+    async def start(self) -> AsyncIterator[Request]:
+        paused: _Progress | None = getattr(self, "state", {}).get("search")
+        self._progress = kept(self, "search", paused or await self._prepare())
+        self.wrapper = self._progress.wrapper
+        # When a job resumes, the duplicate filter drops this and the queue holds what is next.
+        for request in self._search(0):
+            yield request.replace(dont_filter=False)
+
+    async def parse_results(self, response: Response, step: _Step) -> AsyncIterator[Any]:
+        following = None
+        if page := await self.read(response):
+            records = self._records(page, step)
+            for item, keys in records:
+                if keys.isdisjoint(self._progress.seen):
+                    yield item
+                else:
+                    self.crawler.stats.inc_value("search/repeated_records")
+                self._progress.seen |= keys
+            # Past the last page, some sites show it again, or the first.
+            if any(keys.isdisjoint(step.shown) for _, keys in records):
+                shown = step.shown.union(*(keys for _, keys in records))
+                following = self._next_page(page, response, step._replace(shown=shown))
+        for request in [following] if following else self._search(step.search + 1):
+            yield request
+
+    def search_failed(self, failure: Failure) -> Iterator[Request]:
+        self.download_failed(failure)
+        step: _Step = failure.request.cb_kwargs["step"]  # type: ignore[attr-defined]
+        return self._search(step.search + 1)
+
+    def closed(self, reason: str) -> None:
+        if cut := self.crawler.stats.get_value("search/cut_short"):
+            logger.warning(
+                "%d of the searches had more pages than the %d read. Raise -a max_pages.",
+                cut,
+                self._max_pages,
+            )
+
+    def _possible_domains(self, given: str | None) -> list[Domain]:
+        if given:
+            return [load_domain(given)]
+        if not self.wrapper:
+            return list(map(load_domain, built_in_domains()))
+        if domain_folder(self.wrapper.domain):
+            return [load_domain(self.wrapper.domain)]
+        if not self._queries:
+            raise UserError(
+                f"The wrapper's domain, {self.wrapper.domain}, is not built in, so there is "
+                "nothing to search for. Add -a domain=FOLDER or -a queries=FILE."
+            )
+        return [Domain(self.wrapper.domain, {n: Attribute(n) for n in self.wrapper.attributes})]
+
+    async def _prepare(self) -> _Progress:
+        """Find the form, learn a wrapper if none is given, and list the searches to make."""
+        plan = Plan(await self._search_forms(), self._queries)
+        wrapper, domains, fruitless = self.wrapper, self._domains, set[Submission]()
+        if wrapper is None:
+            trials = islice(plan.searches(domains), self._max_queries)
+            domain, wrapper, fruitless = await self._learn(trials)
+            domains = [domain]
+        searches = list(islice(plan.searches(domains), self._max_queries + 1))
+        if len(searches) > self._max_queries:
+            logger.warning(
+                "Only the first %d searches are made. Raise -a max_queries.", self._max_queries
+            )
+        for query in plan.refused:
+            logger.warning(
+                "The form does not offer %s, which is left out.", " ".join(query.values())
+            )
+        return _Progress(wrapper, [s for s in searches[: self._max_queries] if s not in fruitless])
+
+    async def _search_forms(self) -> list[Form]:
+        url = self.start_urls[0]
+        if not (fetched := await self._download(Submission(url))):
+            raise UserError(self.obstacle() or f"{url} gave no page. Check the address.")
+        forms = forms_of(*fetched)
+        searching = [form for form in forms if is_search(form)]
+        if usable := [f for f in searching if self._may_request(f.action(search_button(f)))]:
+            return usable
+        if searching:
+            cause = "has a search form, but it leads off the site or to an excluded URL"
+        elif forms:
+            cause = "has no form that is plainly for searching, and no other is ever submitted"
+        else:
+            cause = "has no form"
+        raise UserError(
+            self.obstacle() or f"{url} {cause}. Give the page of the site's own search."
+        )
+
+    async def _learn(
+        self, searches: Iterable[Submission]
+    ) -> tuple[Domain, Wrapper, set[Submission]]:
+        """The domain and wrapper from trial searches, and those of them that found nothing."""
+        # Scrapy imports every spider on each call, and few calls need a method.
+        from redundancy_spiders.forms.learning import Trials
+        from redundancy_spiders.training.finishing import with_notation
+        from redundancy_spiders.training.sites import name_and_location
+
+        trials, pages = Trials(self._domains), {}
+        for number, search in enumerate(searches, start=1):
+            if fetched := await self._download(search):
+                pages[search] = fetched[0]
+                trials.add(fetched[0])
+            if trials.are_enough or (not pages and number >= _FAILED_TRIALS and self.obstacle()):
+                break
+        if not pages:
+            raise UserError(self.obstacle() or "No search was answered. Try the form in a browser.")
+        site, _ = name_and_location(self.location, self._domains[0])
+        domain, wrapper = trials.learn(site)
+        fruitless = {search for search, page in pages.items() if not record_nodes(wrapper, page)}
+        return domain, with_notation(wrapper, list(pages.values())), fruitless
+
+    async def _download(self, submission: Submission) -> tuple[Page, str] | None:
+        """A page and its encoding, past the scheduler."""
+        try:
+            response = await self.crawler.engine.download_async(self._request(submission))
+        except Exception as error:
+            mishaps.count(self.crawler, submission.url, mishaps.of_exception(error))
+            return None
+        page = await self.read(response)
+        return (page, _encoding(response)) if page else None
+
+    def _search(self, number: int) -> Iterator[Request]:
+        """The request that starts a search. There is none after the last."""
+        for search in self._progress.searches[number : number + 1]:
+            yield self._request(search, _Step(number))
+
+    def _next_page(self, page: Page, response: Response, step: _Step) -> Request | None:
+        search = self._progress.searches[step.search]
+        ways = next_pages(page, step.page, search.url, _encoding(response))
+        if not (way := next((each for each in ways if self._may_request(each.url)), None)):
+            return None
+        if step.page >= self._max_pages:
+            self.crawler.stats.inc_value("search/cut_short")
+            return None
+        return self._request(way, step._replace(page=step.page + 1))
+
+    def _records(self, page: Page, step: _Step) -> list[tuple[dict[str, Any], Keys]]:
+        """An item for each of a page's records, with the keys by which it is known again."""
+        wrapper = self._progress.wrapper
+        if not wrapper.records or not (items := record_items(wrapper, page)):
+            return []
+        self.crawler.signals.send_catch_log(page_examined, url=page.url, has_records=True)
+        nodes = [item[RECORD].node for item in items]
+        links = [urls.without_session(wrapper.records.link_of(page, n) or "") for n in nodes]
+        asked = parse_qsl(urlsplit(page.url).query, keep_blank_values=True)
+        sent = {*self._progress.searches[step.search].fields, *asked}
+        return list(zip(items, record_keys(zip(links, nodes, strict=True), sent), strict=True))
+
+    def _request(self, submission: Submission, step: _Step | None = None) -> Request:
+        return self.request(
+            submission.url,
+            method="GET" if submission.body is None else "POST",
+            body=submission.body,
+            headers={"Content-Type": submission.content_type} if submission.content_type else None,
+            callback=self.parse_results,
+            errback=self.search_failed,
+            cb_kwargs={"step": step},
+            meta={"dont_extract": True},
+            dont_filter=True,  # With the search in the session, one URL serves them all.
+        )
+
+    def _may_request(self, url: str) -> bool:
+        return self.in_source(url) and self.scope.wants(url) and not urls.logs_out(url)
+
+    def _page_lost(self) -> None:
+        self.crawler.stats.inc_value("pages/lost")
+
+
+def _result_wrapper(path: str) -> Wrapper:
+    wrapper = load_wrapper(path)
+    if not wrapper.records:
+        raise UserError(
+            f"{path} is for pages that show one record, and results list many. Leave it out, or "
+            "train one on result pages."
+        )
+    return wrapper
+
+
+def _positive(name: str, given: str | int) -> int:
+    if not str(given).strip().isdecimal() or int(given) < 1:
+        raise UserError(f"{name} is {given}, which is no count. Give a whole number from 1 up.")
+    return int(given)
+
+
+def _encoding(response: Response) -> str:
+    return getattr(response, "encoding", "utf-8")
