@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum, auto
 from itertools import islice
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from redundancy_spiders.forms.finding import is_harmless
 from redundancy_spiders.forms.model import Form, Submission, forms_of
@@ -17,7 +17,7 @@ from redundancy_spiders.pages.text import Element, text_of
 _ARROWS = frozenset(">›→❯▶►")
 _DOUBLE_ARROWS = frozenset({"»", ">>"})
 _POST_BACK = re.compile(r"__doPostBack\('([^']*)', ?'([^']*)'\)")  # ASP.NET's links are these.
-_NUMBERED_PART = re.compile(r"([^\W\d]+)[=/_-]?\d+")
+_NUMBERED_PART = re.compile(r"([^\W\d]+)[=/_$-]?\d+")
 _PAGER_DEPTH = 4
 
 
@@ -35,15 +35,15 @@ def next_pages(page: Page, number: int, search_url: str, encoding: str) -> list[
     """The ways from a search's page `number` to the next, the likeliest first."""
     result_paths = {_path(page.url), _path(search_url)}
     forms = forms_of(page, encoding)
-    ranked: list[tuple[bool, _Sign, Submission]] = []
+    ranked: list[tuple[tuple[bool, _Sign, bool], Submission]] = []
     for element, sign in _signs(page, number + 1):
         if submission := _followed(element, page, forms, result_paths):
             is_paging = sign is _Sign.REL or _is_in_pager(element) or _counts_pages(submission)
             stays = _path(submission.url) in result_paths
             # A bare number may be a filter, and a bare "Next" a title.
             if is_paging or (stays and sign is not _Sign.NUMBER):
-                ranked.append((not is_paging, sign, submission))
-    return [submission for *_, submission in sorted(ranked, key=lambda each: each[:2])]
+                ranked.append(((not is_paging, sign, not stays), submission))
+    return [submission for _, submission in sorted(ranked, key=lambda each: each[0])]
 
 
 def _signs(page: Page, wanted: int) -> Iterator[tuple[Element, _Sign]]:
@@ -99,7 +99,7 @@ def _is_in_pager(element: Element) -> bool:
 def _counts_pages(submission: Submission) -> bool:
     """Whether a request has a part such as `page=2` or `/seite-2`."""
     url = urlsplit(submission.url)
-    parts = f"{url.path} {url.query} {(submission.body or b'').decode('latin-1')}"
+    parts = f"{url.path} {url.query} {unquote(submission.body or b'')}"
     return any(PAGING.occur_in(name) for name in _NUMBERED_PART.findall(parts))
 
 

@@ -22,6 +22,10 @@ class Html(NamedTuple):
     text: str
     charset: str = "utf-8"
 
+    @property
+    def body(self) -> bytes:
+        return self.text.encode(self.charset, "xmlcharrefreplace")
+
 
 Site = Callable[[Visit], Html | None]
 
@@ -57,8 +61,7 @@ class _Handler(BaseHTTPRequestHandler):
         if visit.path == "/robots.txt":
             self._send("text/plain", ROBOTS_TXT.encode())
         elif page := self.server.site(visit):
-            body = page.text.encode(page.charset, "xmlcharrefreplace")
-            self._send(f"text/html; charset={page.charset}", body)
+            self._send(f"text/html; charset={page.charset}", page.body)
         else:
             self.send_error(404)
 

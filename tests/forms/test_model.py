@@ -14,7 +14,8 @@ def submit(html, values, encoding="utf-8"):
 def test_a_form_sends_what_a_browser_would():
     html = """<form action="find?dropped=1#top">
         <input name=q value=old><input type=hidden name=token value="a&amp;b">
-        <input name=off disabled><input type=checkbox name=new><input type=checkbox name=used checked>
+        <input name=off disabled>
+        <input type=checkbox name=new><input type=checkbox name=used checked>
         <input type=radio name=fuel value=gas><input type=radio name=fuel value=diesel checked>
         <select name=first><option>One<option>Two</select>
         <select name=chosen><option value=1><option value=2 selected></select>

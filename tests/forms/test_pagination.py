@@ -24,6 +24,7 @@ def after_page_two(html):
         "<a href='?p=1'>1</a> 2 <a href='?p=3&right'>3</a><a href='?p=9'>»</a>",
         "<a href='?doors=3'>3</a><div class=pager><a href=/right>[3]</a></div>",
         "<a href=# class=carousel-next>Next</a><a href='?page=3&right'>3</a>",
+        "<a href=/p/17>Next</a><a href='?page=3&right'>Next</a>",
         "<a href=/book/next>Next</a><a href='?page=3&right'>›</a>",
     ],
 )
