@@ -82,15 +82,17 @@ def measure(count: int, folder: Path) -> str:
     for feed in feeds:
         feed.write_text("".join(lines[feed.stem]), encoding="utf-8")
     merged = folder / "merged.jsonl"
-    before, start = os.times(), time.perf_counter()
     command = [sys.executable, "-m", "scrapy", "merge", *map(str, feeds), "-O", str(merged)]
+    start, cpu_before = time.perf_counter(), children_cpu()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    wall, after = time.perf_counter() - start, os.times()
-    cpu = (
-        after.children_user + after.children_system - before.children_user - before.children_system
-    )
+    wall, cpu = time.perf_counter() - start, children_cpu() - cpu_before
     precision, recall = score(merged)
-    return f"{count:9,} {wall:7.1f} {cpu:7.1f} {cpu / count * 1e6:10.0f} {precision:10.4f} {recall:7.4f}"
+    times = f"{wall:7.1f} {cpu:7.1f} {cpu / count * 1e6:12.0f}"
+    return f"{count:9,} {times} {precision:9.4f} {recall:7.4f}"
+
+
+def children_cpu() -> float:
+    return os.times().children_user + os.times().children_system
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import sys
 from collections import Counter
 from pathlib import Path
@@ -60,6 +61,7 @@ class Command(BaseCommand):
             )
         outputs = feed_process_params_from_cli(self.settings, [], overwrite_output=opts.outputs)
         writers = [FeedWriter(uri, options, self.settings) for uri, options in outputs.items()]
+        gc.disable()  # Millions of objects are made and none is freed, so collecting is in vain.
         feeds = read_feeds([Path(argument) for argument in args])
         known = likeliest_attributes({name for feed in feeds for name in feed.table.names})
         merged = merge(feeds, [name for name in opts.key.split(",") if name.strip()], known)

@@ -10,9 +10,9 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage
 
+from redundancy_spiders.crawling.outcome import FAILURE, fail
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.files import FeedFile
-from redundancy_spiders.feeds.outcome import fail, has_succeeded, will_resume
 
 
 class LocalFeedStorage(FileFeedStorage):
@@ -52,11 +52,13 @@ class LocalFeeds:
 
     def engine_stopped(self) -> None:
         self._check_that_nothing_was_lost()
-        succeeded = has_succeeded(self._crawler)
+        reason = self._crawler.stats.get_value("finish_reason")
+        succeeded = reason != "shutdown" and not self._crawler.stats.get_value(FAILURE)
+        will_resume = self._crawler.settings["JOBDIR"] and reason != "finished"
         for slot in self._closed:
             if isinstance(slot.storage, LocalFeedStorage) and (feed := slot.storage.feed):
                 # A resumed job gives all its items again, so it must add them only once.
-                if succeeded and not (feed.append and will_resume(self._crawler)):
+                if succeeded and not (feed.append and will_resume):
                     self._commit(feed)
                 elif slot.itemcount:
                     self._note("feeds/partial", feed.partial)

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import CallLaterResult, call_later
-from scrapy.utils.defer import deferred_from_coro
 
+from redundancy_spiders.crawling.outcome import abort, fail
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.identity import ItemKeys
-from redundancy_spiders.feeds.outcome import fail
 from redundancy_spiders.wrappers.model import Wrapper
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class StorePipeline:
         values = ItemAdapter(item).asdict()
         self._batch[self._keys.key(values)] = values
         if len(self._batch) >= _ITEMS_A_TRANSACTION:
-            self._write_or_stop()
+            self._write(on_failure=abort)
         elif self._timer is None:
             self._timer = call_later(_SECONDS_AN_ITEM_WAITS, self._on_time)
         return item
@@ -54,20 +54,14 @@ class StorePipeline:
     def close_spider(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._write()
+        self._write(on_failure=fail)
         self._engine.dispose()
 
     def _on_time(self) -> None:
         self._timer = None
-        self._write_or_stop()
+        self._write(on_failure=abort)
 
-    def _write_or_stop(self) -> None:
-        had_failed = self._has_failed
-        self._write()
-        if self._has_failed and not had_failed:
-            deferred_from_coro(self._crawler.engine.close_spider_async(reason="store_failed"))
-
-    def _write(self) -> None:
+    def _write(self, on_failure: Callable[[Crawler, str], None]) -> None:
         batch, self._batch = self._batch, {}
         if not batch or self._has_failed:
             return
@@ -76,7 +70,7 @@ class StorePipeline:
             self._store.write(batch)
         except UserError as error:
             self._has_failed = True
-            fail(self._crawler, str(error))
+            on_failure(self._crawler, str(error))
         else:
             self._crawler.stats.inc_value("store/items", len(batch))
 

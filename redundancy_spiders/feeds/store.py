@@ -18,8 +18,9 @@ from redundancy_spiders.feeds.database import explained
 from redundancy_spiders.feeds.identity import KEY_LENGTH
 from redundancy_spiders.tables.cells import cell_text
 from redundancy_spiders.tables.headers import column_name
+from redundancy_spiders.tables.model import FILLED
 from redundancy_spiders.values.types import value_type
-from redundancy_spiders.wrappers.engine import FILLED, columns
+from redundancy_spiders.wrappers.engine import columns
 from redundancy_spiders.wrappers.model import Field, Wrapper
 
 KEY = "_key"

@@ -55,7 +55,7 @@ class Trust:
 
 
 def ballot(mentions: Sequence[Mention], name: str) -> Ballot:
-    """A site has one vote for a value. A value that a crawl filled in counts only if none was read."""
+    """A site has one vote for a value. One that a crawl filled in counts if none was read."""
     giving = [mention for mention in mentions if name in mention.forms]
     read = [mention for mention in giving if name not in mention.row.get(FILLED, ())]
     votes: Ballot = {}

@@ -37,6 +37,10 @@ def read_header(header: str) -> Column:
     return Column(column_name(" ".join(parts)), type_name, is_list="list" in declared)
 
 
+def write_header(column: Column) -> str:
+    return ":".join(filter(None, [column.name, column.type, "list" if column.is_list else None]))
+
+
 def is_naming(header: str) -> bool:
     """Whether a header is a word for the name of an entity, in some major language."""
     return fold(header) in _NAMING_WORDS

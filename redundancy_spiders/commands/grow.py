@@ -1,0 +1,37 @@
+"""`scrapy grow`: adding what crawls have found to a domain's knowledge."""
+
+import argparse
+from pathlib import Path
+
+from scrapy.exceptions import UsageError
+
+from redundancy_spiders.crawling.command import BaseCommand
+
+
+class Command(BaseCommand):
+    def syntax(self) -> str:
+        return "DOMAIN FEED... --out FOLDER"
+
+    def short_desc(self) -> str:
+        return "Add the records and values in feeds to a domain of your own"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument(
+            "--out",
+            type=Path,
+            metavar="FOLDER",
+            help="the grown domain: a copy of DOMAIN at first, and added to after that",
+        )
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from redundancy_spiders.domains.growing import grow
+
+        if len(args) < 2 or not opts.out:
+            raise UsageError(f"Write it as: grow {self.syntax()}", print_help=False)
+        growth = grow(args[0], [Path(feed) for feed in args[1:]], opts.out.expanduser())
+        print(f"New records: {len(growth.records):,}")
+        for name, values in growth.values.items():
+            print(f"New values of {name}: {len(values):,}, such as {', '.join(values[:3])}")
+        folder = opts.out if opts.out.parent.name else f"./{opts.out}"
+        print(f"To use it, give {folder} as the domain.")
