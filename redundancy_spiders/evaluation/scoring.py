@@ -65,18 +65,18 @@ def mark(items: Iterable[Mapping[str, object]], truth: Truth, discovered: bool =
     """
     given = [{column_name(name): _values(item[name]) for name in item} for item in items]
     pairs = pairs_of(given, truth)
-    found = sorted({column for item in given for column in item}) if discovered else []
-    columns = {name: _best_column(pairs, found, name) for name in truth.attributes}
-    columns |= {name: name for name in truth.absent if _is_invented(given, name)}
+    if discovered:
+        pairs = _under_true_names(pairs, truth.attributes)
+    names = [*truth.attributes, *(name for name in truth.absent if _is_invented(given, name))]
     records = Score(
         right=sum(2 * pair.agreement >= len(pair.true) for pair in pairs if pair.true),
         given=sum(bool(pair.given) for pair in pairs),
         true=sum(bool(pair.true) for pair in pairs),
     )
     return Marks(
-        {name: _score(pairs, column, name) for name, column in columns.items()},
+        {name: _score(pairs, name, name) for name in names},
         records,
-        [mistake for name, column in columns.items() for mistake in _mistakes(pairs, column, name)],
+        [mistake for name in names for mistake in _mistakes(pairs, name)],
     )
 
 
@@ -91,8 +91,18 @@ def _value(value: object) -> Value:
     return value if isinstance(value, int | float) else str(value)
 
 
-def _best_column(pairs: list[Pair], columns: list[str], attribute: str) -> str:
-    return max(columns, key=lambda column: _score(pairs, column, attribute).f1, default=attribute)
+def _under_true_names(pairs: list[Pair], attributes: list[str]) -> list[Pair]:
+    columns = sorted({column for pair in pairs for column in pair.given})
+    best = {
+        name: max(columns, key=lambda column: _score(pairs, column, name).f1, default=name)
+        for name in attributes
+    }
+    return [
+        pair._replace(given={**pair.given, **{n: pair.given.get(best[n], ()) for n in best}})
+        if pair.given
+        else pair
+        for pair in pairs
+    ]
 
 
 def _is_invented(items: Sequence[Values], attribute: str) -> bool:
@@ -107,8 +117,8 @@ def _score(pairs: list[Pair], column: str, attribute: str) -> Score:
     )
 
 
-def _mistakes(pairs: list[Pair], column: str, attribute: str) -> Iterable[Mistake]:
+def _mistakes(pairs: list[Pair], attribute: str) -> Iterable[Mistake]:
     for pair in pairs:
-        _, wrong, missed = pair.compare(column, attribute)
+        _, wrong, missed = pair.compare(attribute, attribute)
         if wrong or missed:
             yield Mistake(attribute, pair.page, wrong, [spellings[0] for spellings in missed])

@@ -1,0 +1,93 @@
+import json
+import shutil
+import tarfile
+from statistics import mean
+
+import pytest
+
+from benchmarks.damage import DAMAGES, Seeds, damaged
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.evaluation.datasets import find_sites
+from redundancy_spiders.evaluation.running import learner_for, run_trial
+from redundancy_spiders.evaluation.scoring import Score
+from redundancy_spiders.evaluation.trials import PAGE, plan
+
+
+def test_swde_is_read_as_it_is_published(swde):
+    north, south = find_sites(swde)
+    assert (north.domain, north.name, south.name) == ("boat", "north", "south")
+    first, second, *others = north.truth.records
+    assert (first.page, first.as_row()) == ("0000.htm", {"title": ("Silent Harbour & Sons",)})
+    assert second.as_row()["maker"] == ("Bruno Keller", "Zoë Hart")
+    assert len(others) == 22
+    assert [site.name for site in find_sites(swde / "boat/boat-south(2000)")] == ["south"]
+
+
+def test_a_folder_that_is_no_data_set_is_refused(tmp_path):
+    with pytest.raises(UserError, match="holds no labelled site"):
+        find_sites(tmp_path)
+
+
+def test_without_a_table_a_site_gets_only_the_other_sites_records(corpus, tmp_path):
+    shutil.copytree(corpus, tmp_path / "data", ignore=shutil.ignore_patterns("seeds.csv"))
+    north, south = plan("table", find_sites(tmp_path / "data"))
+    only_in_south = ("=Someone [bold]Else",)
+    assert north.seeds[-1]["maker"] == only_in_south != south.seeds[-1]["maker"]
+    with pytest.raises(UserError, match="no second site"):
+        plan("table", find_sites(tmp_path / "data/boats/north"))
+
+
+def test_pages_that_training_is_given_are_not_scored(swde):
+    sites = find_sites(swde)
+    examples, [paper] = plan("examples", sites)[0], plan("paper", sites)
+    for given, trial, count in [
+        ({row[PAGE][0] for row in examples.seeds}, examples, 3),
+        (set(paper.training_pages["north"]), paper, 12),
+    ]:
+        scored = {record.page for record in trial.sites[0].truth.records}
+        assert (len(given), len(scored), given & scored) == (count, 24 - count, set())
+
+
+def test_identifiers_are_ten_names(swde):
+    [trial] = plan("identifiers", find_sites(swde))
+    assert [list(row) for row in trial.seeds] == [["title"]] * 10
+
+
+def test_a_data_set_may_say_which_sites_suit_which_input(corpus, tmp_path):
+    shutil.copytree(corpus, tmp_path / "data")
+    (tmp_path / "data/settings.json").write_text(json.dumps({"examples": {"boats": ["south"]}}))
+    sites = find_sites(tmp_path / "data/boats")
+    assert [trial.sites[0].name for trial in plan("examples", sites)] == ["south"]
+    with pytest.raises(UserError, match="Try examples"):
+        plan("table", sites)
+
+
+@pytest.mark.parametrize("given", ["table", "examples", "paper"])
+def test_a_method_is_trained_and_scored_on_swde(given, swde):
+    results = run_trial(plan(given, find_sites(swde))[0], {"auto": learner_for("auto")})
+    assert results[0].marks.attributes["title"].f1 == 1
+    assert results[0].marks.attributes["maker"].f1 > 0.9
+
+
+def test_packed_pages_are_unpacked(corpus, tmp_path):
+    site = shutil.copytree(corpus, tmp_path / "data") / "boats/north"
+    with tarfile.open(site / "pages.tar.xz", "w:xz") as packed:
+        packed.add(site / "pages", "pages")
+    shutil.rmtree(site / "pages")
+    [result] = run_trial(plan("table", find_sites(site))[0], {"auto": learner_for("auto")})
+    assert mean(score.f1 for score in result.marks.attributes.values()) == 1
+
+
+def test_a_crash_counts_as_a_miss(corpus):
+    learners = {"early": lambda trial: 1 / 0, "late": lambda trial: {"north": lambda *page: 1 / 0}}
+    for result in run_trial(plan("table", find_sites(corpus / "boats/north"))[0], learners):
+        assert result.marks.attributes["title"] == Score(0, 0, 24)
+        assert "ZeroDivisionError" in result.failure
+
+
+@pytest.mark.parametrize("kind", DAMAGES)
+def test_damage_changes_a_table_the_same_way_each_time(kind):
+    rows = [{"name": (f"The Boat {n}",), "price": (f"${n},500.00",)} for n in range(1, 30)]
+    seeds = Seeds(["name", "price"], rows)
+    assert damaged(seeds, kind) == damaged(seeds, kind)
+    assert damaged(seeds, kind).rows != rows
