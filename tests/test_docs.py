@@ -1,4 +1,4 @@
-"""The `$ ` lines in the manual's `console` blocks run, in order, in a scratch copy for each page."""
+"""The `$ ` lines of the manual's `console` blocks run in order, in a scratch copy for each page."""
 
 import os
 import re

@@ -6,12 +6,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+from rich import box
 from rich.console import Console
 from rich.table import Table
 
 from seeds.demo import SITES, DemoServer
 
 MERGED = Path("output/films.csv")
+SHOWN_COLUMNS = ("title", "year", "director", "runtime", "_sources")
 STEPS = {
     "Learn three film sites from their mirrors, with no selector and no example": [
         "train movies seeds/mirrors/cinedex seeds/mirrors/reelguide seeds/mirrors/telona",
@@ -43,11 +45,10 @@ def run_scrapy(arguments: str, console: Console) -> None:
 
 
 def merged_table() -> Table:
+    table = Table(*SHOWN_COLUMNS, title=f"The main columns of {MERGED}", box=box.SIMPLE_HEAD)
     with MERGED.open(encoding="utf-8-sig", newline="") as file:
-        header, *rows = csv.reader(file)
-    table = Table(*header, title=str(MERGED))
-    for row in rows:
-        table.add_row(*(cell.replace("|", ", ") for cell in row))
+        for row in csv.DictReader(file):
+            table.add_row(*(row[column].replace("|", ", ") for column in SHOWN_COLUMNS))
     return table
 
 

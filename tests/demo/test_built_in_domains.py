@@ -6,7 +6,6 @@ from collections import Counter
 import pytest
 
 from redundancy_spiders.domains.loading import built_in_domains, load_domain
-from redundancy_spiders.values.spelling import fold
 
 
 @pytest.fixture(scope="module", params=built_in_domains())
@@ -16,7 +15,7 @@ def domain(request):
 
 def test_no_label_names_two_attributes(domain):
     attributes = domain.attributes.values()
-    owners = Counter(label for each in attributes for label in set(map(fold, each.labels)))
+    owners = Counter(label for each in attributes for label in set(map(str.casefold, each.labels)))
     assert [label for label, count in owners.items() if count > 1] == []
 
 
