@@ -80,6 +80,15 @@ class Outline:
         ]
 
     @cached_property
+    def slot_sizes(self) -> Counter[str]:
+        return Counter(self.slots)
+
+    @cached_property
+    def whole_texts(self) -> frozenset[str]:
+        """The texts of the body."""
+        return frozenset(node.text for node in self.texts if node.parent.tag != "title")
+
+    @cached_property
     def titles(self) -> list[str]:
         """What the page calls itself in its head."""
         root = self.page.root

@@ -6,14 +6,13 @@ from typing import NamedTuple, TypeAlias
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
+from redundancy_spiders.tables.model import FILLED
 from redundancy_spiders.values.types import read, value_type
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
 
 Scalar: TypeAlias = str | int | float
 Item: TypeAlias = dict[str, Scalar | list[Scalar] | None]
-
-FILLED = "_filled"
 
 
 class Found(NamedTuple):

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
-from redundancy_spiders.domains.model import Domain, Record
+
+from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.methods import method_named
 from redundancy_spiders.methods.auto.choosing import Choice, choose
 from redundancy_spiders.methods.auto.expectation import Expectation
 from redundancy_spiders.methods.auto.linking import Linker
 from redundancy_spiders.methods.auto.parameters import Parameters
 from redundancy_spiders.methods.auto.scoring import Judge
-from redundancy_spiders.methods.auto.search import Search
+from redundancy_spiders.methods.auto.search import rank
 from redundancy_spiders.methods.auto.site import Site
 from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample
+from redundancy_spiders.pages.outline import outlines_of
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.wrappers.candidates.anchors import Finder
 from redundancy_spiders.wrappers.model import Wrapper
 
 Choices = dict[str, Choice | str]
@@ -35,24 +38,25 @@ class Auto(Method):
         listings = [sample for sample in samples if sample.kind == "results"]
         outcomes = method_named("deepel").learn(listings, domain) if listings else {}
         details = [sample for sample in samples if sample.kind == "detail"]
-        sites = {s.site: Site(s.pages, self.parameters.most_nodes) for s in details if s.pages}
+        sites = {sample.site: sample.pages for sample in details if sample.pages}
         choices = self._learn_sites(sites, domain)
         outcomes |= {
             s.site: self._outcome(s.site, domain, choices.get(s.site, {})) for s in details
         }
         return outcomes
 
-    def _learn_sites(self, sites: Mapping[str, Site], domain: Domain) -> dict[str, Choices]:
-        wanted = {name: Expectation(each, domain) for name, each in domain.attributes.items()}
+    def _learn_sites(
+        self, sites: Mapping[str, Sequence[Page]], domain: Domain
+    ) -> dict[str, Choices]:
+        wanted = [Expectation(attribute, domain) for attribute in domain.attributes.values()]
         linker = Linker(domain)
-        return {name: self._learn_site(site, linker, wanted) for name, site in sites.items()}
-
-    def _learn_site(self, site: Site, linker: Linker, wanted: Mapping[str, Expectation]) -> Choices:
-        site.links = linker.link(site.outlines)
-        searches = {
-            name: Search(Judge(site, each, self.parameters)) for name, each in wanted.items()
-        }
-        return choose(searches, {name: search.ranked() for name, search in searches.items()})
+        choices = {}
+        for name, pages in sites.items():
+            outlines = outlines_of(pages)
+            site = Site([Finder(outline) for outline in outlines], linker.link(outlines))
+            judges = [Judge(site, each, self.parameters) for each in wanted]
+            choices[name] = choose({judge: rank(judge) for judge in judges})
+        return choices
 
     def _outcome(self, site: str, domain: Domain, choices: Choices) -> Outcome:
         chosen = {name: choice for name, choice in choices.items() if isinstance(choice, Choice)}

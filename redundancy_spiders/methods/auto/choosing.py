@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 import msgspec
 
+from redundancy_spiders.methods.auto.refining import Candidate, Refiner
 from redundancy_spiders.methods.auto.scoring import Judge, Values
-from redundancy_spiders.methods.auto.search import Candidate, Search
 from redundancy_spiders.methods.base import RunnerUp, field_for
 from redundancy_spiders.wrappers.model import Field
+from redundancy_spiders.wrappers.rules import Rule
 
 _RUNNERS_UP = 3
 
@@ -24,55 +25,62 @@ class Choice:
     runners_up: list[RunnerUp]
 
 
-def choose(
-    searches: Mapping[str, Search], rankings: Mapping[str, Sequence[Candidate]]
-) -> dict[str, Choice | str]:
+def choose(rankings: Mapping[Judge, Sequence[Candidate]]) -> dict[str, Choice | str]:
     """A choice for each attribute, or the reason for none.
 
-    The best supported attribute chooses first, and no later one may read the same values.
+    The best supported attribute chooses first, and a later one may not read the same words
+    unless the records bear it out.
     """
 
-    def best_support(name: str) -> float:
-        return _support(searches[name].judge, rankings[name][0]) if rankings[name] else 0.0
+    def best_support(judge: Judge) -> float:
+        return _support(judge, rankings[judge][0]) if rankings[judge] else 0.0
 
-    choices: dict[str, Choice | str] = {}
+    choices: dict[Judge, Choice | str] = {}
     taken: list[Values] = []
-    for name in sorted(searches, key=best_support, reverse=True):
-        judge = searches[name].judge
+    for judge in sorted(rankings, key=best_support, reverse=True):
         free = [
             candidate
-            for candidate in rankings[name]
-            if judge.has_examples or not any(_overlap(candidate.values, v) > 0.6 for v in taken)
+            for candidate in rankings[judge]
+            if candidate.evidence.agreement > 0.6
+            or candidate.placement.is_named
+            or not any(_overlap(candidate.values, values) > 0.6 for values in taken)
         ]
-        choices[name] = choice = _choose_one(searches[name], free)
+        choices[judge] = choice = _choose_one(judge, free)
         if isinstance(choice, Choice):
             taken.append(choice.values)
-    return {name: choices[name] for name in searches}
+    return {judge.wanted.attribute.name: choices[judge] for judge in rankings}
 
 
-def _choose_one(search: Search, ranking: Sequence[Candidate]) -> Choice | str:
-    judge = search.judge
+def _choose_one(judge: Judge, ranking: Sequence[Candidate]) -> Choice | str:
     least = judge.parameters.least_support
     best = next((each for each in ranking[:5] if _support(judge, each) >= least), None)
     if best is None:
         return _why_not(judge)
-    best = search.polished(best)
-    rules, values = [best.rule], best.values
-    while len(rules) < judge.parameters.most_rules:
-        spare = next((each for each in ranking if _fills_gaps(judge, each, best, values)), None)
-        if spare is None:
-            break
-        spare = search.polished(spare)
-        rules.append(spare.rule)
-        values = tuple(own or other for own, other in zip(values, spare.values, strict=True))
+    rules, values = _with_fall_backs(judge, best, ranking)
     support = _support(judge, best)
     confidence = 1 - math.exp(-support / 2)
     field = field_for(judge.wanted.attribute, rules, confidence, list(_reasons(judge, best)))
     if judge.wanted.type == "url":  # Only a link can be made absolute.
         field = msgspec.structs.replace(field, type="url")
-    others = (each for each in ranking if each.rule not in rules and each.values != best.values)
+    others = [each for each in ranking if each.values != best.values and each.score < best.score]
     runners_up = [RunnerUp(each.rule, max(0.0, each.score / best.score)) for each in others]
     return Choice(field, values, support, runners_up[:_RUNNERS_UP])
+
+
+def _with_fall_backs(
+    judge: Judge, best: Candidate, ranking: Sequence[Candidate]
+) -> tuple[list[Rule], Values]:
+    refiner = Refiner(judge)
+    rules: list[Rule] = []
+    values: Values = ((),) * len(judge.site)
+    candidate: Candidate | None = best
+    while candidate and len(rules) < judge.parameters.most_rules:
+        candidate = refiner.without_placeholders(refiner.polished(candidate))
+        rules.append(candidate.rule)
+        values = tuple(own or other for own, other in zip(values, candidate.values, strict=True))
+        ranking = [each for each in ranking if each.source is not candidate.source]
+        candidate = next((e for e in ranking if _fills_gaps(judge, e, best, values)), None)
+    return rules, values
 
 
 def _support(judge: Judge, candidate: Candidate) -> float:
@@ -94,26 +102,22 @@ def _fills_gaps(judge: Judge, spare: Candidate, best: Candidate, values: Values)
     evidence = judge.weigh(added)
     if evidence.fit < 0.8 * best.evidence.fit:
         return False
-    linked = [page for page in judge.known if added[page]]
-    if linked and evidence.agreement_where_given >= max(
-        0.6, 0.8 * best.evidence.agreement_where_given
-    ):
+    linked = sum(bool(added[page]) for page in judge.known)
+    agreement, usual = evidence.agreement_where_given, best.evidence.agreement_where_given
+    if linked and agreement >= max(0.6, 0.8 * usual):
         return True
-    if (
-        len(linked) >= 2
-        and evidence.agreement_where_given < 0.3 * best.evidence.agreement_where_given
+    if (linked >= 2 and agreement < 0.3 * usual) or (
+        evidence.known_values < 0.5 * best.evidence.known_values - 0.1
     ):
         return False
+    is_named = spare.placement.is_named
     shared = [(own, other) for own, other in pairs if own and other]
-    is_named = spare.placement.label >= 0.75 or spare.placement.declared >= 0.75
-    if len(shared) < 3:
-        return is_named
-    concord = sum(not set(own).isdisjoint(other) for own, other in shared) / len(shared)
+    if is_named and (len(shared) < 3 or evidence.known_values >= 0.6):
+        return True
+    concord = sum(not set(own).isdisjoint(other) for own, other in shared) / max(1, len(shared))
     # A rule that counts positions agrees too, but in a gap it reads the neighbour's value.
-    is_own_kind = (
-        is_named or evidence.known_values >= 0.8 or evidence.typed + evidence.headline >= 0.8
-    )
-    return concord >= 0.8 and is_own_kind
+    is_own_kind = is_named or max(evidence.known_values, evidence.typed, evidence.headline) >= 0.7
+    return is_own_kind and (concord >= 0.8 or (not shared and evidence.headline >= 0.7))
 
 
 def _reasons(judge: Judge, candidate: Candidate) -> Iterator[str]:

@@ -19,8 +19,10 @@ from redundancy_spiders.values.types import find_all, read
 Span = tuple[int, int]
 
 _WORD = re.compile(r"[^\W_]+")
+_DIGIT = re.compile(r"\d")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _TELLING_TYPES = frozenset({"isbn", "year", "date", "money", "duration", "length", "mass", "phone"})
+_NAME_LABELS = ("name", "product name", "title")
 _LONGEST_KNOWN_VALUE = 6
 
 
@@ -41,8 +43,11 @@ class Expectation:
         self.type = infer_type(known) if self.is_free else attribute.type
         self.is_text = self.type in ("text", "url", "phone")
         self.vocabulary = frozenset(map(fold, known)) - {""} if self.is_text else frozenset()
+        self._names = frozenset(map(name_key, known) if attribute.identifies else ())
         self._words = Counter(word for value in self.vocabulary for word in set(value.split()))
         self._shapes = [Shape(values) for values in (seeded, known) if values]
+        self.is_prose = self.is_text and any(shape.is_prose for shape in self._shapes)
+        self.distinctness = _distinctness(attribute, domain)
         self._pattern = re.compile(attribute.pattern) if attribute.pattern else None
         self._sizes = [] if self.is_text else _magnitudes(self.type, known)
         self._usual_gap = _usual_gap(self._sizes)
@@ -53,6 +58,7 @@ class Expectation:
         self._properties = {name.casefold() for name in attribute.properties}
         # The search asks about the same texts many thousands of times.
         self.fit = cache(self._fit)
+        self.traits = cache(self._traits)
         self.similarity = cache(self._similarity)
         self.label_match = cache(self._label_match)
         self.name_match = cache(self._name_match)
@@ -67,7 +73,7 @@ class Expectation:
         if not 0 < len(words) <= 4:
             return 0.0
         overlaps = (
-            weight * 0.8 * math.sqrt(min(len(own), len(words)) / max(len(own), len(words)))
+            weight * 0.75 * min(len(own), len(words)) / max(len(own), len(words))
             for known, weight in self._labels.items()
             if (own := set(known.split())) <= words or (words <= own and weight == 1)
         )
@@ -79,8 +85,17 @@ class Expectation:
             return 1.0
         return 0.8 * max(self.label_match(part) for part in _CAMEL_HUMP.sub("-", name).split(" "))
 
+    def _traits(self, value: str) -> tuple[float, float, float, float]:
+        """A value's fit, whether it is known, its share of known words, and whether it is typed."""
+        return (
+            self.fit(value),
+            self.is_known(value),
+            self.known_words(value),
+            self.shows_type(value),
+        )
+
     def is_known(self, value: str) -> bool:
-        return fold(value) in self.vocabulary
+        return fold(value) in self.vocabulary or name_key(value) in self._names
 
     def known_words(self, value: str) -> float:
         words = fold(value).split()
@@ -90,6 +105,8 @@ class Expectation:
         """Whether a value's own form says what it is, as `117 min` does and `117` does not."""
         if self._pattern:
             return not value.isdigit() and bool(self._pattern.fullmatch(value))
+        if self.is_prose and not self.attribute.identifies:
+            return self.fit(value) > 0.7 and self.known_words(value) >= 0.25
         return self.type in _TELLING_TYPES and bool(find_all(self.type, value))
 
     def _fit(self, value: str) -> float:
@@ -126,7 +143,7 @@ class Expectation:
         if name_key(value) == name_key(known):
             return 0.85
         if name_key(value) in name_variants(known) or name_key(known) in name_variants(value):
-            return 0.7
+            return 0.8
         likeness = token_sort_ratio(fold(value), fold(known), score_cutoff=50) / 100
         return 0.85 * likeness**2 if likeness == 1 else 0.7 * likeness**2
 
@@ -143,6 +160,13 @@ class Expectation:
             pairs.append((float(ours.value), float(theirs.value)))
         gap = min(_log_gap(*pair) for pair in pairs)
         return 0.9 * math.exp(-5 * gap / self._usual_gap)
+
+    def may_hold_value(self, text: str) -> bool:
+        """A quick test that spares most of a page's texts the search for spans."""
+        if not self.is_text:
+            return _DIGIT.search(text) is not None
+        words = fold(text).split()
+        return bool(self._pattern) or 2 * sum(map(self._words.__contains__, words)) >= len(words)
 
     def _spans(self, text: str) -> list[Span]:
         """Where a text holds something that would pass for a value, whatever the page is about."""
@@ -170,11 +194,23 @@ class Expectation:
 
 def _stems(attribute: Attribute) -> dict[str, float]:
     """Labels come best first, so of two that a page shows, the earlier wins by a little."""
-    labels = [attribute.name, *attribute.labels]
+    labels = [attribute.name, *attribute.labels, *(_NAME_LABELS if attribute.identifies else ())]
     stems: dict[str, float] = {}
     for rank, label in enumerate(labels):
         stems.setdefault(singular(fold(label)), max(0.85, 1 - 0.01 * rank))
     return stems
+
+
+def _distinctness(attribute: Attribute, domain: Domain) -> float:
+    """The least share of a sample's values that should differ. Ratings repeat; names do not."""
+    if attribute.identifies:
+        return 0.7
+    name = attribute.name
+    values = [record.values[name] for record in domain.records if name in record.values]
+    if len(values) < 30:
+        return 0.0 if values or attribute.values else 0.3
+    some = values[:: len(values) // 30]
+    return 0.3 * len(set(some)) / len(some)
 
 
 def _magnitudes(type_name: str, values: Sequence[str]) -> list[float]:

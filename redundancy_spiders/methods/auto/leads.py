@@ -4,39 +4,44 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import TypeAlias
 
 from redundancy_spiders.methods.auto.expectation import Expectation
-from redundancy_spiders.methods.auto.markup import markup_names
+from redundancy_spiders.methods.auto.markup import json_ld_steps, named_elements
 from redundancy_spiders.methods.auto.site import Place, Site
-from redundancy_spiders.pages.outline import Outline
+from redundancy_spiders.methods.auto.sources import Way
+from redundancy_spiders.pages.outline import LONGEST_LABEL, Outline
 from redundancy_spiders.values.spelling import fold
 from redundancy_spiders.wrappers.candidates.anchored import (
     Target,
     selectors_for,
     selectors_for_text,
 )
-from redundancy_spiders.wrappers.candidates.anchors import Selector
 
 Hint: TypeAlias = tuple[Place, float]
 
 _SHORT = 120
+_PAGES_LOOKED_AT = 8
 _TEXT_ATTRIBUTES = ("content", "title", "alt", "datetime", "value")
 _LINK_ATTRIBUTES = ("href", "src", "content", "data-src")
 
 
-def selectors_worth_trying(site: Site, wanted: Expectation, most: int) -> list[Selector]:
-    """Selectors for the `most` likeliest slots by each kind of evidence."""
-    sources = (_agreeing, _labelled, _familiar, _declared, _near_heading)
-    places = dict.fromkeys(
-        place for source in sources for place in _best_places(site, source(site, wanted), most)
-    )
-    selectors = chain(
+def leading_places(site: Site, wanted: Expectation, most: int) -> list[Place]:
+    """Places in the `most` likeliest slots by each kind of evidence, the likeliest first."""
+    kinds = (_agreeing, _labelled, _familiar, _declared, _near_heading)
+    ranked = [list(_best_places(site, kind(site, wanted), most)) for kind in kinds]
+    return list(dict.fromkeys(filter(None, chain(*zip_longest(*ranked)))))
+
+
+def ways_to(site: Site, wanted: Expectation, places: Iterable[Place]) -> list[Way]:
+    """Ways to select these places, and what the markup holds outside the visible text."""
+    ways: Iterable[Way] = chain(
         *(selectors_for_text(site.outlines[page], index) for page, index in places),
         *(selectors_for(outline, target) for outline, target in _html_attributes(site, wanted)),
+        json_ld_steps([site.outlines[page].page for page in site.spread(4)]),
     )
-    return list(dict.fromkeys(selectors))
+    return list(dict.fromkeys(ways))
 
 
 def _best_places(site: Site, hints: Iterable[Hint], most: int) -> Iterator[Place]:
@@ -46,9 +51,8 @@ def _best_places(site: Site, hints: Iterable[Hint], most: int) -> Iterator[Place
         slots[site.outlines[page].slots[index]][page].append((-weight, index))
 
     def support(slot: str) -> float:
-        crowds = site.slot_counts
         return sum(
-            -min(found)[0] * (len(found) / crowds[page][slot]) ** 0.3
+            -min(found)[0] * (len(found) / site.outlines[page].slot_sizes[slot]) ** 0.3
             for page, found in slots[slot].items()
         )
 
@@ -71,14 +75,17 @@ def _size(site: Site, page: int, found: list[tuple[float, int]]) -> int:
 
 def _agreeing(site: Site, wanted: Expectation) -> Iterator[Hint]:
     """Texts that hold the value of the page's own record, or one near it."""
-    for page, link in site.links.items():
+    name = wanted.attribute.name
+    linked = [(page, link) for page, link in site.links.items() if name in link.record.values]
+    linked.sort(key=lambda pair: (not pair[1].is_example, -pair[1].weight))
+    for rank, (page, link) in enumerate(linked):
         outline = site.outlines[page]
-        for known in link.record.values.get(wanted.attribute.name, ()):
+        for known in link.record.values[name][:5]:
             words = fold(known)
             for extent in islice(outline.find(words), 40):
                 share = min(1.0, len(words) / len(outline.folded[extent[0]]))
                 yield (page, extent[0]), link.weight * (0.3 + 0.7 * share)
-            if not link.is_example:
+            if not link.is_example and rank < _PAGES_LOOKED_AT:
                 for index, likeness in _alike(outline, wanted, known):
                     yield (page, index), link.weight * likeness
 
@@ -91,7 +98,7 @@ def _alike(outline: Outline, wanted: Expectation, known: str) -> Iterator[tuple[
         if wanted.is_text:
             is_worth_comparing = not words.isdisjoint(outline.folded[index].split())
         else:
-            is_worth_comparing = any(map(str.isdigit, node.text))
+            is_worth_comparing = wanted.may_hold_value(node.text)
         if is_worth_comparing and (likeness := wanted.similarity(node.text, known)) >= 0.3:
             yield index, likeness
 
@@ -100,10 +107,8 @@ def _labelled(site: Site, wanted: Expectation) -> Iterator[Hint]:
     """Texts that follow one of the attribute's labels, or that start with one."""
     for text, places in site.places.items():
         label, colon, rest = text.replace("：", ":").partition(":")
-        if len(label) > 50 or len(places) < min(2, len(site) // 3):
-            if not (colon and rest and len(label) <= 50):
-                continue
-        if match := wanted.label_match(label):
+        could_be_label = len(label) <= LONGEST_LABEL and (colon or text in site.outlines[0].labels)
+        if could_be_label and (match := wanted.label_match(label)):
             for page, index in places:
                 if rest.strip(": "):
                     yield (page, index), match
@@ -125,7 +130,7 @@ def _after(site: Site, wanted: Expectation, page: int, index: int, match: float)
 def _familiar(site: Site, wanted: Expectation) -> Iterator[Hint]:
     """Texts made of known values, or of values of the attribute's type."""
     for text, places in site.places.items():
-        if len(text) <= _SHORT and (spans := wanted.spans(text)):
+        if len(text) <= _SHORT and wanted.may_hold_value(text) and (spans := wanted.spans(text)):
             share = sum(end - start for start, end in spans) / len(text)
             weight = (0.2 + 0.8 * share) * (1.05 - site.text_shares[text])
             if share > 0.3 or not wanted.is_text or wanted.attribute.pattern:
@@ -135,10 +140,10 @@ def _familiar(site: Site, wanted: Expectation) -> Iterator[Hint]:
 def _declared(site: Site, wanted: Expectation) -> Iterator[Hint]:
     """Texts in elements whose property, id or class names the attribute."""
     for page, outline in _some(site):
-        for element in outline.page.root.iter("*"):
-            if 0 < len(extent := outline.extent(element)) <= 30:
-                match = max(map(wanted.name_match, markup_names(element)), default=0)
-                for at in extent[:2] if match else ():
+        for name, elements in named_elements(outline).items():
+            match = wanted.name_match(name)
+            for extent in map(outline.extent, elements) if match else ():
+                for at in extent[:2] if len(extent) <= 30 else ():
                     yield (page, at), match * (1.05 - site.text_shares[outline.texts[at].text])
 
 
@@ -155,12 +160,11 @@ def _html_attributes(site: Site, wanted: Expectation) -> Iterator[tuple[Outline,
     """Meta tags that name the attribute, and HTML attributes that hold a linked record's value."""
     names = _LINK_ATTRIBUTES if wanted.type == "url" else _TEXT_ATTRIBUTES
     for _, outline in islice(_some(site), 3):
-        for element in outline.page.root.iter("*"):
-            if "content" in element.attrib or wanted.type == "url":
-                if any(map(wanted.name_match, markup_names(element))):
-                    held = (name for name in names if name in element.attrib)
-                    yield from ((outline, Target(element, None, f"@{name}")) for name in held)
-    for page in sorted(site.links, key=lambda page: -site.links[page].weight)[:3]:
+        for markup_name, elements in named_elements(outline).items():
+            for element in elements[:2] if wanted.name_match(markup_name) else ():
+                held = (name for name in names if name in element.attrib)
+                yield from ((outline, Target(element, None, f"@{name}")) for name in held)
+    for page in sorted(site.links, key=lambda page: -site.links[page].weight)[:2]:
         outline = site.outlines[page]
         known = site.links[page].record.values.get(wanted.attribute.name, ())[:1]
         targets = (
@@ -175,5 +179,5 @@ def _html_attributes(site: Site, wanted: Expectation) -> Iterator[tuple[Outline,
 
 
 def _some(site: Site) -> Iterator[tuple[int, Outline]]:
-    """A dozen pages, for the evidence that the template repeats on all of them."""
-    return islice(enumerate(site.outlines), 0, None, max(1, len(site) // 12))
+    """A few pages, for the evidence that the template repeats on all of them."""
+    return ((page, site.outlines[page]) for page in site.spread(_PAGES_LOOKED_AT))

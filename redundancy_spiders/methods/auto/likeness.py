@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import re
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from redundancy_spiders.values.types import find_all, read
 
@@ -15,8 +15,16 @@ _MOST_EXAMPLES = 400
 _WORD_COUNTS = (1, 2, 3, 5, 8, 13, 21, 40, 80)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _MARKS = {"(": "([", ":": ":", ",": ",;", "|": "|•·»", "/": "/"}
+_PROSE_WORDS = 5
+_FREE_IN_PROSE = frozenset({"(", ":", ",", "/", "numbers"})
 _RARE = 0.1
 """A trait of fewer values than this counts against a value that has it."""
+
+
+def mean(numbers: Iterable[float]) -> float:
+    """Several times as fast as the standard library's, which the search would spend most on."""
+    listed = list(numbers)
+    return sum(listed) / len(listed)
 
 
 def spread(values: Sequence[str]) -> Sequence[str]:
@@ -52,29 +60,35 @@ class Shape:
     def __init__(self, values: Sequence[str]) -> None:
         values = spread(values)
         self._size = len(values)
-        self._counts: Counter[tuple[str, int]] = Counter()
+        counts: dict[tuple[str, int], float] = defaultdict(float)
         for value in values:
             traits = _traits(value)
-            self._counts.update(traits)
+            for trait in traits:
+                counts[trait] += 1
             # A few examples cannot show every length, so each vouches for its neighbours.
-            self._counts.update({("words", traits[0][1] + shift): 0.3 for shift in (-1, 1)})  # type: ignore[misc]
+            for shift in (-1, 1):
+                counts["words", traits[0][1] + shift] += 0.3
+        self._counts = dict(counts)
+        self.is_prose = mean(len(value.split()) for value in values) >= _PROSE_WORDS
 
     def fit(self, value: str) -> float:
         """From 1 for a value with nothing unusual, down towards 0."""
         fit = 1.0
-        for trait in _traits(value) if self._size else ():
-            share = (self._counts[trait] + 0.15) / (self._size + 1)
-            fit *= min(1.0, share / _RARE) ** 0.25
+        for trait in _traits(value):
+            share = (self._counts.get(trait, 0) + 0.15) / (self._size + 1)
+            if share < _RARE and not (self.is_prose and trait[0] in _FREE_IN_PROSE):
+                fit *= (share / _RARE) ** 0.25
         return fit
 
 
 def _traits(value: str) -> list[tuple[str, int]]:
+    characters = set(value)
     return [
         ("words", bisect_left(_WORD_COUNTS, len(value.split()))),
         ("numbers", min(2, len(_NUMBER.findall(value)))),
         ("letters", any(map(str.isalpha, value))),
-        ("opens with a mark", not value[0].isalnum()),
+        ("opens with a mark", not value[:1].isalnum()),
         ("unpaired", value.count("(") != value.count(")")),
         ("cut short", value.endswith(("...", "…"))),
-        *((name, any(mark in value for mark in marks)) for name, marks in _MARKS.items()),
+        *((name, not characters.isdisjoint(marks)) for name, marks in _MARKS.items()),
     ]

@@ -83,9 +83,8 @@ class Linker:
                 offer(self._by_variant.get(key, ()), weight * 0.5)
         for record, likeness in self._similarly_named(outline):
             offer([record], 4.0 * likeness)
-        counts = Counter(outline.slots)
         for words, slot in zip(outline.folded, outline.slots, strict=True):
-            if counts[slot] == 1 and len(words) > 1:
+            if outline.slot_sizes[slot] == 1 and len(words) > 1:
                 offer(self._by_value.get(words, ()), -1.5)
         return found
 
@@ -129,13 +128,11 @@ class Linker:
 def _naming_texts(outline: Outline) -> Iterator[tuple[str, float]]:
     """Texts that may name the page's entity. One in a repeated slot names a neighbour instead."""
     yield from ((title, 4.0) for title in outline.titles)
-    counts = Counter(outline.slots)
     for index, node in enumerate(outline.texts):
         if index == outline.heading:
             yield node.text, 4.0
-        elif counts[outline.slots[index]] == 1 and len(node.text) <= _LONGEST_NAME:
-            if not outline.is_label(index):
-                yield node.text, 2.0 if abs(index - outline.heading) < 10 else 0.5
+        elif outline.slot_sizes[outline.slots[index]] == 1 and not outline.is_label(index):
+            yield node.text[:_LONGEST_NAME], 2.0 if abs(index - outline.heading) < 10 else 0.5
 
 
 def _one_page_a_record(links: dict[int, Link]) -> dict[int, Link]:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
+from redundancy_spiders.pages.outline import Outline
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.wrappers.rules import select_texts
@@ -23,6 +26,15 @@ def markup_names(element: Element) -> list[str]:
         if name in _NAMING or name.startswith("data-") or (name == "title" and element.tag != "a")
         if 0 < len(value) <= 100
     ]
+
+
+@lru_cache(maxsize=16)
+def named_elements(outline: Outline) -> dict[str, list[Element]]:
+    named = defaultdict(list)
+    for element in outline.page.root.iter("*"):
+        for name in markup_names(element):
+            named[name].append(element)
+    return named
 
 
 def json_ld_steps(pages: Sequence[Page]) -> list[Json]:

@@ -38,8 +38,11 @@ class Parameters:
     # How far the search goes.
     leads: int = 5
     """The places tried for each kind of evidence."""
-    columns: int = 30
+    scouting_pages: int = 15
+    """The pages on which every selector is tried."""
+    columns: int = 24
     """The selectors for which text steps are sought."""
-    finalists: int = 6
-    most_nodes: int = 60
+    shortlist: int = 10
+    """The selectors that are then tried on all the pages."""
+    finalists: int = 4
     most_rules: int = 3

@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
-from statistics import fmean
 from typing import NamedTuple
 
 from redundancy_spiders.methods.auto.expectation import Expectation
+from redundancy_spiders.methods.auto.likeness import mean
 from redundancy_spiders.methods.auto.markup import markup_names
 from redundancy_spiders.methods.auto.parameters import Parameters
 from redundancy_spiders.methods.auto.site import Column, Site
@@ -17,7 +17,7 @@ from redundancy_spiders.pages.outline import Outline
 from redundancy_spiders.values.spelling import fold, singular
 from redundancy_spiders.wrappers.candidates.anchors import ROOT, Piece, Selector
 
-_PAGES_LOOKED_AT = 12
+_PAGES_LOOKED_AT = 6
 _POSITION = re.compile(r"\[(\d+)\]")
 _GENERATED = re.compile(r"\d|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]")
 
@@ -30,16 +30,20 @@ class Placement(NamedTuple):
     """1 at the main heading, falling with the distance from it."""
     cost: float = 0.0
 
+    @property
+    def is_named(self) -> bool:
+        return max(self.label, self.declared) >= 0.7
+
 
 def place(site: Site, wanted: Expectation, column: Column, parameters: Parameters) -> Placement:
     filled = [pair for pair in zip(site.outlines, column, strict=True) if pair[1]]
     some = filled[:: max(1, len(filled) // _PAGES_LOOKED_AT)]
     is_list = wanted.attribute.is_list
     return Placement(
-        label=fmean(_label(o, p if is_list else p[:1], wanted) for o, p in some),
-        declared=fmean(_declared(o, p if is_list else p[:1], wanted) for o, p in some),
-        nearness=fmean(_nearness(outline, pieces[0]) for outline, pieces in some),
-        cost=parameters.stray_cost * _stray_share(site, filled),
+        label=mean(_label(o, p if is_list else p[:1], wanted) for o, p in filled),
+        declared=mean(_declared(o, p if is_list else p[:1], wanted) for o, p in some),
+        nearness=mean(_nearness(outline, pieces[0]) for outline, pieces in some),
+        cost=parameters.stray_cost * _stray_share(filled),
     )
 
 
@@ -75,13 +79,43 @@ def _label(outline: Outline, pieces: Sequence[Piece], wanted: Expectation) -> fl
         else:
             matches.append(matches[-1] if matches else 0.0)
         end = piece.extent.stop
-    return fmean(matches)
+    return mean(matches) * (0.5 + 0.5 * _wholeness(outline, pieces)) if any(matches) else 0.0
+
+
+def _wholeness(outline: Outline, pieces: Sequence[Piece]) -> float:
+    """The share of the texts that a label heads which the pieces take. Notes do not count."""
+    label = outline.caption(pieces[0].extent[0]) if pieces[0].extent else None
+    if label is None:
+        return 1.0
+    above = [pieces[0].element, *pieces[0].element.iterancestors()]
+    row = next(outline.extent(each) for each in above if label in outline.extent(each))
+    cells = [extent for each in above if label not in (extent := outline.extent(each))]
+    is_whole_row = not any(outline.folded[at] for at in range(row.start, label))
+    headed = row if is_whole_row or not cells else cells[-1]
+    taken = {at for piece in pieces for at in piece.extent}
+    left_out = 0
+    for at in range(label + 1, headed.stop):
+        if (
+            at not in taken
+            and len(outline.folded[at]) > 3
+            and outline.texts[at].text[0] not in "(["
+        ):
+            if outline.is_label(at) and not outline.slots[at].startswith(
+                _slot_path(outline, pieces[0])
+            ):
+                break
+            left_out += 1
+    return len(taken) / (len(taken) + left_out)
+
+
+def _slot_path(outline: Outline, piece: Piece) -> str:
+    return outline.slots[piece.extent[0]].partition(".")[0]
 
 
 def _declared(outline: Outline, pieces: Sequence[Piece], wanted: Expectation) -> float:
     """The best name on each piece or on a close wrapping of the pieces."""
     roomiest = 2 * sum(len(piece.extent) for piece in pieces) + 3
-    return fmean(
+    return mean(
         max(
             (
                 wanted.name_match(name)
@@ -102,13 +136,12 @@ def _nearness(outline: Outline, piece: Piece) -> float:
     return 1 / (1 + distance / 30)
 
 
-def _stray_share(site: Site, filled: Sequence[tuple[Outline, Sequence[Piece]]]) -> float:
+def _stray_share(filled: Sequence[tuple[Outline, Sequence[Piece]]]) -> float:
     """The share of pages on which a rule that mostly reads under one label reads under another."""
     labels = Counter(
         singular(fold(label))
         for outline, pieces in filled
         if pieces[0].extent and (label := outline.label_before(pieces[0].extent[0]))
-        if site.text_shares[label] >= 0.3 or label.endswith(":")
     )
     usual = max(labels.values(), default=0)
     return (labels.total() - usual) / len(filled) if usual >= 0.4 * len(filled) else 0.0

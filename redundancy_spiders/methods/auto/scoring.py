@@ -6,10 +6,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
-from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
 from redundancy_spiders.methods.auto.expectation import Expectation
+from redundancy_spiders.methods.auto.likeness import mean
 from redundancy_spiders.methods.auto.parameters import Parameters
 from redundancy_spiders.methods.auto.placement import Placement
 from redundancy_spiders.methods.auto.site import Site
@@ -79,7 +79,7 @@ class Judge:
         return (
             weights.label * placement.label
             + weights.declared * placement.declared
-            + weights.known_values * evidence.known_values
+            + weights.known_values * math.sqrt(evidence.known_values)
             + weights.known_words * evidence.known_words
             + weights.typed * evidence.typed
             + weights.headline * evidence.headline
@@ -95,8 +95,11 @@ class Judge:
         if not filled:
             return Evidence()
         pages = [self._on_page(page, found) for page, found in filled.items()]
-        fit, known, words, typed, headline = (
-            sum(each) / len(pages) for each in zip(*pages, strict=True)
+        fit, known, words, typed, headline = map(mean, zip(*pages, strict=True))
+        count = sum(map(len, filled.values()))
+        # One page's flood of poor values spoils a table as much as many pages with one each.
+        fit = min(
+            fit, sum(p[0] * len(v) for p, v in zip(pages, filled.values(), strict=True)) / count
         )
         agreed = sum(
             weight * self.agreement(page, values[page]) for page, weight in self._weights.items()
@@ -112,46 +115,42 @@ class Judge:
             fit=fit,
             coverage=len(filled) / len(values),
             variety=self._variety(list(filled.values())),
-            fullness=1 - len(filled) / sum(map(len, filled.values())),
+            fullness=1 - len(filled) / count,
         )
 
     def _weigh_page(self, page: int, found: tuple[str, ...]) -> tuple[float, ...]:
-        wanted = self.wanted
-        return (
-            fmean(map(wanted.fit, found)),
-            fmean(map(wanted.is_known, found)),
-            fmean(map(wanted.known_words, found)),
-            fmean(map(wanted.shows_type, found)),
-            self._headline(page, found[0]),
-        )
+        traits = map(self.wanted.traits, found)
+        return (*map(mean, zip(*traits, strict=True)), self._headline(page, found[0]))
 
     def _headline(self, page: int, value: str) -> float:
         """Whether the page's title and its main heading both carry the value."""
-        outline, words = self.site.outlines[page], fold(value)
-        in_title = any(f" {words} " in f" {fold(title)} " for title in outline.titles)
+        outline, words = self.site.outlines[page], f" {fold(value)} "
+        in_title = any(words in f" {fold(title)} " for title in outline.titles)
         if not self.wanted.attribute.identifies:
             return 0.15 * in_title
-        heading = outline.folded[outline.heading] if outline.texts else ""
-        in_heading = f" {words} " in f" {heading} "
-        return 0.4 * in_title + 0.4 * in_heading + 0.2 * (words == heading)
+        heading = f" {outline.folded[outline.heading]} " if outline.texts else ""
+        stands_alone = value in outline.whole_texts
+        return 0.4 * in_title + 0.3 * (words in heading) + 0.3 * (in_title and stands_alone)
 
     def _variety(self, filled: Sequence[tuple[str, ...]]) -> float:
         """0 if the values are the template's own text. Names must differ on nearly every page."""
         if len(filled) == 1:
             return 1.0 if len(self.site) == 1 else 0.5
-        if self.wanted.attribute.identifies:
-            return min(1.0, (len(set(filled)) - 1) / (len(filled) - 1) / 0.7)
         counts = Counter(value for found in filled for value in found)
         everywhere = sum(count for count in counts.values() if count >= 0.9 * len(self.site))
-        return min(1.0, (1 - everywhere / counts.total()) / 0.6)
+        distinct = (len(set(filled)) - 1) / (len(filled) - 1)
+        enough = self.wanted.distinctness
+        return min(1.0, (1 - everywhere / counts.total()) / 0.6, distinct / enough if enough else 1)
 
     def _agreement(self, page: int, found: tuple[str, ...]) -> float:
         """The F1 of a page's values against its record's, where a near miss counts in part."""
         known, similarity = self.known[page], self.wanted.similarity
         if not found:
             return 0.0
-        precision = fmean(max(similarity(value, other) for other in known) for value in found)
+        precision = mean(max(similarity(value, other) for other in known) for value in found)
         if not self.wanted.attribute.is_list:
             return precision
-        recall = fmean(max(similarity(value, other) for value in found) for other in known)
-        return 2 * precision * recall / (precision + recall) if precision else 0.0
+        recall = mean(max(similarity(value, other) for value in found) for other in known)
+        if self.site.links[page].is_example:
+            return 2 * precision * recall / (precision + recall) if precision else 0.0
+        return recall**0.6 * precision**0.3  # Another site's list is often just shorter.

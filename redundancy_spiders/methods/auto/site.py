@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
 from redundancy_spiders.methods.auto.linking import Link
-from redundancy_spiders.pages.outline import outlines_of
-from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.candidates.anchors import Finder, Piece, Selector
 
 Column: TypeAlias = tuple[tuple[Piece, ...], ...]
@@ -19,32 +17,31 @@ Place: TypeAlias = tuple[int, int]
 
 
 class Site:
-    def __init__(self, pages: Sequence[Page], most_nodes: int) -> None:
-        self.outlines = outlines_of(pages)
-        self.links: dict[int, Link] = {}
-        self._finders = [Finder(outline) for outline in self.outlines]
-        self._most_nodes = most_nodes
-        self._columns: dict[Selector, Column | None] = {}
+    def __init__(self, finders: Sequence[Finder], links: Mapping[int, Link]) -> None:
+        self.finders = finders
+        self.outlines = [finder.outline for finder in finders]
+        self.links = links
 
     def __len__(self) -> int:
         return len(self.outlines)
 
-    def column(self, selector: Selector) -> Column | None:
-        """None for a selector that takes too much, or that holds on too few pages to be a rule."""
-        if selector not in self._columns:
-            self._columns[selector] = self._select(selector)
-        return self._columns[selector]
+    def narrowed(self, pages: Iterable[int]) -> Site:
+        """The same site with fewer pages. What was found on them is shared."""
+        kept = sorted(set(pages))
+        links = {new: self.links[old] for new, old in enumerate(kept) if old in self.links}
+        return Site([self.finders[page] for page in kept], links)
 
-    def _select(self, selector: Selector) -> Column | None:
-        counts = [len(finder.anchored(selector.anchor)) for finder in self._finders]
-        if selector.first_only and max(counts) == 1:
-            return None
-        if sum(map(bool, counts)) < min(2, len(self) // 3):
+    def spread(self, count: int) -> range:
+        """About so many pages, evenly spaced."""
+        return range(0, len(self), max(1, round(len(self) / count)))
+
+    def column(self, selector: Selector) -> Column | None:
+        """None for a selector that takes nothing, or too much."""
+        if selector.first_only and all(len(f.anchored(selector.anchor)) < 2 for f in self.finders):
             return None
         column = []
-        for finder, count in zip(self._finders, counts, strict=True):
-            pieces = finder.select(selector, self._most_nodes) if count else ()
-            if pieces is None:
+        for finder in self.finders:
+            if (pieces := finder.select(selector)) is None:
                 return None
             column.append(pieces)
         return tuple(column) if any(column) else None
@@ -65,7 +62,3 @@ class Site:
             text: len({page for page, _ in places}) / len(self)
             for text, places in self.places.items()
         }
-
-    @cached_property
-    def slot_counts(self) -> list[Counter[str]]:
-        return [Counter(outline.slots) for outline in self.outlines]

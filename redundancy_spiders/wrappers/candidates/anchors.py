@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from lxml import etree
@@ -14,6 +15,7 @@ from redundancy_spiders.pages.text import Element, squeeze
 
 FIRST_TEXT = "normalize-space(text())"
 ANY_TEXT = "text()"
+MOST_NODES = 60
 
 
 class Anchor(NamedTuple):
@@ -81,18 +83,23 @@ class Finder:
         self.outline = outline
         self._subjects: dict[tuple[str, str], list[tuple[str, Element]]] = {}
         self._anchored: dict[Anchor, list[Element]] = {}
+        self._followed: dict[tuple[Element, str], tuple[Piece, ...]] = {}
 
-    def select(self, selector: Selector, most: int) -> tuple[Piece, ...] | None:
-        """The nodes with text that a selector gives, or None if there are more than `most`."""
+    def select(self, selector: Selector) -> tuple[Piece, ...] | None:
+        """The nodes with text that a selector gives, or None if they are too many for a value."""
         starts = self.anchored(selector.anchor)[: 1 if selector.first_only else None]
-        if len(starts) > most:
+        if len(starts) > MOST_NODES:
             return None
-        route = _route(selector.route)
-        nodes = [node for start in starts for node in route(start)]
-        if len(nodes) > 3 * most:
-            return None
-        pieces = tuple(dict.fromkeys(filter(None, map(self._piece, nodes))))
-        return pieces if len(pieces) <= most else None
+        found = [self._follow(start, selector.route) for start in starts]
+        pieces = found[0] if len(found) == 1 else tuple(dict.fromkeys(chain(*found)))
+        return pieces if len(pieces) <= MOST_NODES else None
+
+    def _follow(self, start: Element, route: str) -> tuple[Piece, ...]:
+        if (pieces := self._followed.get((start, route))) is None:
+            nodes = [start] if route == "." else _route(route)(start)
+            enough = islice(filter(None, map(self._piece, nodes)), MOST_NODES + 1)
+            pieces = self._followed[start, route] = tuple(enough)
+        return pieces
 
     def anchored(self, anchor: Anchor) -> list[Element]:
         if anchor not in self._anchored:
