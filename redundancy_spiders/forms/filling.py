@@ -89,14 +89,13 @@ class Filler:
 
     @cached_property
     def _fields(self) -> dict[str, Control]:
-        """Each attribute's own field. Options say more than a caption does."""
+        """Each attribute's field, by the surest sign. A "Make or model" box is that of both."""
         fields: dict[str, Control] = {}
-        for fits in (self._offers_values_of, _is_labelled):
-            for attribute in self.domain.attributes.values():
-                free = (c for c in self._selects + self._boxes if c not in fields.values())
-                field = next((control for control in free if fits(control, attribute)), None)
-                if field and attribute.name not in fields:
-                    fields[attribute.name] = field
+        for fits in (self._offers_values_of, _has_label_of, _mentions):
+            free = [each for each in self._selects + self._boxes if each not in fields.values()]
+            for name, attribute in self.domain.attributes.items():
+                if field := next((each for each in free if fits(each, attribute)), None):
+                    fields.setdefault(name, field)
         return fields
 
     @cached_property
@@ -122,13 +121,18 @@ class Filler:
         return self.form.submit(values, search_button(self.form))
 
 
-def _is_labelled(control: Control, attribute: Attribute) -> bool:
-    labels = {plain(label) for label in (attribute.name, *attribute.labels)}
-    inner = [f" {label} " for label in labels if len(label) >= _SHORTEST_INNER_LABEL]
-    return any(
-        caption in labels or any(label in f" {caption} " for label in inner)
-        for caption in map(plain, control.captions)
-    )
+def _has_label_of(control: Control, attribute: Attribute) -> bool:
+    return not _labels(attribute).isdisjoint(map(plain, control.captions))
+
+
+def _mentions(control: Control, attribute: Attribute) -> bool:
+    captions = f" {' | '.join(map(plain, control.captions))} "
+    labels = (label for label in _labels(attribute) if len(label) >= _SHORTEST_INNER_LABEL)
+    return any(f" {label} " in captions for label in labels)
+
+
+def _labels(attribute: Attribute) -> set[str]:
+    return set(map(plain, (attribute.name, *attribute.labels)))
 
 
 def _choices(select: Control) -> Iterator[str]:

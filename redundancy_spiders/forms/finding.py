@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from urllib.parse import parse_qsl, urlsplit
 
 from redundancy_spiders.forms.model import Control, Form
-from redundancy_spiders.forms.words import KEYWORDS, OTHER_PURPOSE, PERSONAL, SEARCH, TRADE
+from redundancy_spiders.forms.words import KEYWORDS, OTHER_PURPOSE, PERSONAL, RESET, SEARCH, TRADE
 
 _PERSONAL_KINDS = frozenset({"password", "email", "tel", "file", "textarea"})
 _COMMAND_FIELDS = frozenset(
@@ -22,7 +22,7 @@ def is_search(form: Form) -> bool:
     fields = [each for each in form.controls if each.is_text_box or each.kind == "select"]
     if not any(field.name for field in fields) or not is_harmless(form, button):
         return False
-    if SEARCH.occur_in(*_purposes(form, button), *_button_words(button)):
+    if SEARCH.occur_in(*_purposes(form, button), *_button_words(form, button)):
         return True
     # A posted form may change something, so the name of a box is not enough.
     return any(
@@ -35,18 +35,19 @@ def is_harmless(form: Form, button: Control | None) -> bool:
     """Whether nothing suggests that pressing the button logs in, orders or sends a message."""
     if any(map(_is_personal, form.controls)):
         return False
-    words = _button_words(button)
+    words = _button_words(form, button)
     return not (OTHER_PURPOSE.occur_in(*_purposes(form, button), *words) or TRADE.occur_in(*words))
 
 
 def search_button(form: Form) -> Control | None:
-    """The button that says that it searches, or else the one that Enter would press."""
+    """The button that says that it searches, or else the first that does not clear the form."""
+    buttons = [button for button in form.buttons if not RESET.occur_in(*button.captions)]
     searching = [
         button
-        for button in form.buttons
+        for button in buttons
         if SEARCH.occur_in(*button.captions) and not OTHER_PURPOSE.occur_in(*button.captions)
     ]
-    return next(iter(searching + form.buttons), None)
+    return next(iter(searching + buttons), None)
 
 
 def is_keyword_box(control: Control) -> bool:
@@ -66,8 +67,10 @@ def _is_personal(control: Control) -> bool:
     return PERSONAL.occur_in(*control.captions, control.element.get("autocomplete", ""))
 
 
-def _button_words(button: Control | None) -> list[str]:
-    return button.captions if button else []
+def _button_words(form: Form, button: Control | None) -> list[str]:
+    """Where no button submits the form, a script does it for one of the others."""
+    buttons = [button] if button else [each for each in form.controls if each.is_button]
+    return [caption for each in buttons for caption in each.captions]
 
 
 def _purposes(form: Form, button: Control | None) -> Iterator[str]:

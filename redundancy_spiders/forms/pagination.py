@@ -17,7 +17,7 @@ from redundancy_spiders.pages.text import Element, text_of
 _ARROWS = frozenset(">›→❯▶►")
 _DOUBLE_ARROWS = frozenset({"»", ">>"})
 _POST_BACK = re.compile(r"__doPostBack\('([^']*)', ?'([^']*)'\)")  # ASP.NET's links are these.
-_NUMBERED_PART = re.compile(r"([^\W\d]+)[=/_$-]?\d+")
+_NUMBERED_PART = re.compile(r"([^\W\d]+)[=/_$-]?(\d{1,9})")
 _PAGER_DEPTH = 4
 
 
@@ -35,15 +35,16 @@ def next_pages(page: Page, number: int, search_url: str, encoding: str) -> list[
     """The ways from a search's page `number` to the next, the likeliest first."""
     result_paths = {_path(page.url), _path(search_url)}
     forms = forms_of(page, encoding)
-    ranked: list[tuple[tuple[bool, _Sign, bool], Submission]] = []
-    for element, sign in _signs(page, number + 1):
+    ranks: dict[Submission, tuple[int, ...]] = {}
+    for element, sign in sorted(_signs(page, number + 1), key=lambda found: found[1]):
         if submission := _followed(element, page, forms, result_paths):
-            is_paging = sign is _Sign.REL or _is_in_pager(element) or _counts_pages(submission)
+            position = _position(submission)
+            is_paging = sign is _Sign.REL or _is_in_pager(element) or position >= number
             stays = _path(submission.url) in result_paths
             # A bare number may be a filter, and a bare "Next" a title.
             if is_paging or (stays and sign is not _Sign.NUMBER):
-                ranked.append(((not is_paging, sign, not stays), submission))
-    return [submission for _, submission in sorted(ranked, key=lambda each: each[0])]
+                ranks.setdefault(submission, (not is_paging, sign, not stays, -position))
+    return sorted(ranks, key=ranks.__getitem__)
 
 
 def _signs(page: Page, wanted: int) -> Iterator[tuple[Element, _Sign]]:
@@ -96,11 +97,12 @@ def _is_in_pager(element: Element) -> bool:
     return any("pager" in mark or "pagin" in mark for mark in marks)
 
 
-def _counts_pages(submission: Submission) -> bool:
-    """Whether a request has a part such as `page=2` or `/seite-2`."""
+def _position(submission: Submission) -> int:
+    """The number in a request's `page=2`, `/seite-2` or `start=20`, and 0 if it has none."""
     url = urlsplit(submission.url)
     parts = f"{url.path} {url.query} {unquote(submission.body or b'')}"
-    return any(PAGING.occur_in(name) for name in _NUMBERED_PART.findall(parts))
+    numbered = _NUMBERED_PART.findall(parts)
+    return max((int(number) for name, number in numbered if PAGING.occur_in(name)), default=0)
 
 
 def _path(url: str) -> str:

@@ -1,6 +1,7 @@
 """The words by which forms and pagers show their purpose, in the major languages."""
 
 import re
+from functools import cached_property
 
 from redundancy_spiders.values.spelling import fold
 
@@ -16,7 +17,7 @@ class Words:
     """Words between spaces. `_` joins a phrase, and `*` stands for any beginning or ending."""
 
     def __init__(self, words: str) -> None:
-        self._pattern = re.compile("|".join(map(self._expression, words.split())))
+        self._words = words.split()
 
     def occur_in(self, *texts: str) -> bool:
         return any(self._pattern.search(plain(text)) for text in texts)
@@ -24,6 +25,10 @@ class Words:
     def spell(self, text: str) -> bool:
         """Whether the text is one of the words and nothing else."""
         return bool(self._pattern.fullmatch(plain(text)))
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(self._expression, self._words)))
 
     @staticmethod
     def _expression(word: str) -> str:
@@ -67,10 +72,14 @@ TRADE = Words(
     "verkaufen acquista compra kopen kup купить satın köp koupit *購入* *购买* *구매*"
 )
 """On a button these order something, yet a search may well live at `/buy/`."""
+RESET = Words(
+    "reset clear cancel new_search limpar limpiar borrar effacer réinitialiser zurücksetzen "
+    "löschen azzera wissen wyczyść сбросить очистить temizle rensa *リセット* *クリア* *重置*"
+)
 PERSONAL = Words(
-    "e_mail* mail phone* telephone tel user user_name login password* passwd pwd first_name "
-    "last_name full_name your_name given_name family_name surname message card_number cc cvv iban "
-    "quantity qty correo correio telefon* teléfono celular senha contraseña mensagem mensaje "
+    "e_mail* mail phone telephone tel user user_name login password* passwd pwd first_name "
+    "last_name full_name your_name given_name family_name surname message card_number cc_number "
+    "cvv iban quantity qty correo correio telefon* celular senha contraseña mensagem mensaje "
     "quantidade cantidad courriel prénom quantité vorname nachname nachricht menge messaggio "
     "quantità telefoon* bericht hasło wiadomość ilość телефон* почта пароль сообщение "
     "*メール* *電話* *邮箱* *电话* *密码* *이메일* *전화*"
@@ -78,7 +87,7 @@ PERSONAL = Words(
 NEXT = Words(
     "next next_page next_results more_results load_more show_more próxima próximo "
     "próxima_página seguinte página_seguinte siguiente página_siguiente suivant suivante "
-    "page_suivante weiter vor nächste nächste_seite successiva successivo pagina_successiva "
+    "page_suivante weiter nächste nächste_seite successiva successivo pagina_successiva "
     "avanti volgende volgende_pagina następna następny następna_strona dalej далее дальше вперёд "
     "следующая следующая_страница наступна далі sonraki sonraki_sayfa ileri nästa nästa_sida "
     "neste næste seuraava další ďalšia následující következő următoarea înainte sljedeća επόμενη "

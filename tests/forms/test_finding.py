@@ -25,6 +25,7 @@ def form(html):
         f"<form method=post>{MAKES}<button>Найти</button></form>",
         f"<form method=post>{MAKES}<button>この条件で検索する</button></form>",
         f"<form>{MAKES}<label>First registration <input name=from></label><button>Search</button>",
+        f"<form>{MAKES}Engine (cc) <input name=size><input type=button value=Search></form>",
         "<form id=f></form><input form=f name=q>",
     ],
 )
@@ -50,6 +51,7 @@ def test_a_search_form_is_recognised(html):
         f"<form action=/search>{MAKES}<button>Buy</button></form>",
         f"<form action=/search>{MAKES}<button>Jetzt bestellen</button></form>",
         f"<form>{MAKES}<button>Save this search</button></form>",
+        f"<form action=/search>{MAKES}<input type=button value=Order></form>",
         "<form class=newsletter-search><input name=s></form>",
         f"<form method=post>{MAKES}<button>Get a valuation</button></form>",
         "<form method=post><input name=text><button>Send</button></form>",
@@ -61,6 +63,7 @@ def test_any_other_form_is_refused(html):
 
 
 def test_the_button_that_searches_is_pressed_and_no_other():
-    html = f"<form>{MAKES}<button name=a>Save search</button><button name=b>Search</button></form>"
+    others = "<button>Clear filters</button><button>Save search</button>"
+    html = f"<form>{MAKES}{others}<button name=b>Search</button></form>"
     assert is_search(form(html))
     assert search_button(form(html)).name == "b"

@@ -24,6 +24,7 @@ def after_page_two(html):
         "<a href='?p=1'>1</a> 2 <a href='?p=3&right'>3</a><a href='?p=9'>»</a>",
         "<a href='?doors=3'>3</a><div class=pager><a href=/right>[3]</a></div>",
         "<a href=# class=carousel-next>Next</a><a href='?page=3&right'>3</a>",
+        "<a href='?doors=3&page=1'>3</a><a href='?page=2&right'>3</a>",
         "<a href=/p/17>Next</a><a href='?page=3&right'>Next</a>",
         "<a href=/book/next>Next</a><a href='?page=3&right'>›</a>",
     ],
@@ -36,7 +37,7 @@ def test_the_next_page_is_found(html):
     "html",
     [
         "<a href='?page=1'>1</a> 2 <span>Next</span>",
-        "<a href='?doors=3'>3</a><a href=/book/7>Next</a>",
+        "<a href='?doors=3&page=1'>3</a><a href=/book/7>Next</a>",
         "<div class=pager><a href='javascript:more()'>Next</a><a href='http://[x'>›</a></div>",
         "<form action=/wizard class=pager><button>Next</button></form>",
         "<form class=pager><input name=email><button>Next</button></form>",

@@ -43,6 +43,17 @@ def test_a_labelled_box_gets_its_attributes_values_the_commonest_first():
     assert searches(plan_for(html), most=1) == [{"b": "J. K. Rowling"}]
 
 
+def test_a_box_for_several_attributes_gets_the_one_that_finds_most():
+    html = "<form><input name=x placeholder='Title, author or ISBN'></form>"
+    assert searches(plan_for(html), most=1) == [{"x": "J. K. Rowling"}]
+
+
+def test_a_whole_label_counts_before_a_word_in_one():
+    html = "<form>Model year <input name=a> Make or model <input name=b></form>"
+    plan = plan_for(html, [{"make": "Ford", "model": "Ka", "year": "2019"}])
+    assert searches(plan) == [{"a": "2019", "b": "Ford Ka"}]
+
+
 def test_domains_take_turns_in_a_box_that_says_nothing():
     book, car, film = (each["q"] for each in searches(plan_for(KEYWORDS), most=3))
     assert book in DOMAINS["books"].known_values("author")
