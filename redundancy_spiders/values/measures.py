@@ -7,6 +7,8 @@ from itertools import pairwise
 from redundancy_spiders.values.numbers import NUMBER, SCALE, tidy, to_number
 from redundancy_spiders.values.reading import Notation, Reading
 
+_THOUSANDS = "mil(?= )|tys|tis|тыс|тис|bin|t(?=km)"  # As in `45 mil km` and `120 Tkm`.
+
 
 class Measure:
     """Finds quantities of one dimension, and sums compound ones such as `6 ft 3 in`."""
@@ -22,7 +24,8 @@ class Measure:
         self._followers = {pair for run in compounds.split(",") for pair in pairwise(run.split())}
         spellings = "|".join(map(re.escape, sorted(self._units, key=len, reverse=True)))
         self._pattern = re.compile(
-            rf"(?P<number>{NUMBER}){SCALE}[ -]?(?P<unit>{spellings})(?![a-zà-ž²/])\.?",
+            rf"(?P<number>{NUMBER}){SCALE}(?P<thousands> ?(?:{_THOUSANDS})\.?)?"
+            rf"[ -]?(?P<unit>{spellings})(?![a-zà-žа-я²/])\.?",
             re.IGNORECASE,
         )
 
@@ -33,6 +36,7 @@ class Measure:
                 continue
             size = self._sizes[unit]
             magnitude = size * to_number(match["number"], notation, match["scale"])
+            magnitude *= 1000 if match["thousands"] else 1
             start = match.start()
             if (
                 last
@@ -54,7 +58,11 @@ LENGTH = Measure(
         "mm": (0.001, "mm"),
         "cm": (0.01, "cm см centimeters centimetres"),
         "m": (1, "m м meter meters metre metres metros"),
-        "km": (1000, "km kms км 公里 kilometers kilometres kilometer kilómetros quilômetros"),
+        "km": (
+            1000,
+            "km kms км 公里 χλμ กม キロ kilometers kilometres kilometer kilómetros quilômetros",
+        ),
+        "mil": (10_000, "mil"),  # The Scandinavian mile.
         "in": (0.0254, "in inch inches \" ″ ” ''"),
         "ft": (0.3048, "ft foot feet ' ′ ’"),
         "mi": (1609.344, "mi mile miles millas milhas meilen"),

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
+from redundancy_spiders.methods.deepel.listing import Listing
 from redundancy_spiders.methods.deepel.parameters import PARAMETERS
-from redundancy_spiders.methods.deepel.slots import Listing, Slot
+from redundancy_spiders.methods.deepel.slots import Slot
 from redundancy_spiders.wrappers.rules import Rule, refine
 from redundancy_spiders.wrappers.steps import Step
 from redundancy_spiders.wrappers.steps.cutting import Before, RemovePrefix, Split, Take
 from redundancy_spiders.wrappers.steps.vocabulary import Labelled
+
+T = TypeVar("T")
 
 FIELD_SEPARATORS = ("\n", " / ", "|", "·", "•")
 """Marks that stand between fields. The weaker ones may also stand inside one."""
@@ -67,14 +71,33 @@ class Column:
 
     def share_with(self, mark: str) -> float:
         """The share of its records whose first text holds a mark."""
-        texts = [texts[0] for texts in self.raw if texts]
-        return sum(mark in text for text in texts) / len(texts) if texts else 0.0
+        return share([texts[0] for texts in self.raw if texts], lambda text: mark in text)
 
 
-def columns_of(listing: Listing) -> list[Column]:
+@dataclass(frozen=True)
+class Labelling:
+    """The rules for an attribute, what they read from each record, and why they were chosen."""
+
+    rules: tuple[Rule, ...]
+    values: list[list[str]]
+    score: float
+    evidence: tuple[str, ...]
+
+    @property
+    def confidence(self) -> float:
+        """From 0 to 1. It is one half where the evidence is half as much again as the least."""
+        return self.score / (self.score + 1.5 * PARAMETERS.least_evidence)
+
+
+def share(items: Sequence[T], test: Callable[[T], object]) -> float:
+    """The share of the items that pass a test, or 0 if there are none."""
+    return sum(bool(test(item)) for item in items) / len(items) if items else 0.0
+
+
+def columns_of(slots: Sequence[Slot], listing: Listing) -> list[Column]:
     """Every slot, and its pieces after a label, on a line and between separators."""
     distinct: dict[object, Column] = {}
-    for slot in listing.slots:
+    for slot in slots:
         whole = Column(slot, label=slot.label)
         for field in [whole, *_after_labels(whole, listing)]:
             if len(field.firsts) and _is_short(field):

@@ -16,6 +16,7 @@ from redundancy_spiders.pages.text import TextNode
 
 _CHROME_TAGS = ("a", "nav", "header", "footer", "label", "button", "head")
 _GENERAL_PAGE_TYPES = ("", "website", "article", "object", "blog", "product.group")
+_AFTER_HEADLINE = 15  # Texts.
 _PAGES_TO_DETECT = 3
 
 
@@ -37,15 +38,24 @@ def lists_records(page: Page, domain: Domain) -> bool:
 
     inside = {n for rows in structure.records for row in rows for n in marked.held.get(row, ())}
     inside |= _between_rows(structure, marked)
-    first = next(index for index, node in enumerate(marked.texts) if node in inside)
-    before = [node for node in marked.texts[:first] if _is_content(node)]
-    after = [node for node in marked.texts[first:] if node not in inside and _is_content(node)]
+    before, after = _outside(marked, inside)
     # A detail page tells of its own entity first. The more it does, and the less the records
     # show, the more the records must outweigh the rest.
     doubts = _signs_of_subject(before, marked, knowledge) + (shown == 2) + is_vague
-    later_doubts = doubts + len(_stated(marked, inside, first, knowledge))
+    later_doubts = doubts + len(_stated(after, marked, knowledge))
     size = _size(inside)
     return size >= 0.7 * 2**doubts * _size(before) and size >= 0.08 * 2**later_doubts * _size(after)
+
+
+def _outside(marked: MarkedPage, inside: set[TextNode]) -> tuple[list[TextNode], list[TextNode]]:
+    """The page's other content: down to the last record or the headline's values, and the rest."""
+    end = max(index for index, node in enumerate(marked.texts) if node in inside)
+    headline = marked.page.root.find(".//h1")
+    if headline is not None and (texts := marked.held.get(headline)):
+        end = max(end, marked.texts.index(texts[0]) + _AFTER_HEADLINE)
+    parts = marked.texts[:end], marked.texts[end:]
+    before, after = ([n for n in part if n not in inside and _is_content(n)] for part in parts)
+    return before, after
 
 
 def _is_menu(structure: Structure, marked: MarkedPage) -> bool:
@@ -56,17 +66,13 @@ def _is_menu(structure: Structure, marked: MarkedPage) -> bool:
     return is_linked and len({link.get("href") for link in links}) > 2 * len(structure.starts)
 
 
-def _stated(
-    marked: MarkedPage, inside: set[TextNode], first: int, knowledge: Knowledge
-) -> set[str]:
-    """The attributes that have a label and then a value, outside the records and below the first."""
-    outside = [node for node in marked.texts[first:] if node not in inside]
+def _stated(texts: Sequence[TextNode], marked: MarkedPage, knowledge: Knowledge) -> set[str]:
+    """The attributes that have a label and then a value."""
     return {
         name
-        for node, following in pairwise(outside)
-        if _is_content(node)
+        for node, following in pairwise(texts)
         for name in labels_in(node.text, knowledge)
-        & (marked.values[node] | marked.values[following])
+        if name in marked.values[node] | marked.values[following]
     }
 
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import JaroWinkler
@@ -20,10 +21,13 @@ from redundancy_spiders.values.types import find_all, read
 from redundancy_spiders.wrappers.steps.vocabulary import Counted
 
 NAMING_ATTRIBUTES = (
-    "itemprop property data-testid data-test data-qa data-cy data-field data-label class".split()
+    *("itemprop", "property", "data-field", "data-label"),
+    *("data-testid", "data-test", "data-qa", "data-cy", "data-cmp"),
+    "class",
 )
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_ADDRESS_PART = re.compile(r"(?<=[/?&])[A-Za-z_]+(?=[/=]|\.(?:php|aspx?|jsp))")
 _SHORTEST_FUZZY = 6  # One letter more or less makes another word of a shorter one.
 
 
@@ -58,20 +62,31 @@ class Concept:
         """Whether its values are like people's names: mostly of several words."""
         return 2 * sum(" " in value for value in self.values) >= len(self.values)
 
+    @cached_property
+    def shuns_digits(self) -> bool:
+        """Whether many values are known, and hardly any has a digit."""
+        with_digits = sum(any(map(str.isdigit, value)) for value in self.values)
+        return 20 * (with_digits + 1) < len(self.values) and not self.attribute.identifies
+
     def knows(self, text: str) -> bool:
         """Whether a text is a known value, by Jaro-Winkler similarity and in either word order."""
         surname, comma, given = text.partition(",")
         return self._is_similar(text) or (bool(comma) and self._is_similar(f"{given} {surname}"))
 
     def familiarity(self, text: str) -> float:
-        """How typical a text's most typical word is of the values: a first name, or `Press`."""
+        """From 0 to 1: a text holds a known value, or a word of several, such as `Press`."""
+        if (span := self.telling_phrases.first(text)) and 3 * (span[1] - span[0]) >= len(text):
+            return 1.0
         counts = (self._word_counts[word] for word in fold(text).split() if len(word) > 2)
         return min(1.0, max(counts, default=0) / 2)
 
     def is_named_by(self, words: Iterable[str]) -> bool:
         """Whether one of the words from an element's markup is a name for this attribute."""
         return any(
-            word in self._properties or (len(word) > 3 and word in self.labels) for word in words
+            word in self._properties
+            or (len(word) > 3 and word in self.labels)
+            or word.endswith(self._name_endings)
+            for word in words
         )
 
     def has_form(self, text: str) -> bool | None:
@@ -105,6 +120,12 @@ class Concept:
         )
 
     @cached_property
+    def _name_endings(self) -> tuple[str, ...]:
+        """The labels long enough to be told at the end of a class such as `bookauthor`."""
+        keys = map(phrase_key, [self.name, *self.attribute.labels])
+        return tuple(key for key in keys if len(key) > 4 and key.isascii())
+
+    @cached_property
     def _by_beginning(self) -> dict[str, list[str]]:
         """Jaro-Winkler favours a shared beginning, so only such values need comparing."""
         blocks = defaultdict(list)
@@ -115,6 +136,13 @@ class Concept:
     @cached_property
     def _word_counts(self) -> Counter[str]:
         return Counter(word for value in self.values for word in set(fold(value).split()))
+
+
+class Dependency(NamedTuple):
+    """Two attributes, of which the specific one implies the general one."""
+
+    general: Concept
+    specific: Concept
 
 
 class Knowledge:
@@ -131,12 +159,11 @@ class Knowledge:
         # A domain that is only a table declares nothing mandatory, so all its values count.
         self.mandatory = [c for c in self.texts if c.attribute.mandatory] or self.texts
         self.dependencies = [
-            (general, specific)
+            Dependency(general, specific)
             for general in self.texts
             for specific in self.texts
             if general.attribute.implied_by == specific.name
         ]
-        """Pairs of which the second implies the first."""
 
     def __iter__(self) -> Iterator[Concept]:
         return iter(self.concepts.values())
@@ -154,6 +181,13 @@ def knowledge_of(domain: Domain) -> Knowledge:
 def markup_words(element: Element) -> frozenset[str]:
     """The words that an element's class and similar attributes call it by, in lower case."""
     return words_of(" ".join(filter(None, map(element.get, NAMING_ATTRIBUTES))))
+
+
+def link_words(element: Element) -> frozenset[str]:
+    """What a link's address calls its target: the `author` of `/author/12` or `?author=12`."""
+    address = element.get("href", "") if element.tag == "a" else ""
+    parts = _ADDRESS_PART.findall(address)
+    return words_of(" ".join(parts if address.count("=") < 3 else []))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+from redundancy_spiders.methods.deepel.listing import Listing
 from redundancy_spiders.methods.deepel.locating import own_tests
 from redundancy_spiders.methods.deepel.parameters import PARAMETERS
-from redundancy_spiders.methods.deepel.slots import Listing
 from redundancy_spiders.pages.paths import indexed_step, lineage
 from redundancy_spiders.pages.text import Element, text_of
 from redundancy_spiders.wrappers.records import leads_to_page

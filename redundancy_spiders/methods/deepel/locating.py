@@ -22,15 +22,22 @@ _DEEPEST_TEST = 4
 _EXAMPLES = 12
 
 
-def own_tests(element: Element) -> Iterator[str]:
-    """Predicates that the element's own attributes pass, the most meaningful first."""
-    for name in ("itemtype", *NAMING_ATTRIBUTES, "data-cmp", "id"):
-        value = element.get(name, "")
-        if name == "class":
-            for word in value.split():
-                yield f"contains(concat(' ', normalize-space(@class), ' '), {literal(f' {word} ')})"
+def own_names(element: Element) -> Iterator[tuple[str, str]]:
+    """Each name that an element's attributes give it, and the predicate that tests for it."""
+    for attribute in ("itemtype", *NAMING_ATTRIBUTES, "id"):
+        value = element.get(attribute, "")
+        if attribute == "class":
+            yield from ((word, _has_class(word)) for word in value.split())
         elif value and not _SERIAL.search(value):
-            yield f"@{name}={literal(value)}"
+            yield value, f"@{attribute}={literal(value)}"
+
+
+def own_tests(element: Element) -> Iterator[str]:
+    return (test for _, test in own_names(element))
+
+
+def _has_class(word: str) -> str:
+    return f"contains(concat(' ', normalize-space(@class), ' '), {literal(f' {word} ')})"
 
 
 def records_xpath(starts: Sequence[Element], pages: Sequence[Page]) -> str:

@@ -9,17 +9,18 @@ from msgspec.structs import replace
 
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
-from redundancy_spiders.methods.deepel.columns import columns_of
+from redundancy_spiders.methods.deepel.columns import Labelling, columns_of
 from redundancy_spiders.methods.deepel.dependency import implication, label_pair
 from redundancy_spiders.methods.deepel.knowledge import Knowledge, knowledge_of
 from redundancy_spiders.methods.deepel.links import link_rule
+from redundancy_spiders.methods.deepel.listing import Listing
 from redundancy_spiders.methods.deepel.locating import records_xpath
 from redundancy_spiders.methods.deepel.marks import MarkedPage
 from redundancy_spiders.methods.deepel.parameters import PARAMETERS
 from redundancy_spiders.methods.deepel.quantities import label_quantity
-from redundancy_spiders.methods.deepel.slots import Listing
+from redundancy_spiders.methods.deepel.slots import slots_of
 from redundancy_spiders.methods.deepel.structure import StructureFinder
-from redundancy_spiders.methods.deepel.wording import Labelling, label_texts
+from redundancy_spiders.methods.deepel.wording import label_texts
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.records import Records
@@ -81,15 +82,16 @@ def find_records(pages: Sequence[Page], knowledge: Knowledge) -> Records | None:
 def label(listing: Listing) -> dict[str, Labelling]:
     """Labelling, the paper's Algorithm 2: by similarity to known values, then by pattern."""
     knowledge = listing.knowledge
-    columns = columns_of(listing)
+    slots = slots_of(listing)
+    columns = columns_of(slots, listing)
     found: dict[str, Labelling] = {}
-    for general, specific in knowledge.dependencies:
-        found |= label_pair(general, specific, columns, listing)
+    for pair in knowledge.dependencies:
+        found |= label_pair(pair, columns, listing)
     paired = {concept for pair in knowledge.dependencies for concept in pair}
     rest = [concept for concept in knowledge.texts if concept not in paired]
     found |= label_texts(rest, columns, listing, taken=list(found.values()))
     for concept in knowledge.typed:
-        if labelling := label_quantity(concept, listing, taken=list(found.values())):
+        if labelling := label_quantity(concept, slots, listing, taken=list(found.values())):
             found[concept.name] = labelling
     return found
 
@@ -100,10 +102,9 @@ def complete(labellings: dict[str, Labelling], knowledge: Knowledge) -> dict[str
         name: field_for(knowledge.concepts[name].attribute, one.rules, one.confidence, one.evidence)
         for name, one in labellings.items()
     }
-    for general, specific in knowledge.dependencies:
-        if specific.name in fields and (
-            implied := implication(general, specific, knowledge.domain)
-        ):
+    for pair in knowledge.dependencies:
+        general, specific = pair
+        if specific.name in fields and (implied := implication(pair, knowledge.domain)):
             confidence = fields[specific.name].confidence
             unread = field_for(general.attribute, (), confidence, [f"{specific.name} implies it"])
             fields[general.name] = replace(fields.get(general.name, unread), implied=implied)

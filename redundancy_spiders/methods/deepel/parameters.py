@@ -24,7 +24,7 @@ class Parameters:
     least_evidence: float = 1.0
     """What a column needs to be labelled: more than any one weak sign gives."""
     most_pages: int = 12
-    most_records: int = 120
+    most_records: int = 80
     """Pages and records to learn from. They bound the time that training takes."""
 
 

@@ -17,7 +17,9 @@ Marks = Annotated[tuple[Mark, ...], msgspec.Meta(min_length=1)]
 
 _MOST_SHOWN = 3
 _GAP = " \n:：,;|/·•-–—"
-_FIRST_WORD = re.compile(r"[^\s,;|/(]*")
+_WORD_END = re.compile(r"[\s,;|/(]")
+_AMOUNT_END = re.compile(r"\d[.,]?$")
+_CENTS = re.compile(r"[.,]?(\d\d(?![\d%]|[.,]\d).*)")
 _AND = re.compile(r" (?:and|&|und|et|y|e|en|i|och|og|ve|и) ")
 _OTHERS = re.compile(r"[,;]? ?(?:\bet\.? al\b\.?|\bu\. ?a\.|\bи др\b\.?|…|\.\.\.)$", re.IGNORECASE)
 _NAME_SUFFIX = re.compile(r"(?:[JS]r|I{2,3}|IV|Ph\.? ?D|M\.? ?D|Inc|Ltd)\.?")
@@ -49,14 +51,18 @@ class OneOf(_WordStep, frozen=True):
 
 
 class AfterOneOf(_WordStep, frozen=True):
-    """What follows the first of these values, or the whole value."""
+    """What follows the first of these values. With none, all but the first `else_words` words."""
 
     values: tuple[str, ...]
+    else_words: Annotated[int, msgspec.Meta(ge=0)] = 0
 
     def apply(self, texts: list[str]) -> list[str]:
         known = _phrases(self.values)
         return [
-            text[span[1] :].lstrip(_GAP) if (span := known.first(text)) else text for text in texts
+            text[span[1] :].lstrip(_GAP)
+            if (span := known.first(text))
+            else " ".join(text.split()[self.else_words :])
+            for text in texts
         ]
 
 
@@ -79,15 +85,18 @@ class FirstWord(_WordStep, frozen=True):
     """The first word, or the longest of the `phrases` that the value starts with."""
 
     phrases: tuple[str, ...] = ()
+    openers: tuple[str, ...] = ()
+    """Words that take the next one with them, as `Grand` does."""
 
     def apply(self, texts: list[str]) -> list[str]:
-        known = _phrases(self.phrases)
-        firsts = []
-        for text in texts:
-            span = known.first(text)
-            rest = _FIRST_WORD.match(text, span[1] if span and span[0] == 0 else 0)
-            firsts.append(text[: rest.end()] if rest else text)
-        return firsts
+        return [text[: self._end(text)] for text in texts]
+
+    def _end(self, text: str) -> int:
+        span = _phrases(self.phrases).first(text)
+        if span and span[0] == 0:
+            return _end_of_word(text, span[1])
+        end = _end_of_word(text, 0)
+        return _end_of_word(text, end + 1) if text[:end] in _phrases(self.openers) else end
 
 
 class Labelled(_WordStep, frozen=True):
@@ -121,6 +130,20 @@ class Counted(_WordStep, frozen=True):
         return _number_before(self.units)
 
 
+class JoinCents(_WordStep, frozen=True):
+    """The texts as one, where cents that have a tag of their own follow a decimal mark."""
+
+    def apply(self, texts: list[str]) -> list[str]:
+        joined = ""
+        for text in (text for text in texts if text not in ".,"):
+            if (cents := _CENTS.fullmatch(text)) and _AMOUNT_END.search(joined):
+                whole = joined.rstrip(".,")
+                joined = f"{whole}{',' if re.search(r'[.][0-9]{3}$', whole) else '.'}{cents[1]}"
+            else:
+                joined = f"{joined} {text}".lstrip()
+        return [joined] if joined else []
+
+
 class SplitNames(_WordStep, frozen=True):
     """The names in a list of people. `Le Guin, Ursula K.` stays one name."""
 
@@ -149,6 +172,10 @@ class SplitNames(_WordStep, frozen=True):
         if self.surname_first or all(map(_is_one_name, pairs)):
             return [", ".join(pair) for pair in pairs]
         return pieces
+
+
+def _end_of_word(text: str, start: int) -> int:
+    return found.start() if (found := _WORD_END.search(text, start)) else len(text)
 
 
 def _is_set_off(label: re.Match[str]) -> bool:
@@ -191,4 +218,6 @@ def _choices(words: tuple[str, ...]) -> str:
     return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
-VocabularyStep = OneOf | AfterOneOf | AfterType | FirstWord | Labelled | Counted | SplitNames
+VocabularyStep = (
+    OneOf | AfterOneOf | AfterType | FirstWord | Labelled | Counted | JoinCents | SplitNames
+)
