@@ -6,6 +6,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.pages.page import Page
@@ -15,6 +16,7 @@ from redundancy_spiders.values.spelling import fold
 
 _INDEX_LINK_SHARE = 0.8
 _PAGES_READ_FOR_LABELS = 5
+_WORTH_OF_AN_EXAMPLE = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,43 +24,42 @@ class Evidence:
     """What speaks for one template's being the detail pages."""
 
     template: Template
-    matches: Sequence[Match]
+    matches: Mapping[Record, Match]
     """The known entities that its pages' headlines surely name."""
     examples: int
     """How many of its pages the seeds give by URL."""
     labelled: frozenset[str]
     """The domain's attributes that its pages have a label for."""
 
-    @cached_property
-    def entities(self) -> set[Record]:
-        return {match.record for match in self.matches}
-
     @property
     def is_convincing(self) -> bool:
         pages = len(self.template.layouts)
-        return bool(self.examples) or len(self.entities) >= min(3, max(1, pages / 3))
+        return bool(self.examples) or len(self.matches) >= min(3, max(1, pages / 3))
+
+    @property
+    def witnesses(self) -> float:
+        """How many of a known entity's values one of its pages shows."""
+        return fmean([match.witnesses for match in self.matches.values()] or [0])
+
+    @property
+    def score(self) -> float:
+        """Known entities count most; then labels, facts stated once, and text that is no link."""
+        known = _WORTH_OF_AN_EXAMPLE * self.examples
+        known += math.sqrt(len(self.matches)) * (1 + self.witnesses) ** 2
+        facts = (1 + len(self.labelled)) * self.template.facts * (1.05 - self.template.link_share)
+        return (1 + known) * facts * math.sqrt(len(self.template.layouts))
 
     def is_index_beside(self, details: Evidence) -> bool:
         """Whether its pages are little but links, even for a site where detail pages have many."""
         return self.template.link_share > max(_INDEX_LINK_SHARE, details.template.link_share + 0.1)
-
-    @property
-    def score(self) -> float:
-        layouts = self.template.layouts
-        facts = sum(
-            sum(layout.slots[feature] <= 1 for feature in self.template.core) for layout in layouts
-        )
-        known = 10 * self.examples + sum(match.strength for match in self.matches)
-        prose = 1.05 - self.template.link_share
-        return (1 + known) * (1 + len(self.labelled)) * prose * math.sqrt(facts)
 
 
 @dataclass(frozen=True, eq=False)
 class Division:
     """A site's templates, the likeliest first, divided into those of detail pages and the rest."""
 
-    details: Sequence[Evidence] = ()
-    others: Sequence[Evidence] = ()
+    details: Sequence[Evidence]
+    others: Sequence[Evidence]
 
     @cached_property
     def detail_pages(self) -> list[Page]:
@@ -71,10 +72,11 @@ def divide(
     examples: Collection[Page],
     domain: Domain,
 ) -> Division:
+    """`matches` has the known entity of each page that is surely about one."""
     weighed = [
         Evidence(
             template,
-            [matches[p] for p in template.pages if p in matches and matches[p].is_sure],
+            {matches[page].record: matches[page] for page in template.pages if page in matches},
             sum(page in examples for page in template.pages),
             _labelled(template, domain),
         )
@@ -82,10 +84,9 @@ def divide(
     ]
     details: list[Evidence] = []
     others: list[Evidence] = []
-    for evidence in sorted(weighed, key=lambda each: each.score, reverse=True):
-        (details if not details or _is_another_design(evidence, details) else others).append(
-            evidence
-        )
+    for evidence in sorted(weighed, key=lambda each: (each.examples > 0, each.score), reverse=True):
+        is_detail = not details or _is_another_design(evidence, details)
+        (details if is_detail else others).append(evidence)
     return Division(details, others)
 
 
@@ -94,29 +95,26 @@ def _is_another_design(evidence: Evidence, details: Sequence[Evidence]) -> bool:
     main = details[0]
     if evidence.examples:
         return True
-    shown = {record for each in details for record in each.entities}
-    if 2 * len(evidence.entities & shown) > len(evidence.entities):
+    repeated = sum(record in each.matches for each in details for record in evidence.matches)
+    if repeated and 2 * repeated >= min(len(evidence.matches), 4):
         return False  # The reviews, the cast list or the print view of the same entities.
     if evidence.is_index_beside(main):
         return False
-    shared_labels = len(evidence.labelled & main.labelled)
-    confirmed = sum(
-        match.witnesses >= 2 or len(match.record.values) <= 2 for match in evidence.matches
-    )
-    return 5 * confirmed >= len(evidence.template.layouts) or shared_labels >= max(
-        2, len(main.labelled) / 2
-    )
+    if len(evidence.labelled & main.labelled) >= max(2, len(main.labelled) / 2):
+        return True
+    names_enough = 5 * len(evidence.matches) >= len(evidence.template.layouts)
+    return names_enough and evidence.witnesses >= 0.75 * main.witnesses
 
 
 def _labelled(template: Template, domain: Domain) -> frozenset[str]:
     """The attributes whose label stands once on a page. A list repeats it, or has it in a menu."""
-    found: set[str] = set()
-    for layout in template.layouts[:_PAGES_READ_FOR_LABELS]:
-        texts = [fold(node.text.partition(":")[0]) for node in layout.own if len(node.text) < 80]
-        shown = {*map(fold, layout.labels), *(text for text in texts if texts.count(text) == 1)}
-        found.update(
-            attribute.name
-            for attribute in domain.attributes.values()
-            if not shown.isdisjoint(map(fold, (attribute.name, *attribute.labels)))
-        )
-    return frozenset(found)
+    shown = {
+        fold(text.partition(":")[0])
+        for layout in template.layouts[:_PAGES_READ_FOR_LABELS]
+        for text in layout.stated_once
+    }
+    return frozenset(
+        attribute.name
+        for attribute in domain.attributes.values()
+        if not shown.isdisjoint(map(fold, (attribute.name, *attribute.labels)))
+    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from statistics import median
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from redundancy_spiders.training.details import Division
 from redundancy_spiders.training.markers import Landmarks, learn_page_test
 from redundancy_spiders.training.names import identifying
 from redundancy_spiders.training.origins import origin
+from redundancy_spiders.training.templates import Layout
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.wrappers.engine import Item, extract_record, read_field, record_nodes
@@ -65,20 +67,23 @@ def with_page_test(wrapper: Wrapper, division: Division, domain: Domain) -> Wrap
     facts = [name for name in wrapper.attributes if name not in names]
     details, others = _sort_pages(wrapper, division, names)
     landmarks = {
-        page: Landmarks(
-            headlines=[*_origins(wrapper, names, page), *page.root.xpath("descendant::h1[1]")],
-            values=_origins(wrapper, facts, page),
+        layout: Landmarks(
+            headlines=[
+                *_origins(wrapper, names, layout.page),
+                *islice(layout.page.root.iter("h1"), 1),
+            ],
+            values=_origins(wrapper, facts, layout.page),
         )
-        for page in details
+        for layout in details
     }
     return replace(wrapper, pages=learn_page_test(landmarks, others))
 
 
 def _sort_pages(
     wrapper: Wrapper, division: Division, names: Sequence[str]
-) -> tuple[list[Page], list[Page]]:
+) -> tuple[list[Layout], list[Page]]:
     """The detail pages and the others. A page that may be either is in neither list."""
-    details: list[Page] = list(division.detail_pages)
+    details = [layout for each in division.details for layout in each.template.layouts]
     others: list[Page] = []
     if not division.others:
         return details, others
@@ -87,7 +92,7 @@ def _sort_pages(
         return sum(item[name] is not None for name in wrapper.attributes)
 
     main = division.details[0]
-    usual = [extract_record(wrapper, page, page.root) for page in details]
+    usual = [extract_record(wrapper, each.page, each.page.root) for each in details]
     enough = max(2, _FULL_ENOUGH * median(map(filled, usual)))
     taken = {str(item[name]) for item in usual for name in names if item[name]}
     for evidence in division.others:
@@ -98,7 +103,7 @@ def _sort_pages(
             if repeats or evidence.is_index_beside(main):
                 others.append(layout.page)
             elif filled(item) >= enough:
-                details.append(layout.page)
+                details.append(layout)
             elif not (filled(item) and main.template.may_have_made(layout)):
                 others.append(layout.page)
     return details, others

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from redundancy_spiders.domains.model import Record
 from redundancy_spiders.training.names import KnownNames, Match, pieces
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.wrappers.recognition import url_shape
@@ -24,6 +25,22 @@ class Lead:
     """The page's headlines once it has been seen, and until then what links call it."""
     match: Match | None = None
     is_seen: bool = False
+
+    @property
+    def record(self) -> Record | None:
+        return self.match.record if self.match else None
+
+    @property
+    def promise(self) -> Match | None:
+        """Its match, with the benefit of the doubt while the page has not been seen."""
+        return self.match._replace(witnesses=2) if self.match and not self.is_seen else self.match
+
+    @property
+    def rank(self) -> tuple[bool, bool, float]:
+        """Sure matches sort first, and among them the user's seeds."""
+        if not (match := self.promise):
+            return True, True, 0
+        return not match.is_sure, not match.record.from_seeds, -match.strength
 
 
 class Leads:

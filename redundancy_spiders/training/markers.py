@@ -1,14 +1,18 @@
 """Learning the test by which a wrapper recognises its pages.
 
-A marker is an element or a label that the detail pages have and the others lack. Where no other
-page was seen, the ones close around the values are the least likely to be on a list or a form.
+A marker is an element or a label that the detail pages have and the others lack. A folder may
+hold no other page, and its wrapper must still refuse the lists of the live site. So the markers
+that stand close around the values come first: they are the least likely to be on other pages.
 """
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import IntEnum
+from itertools import islice, pairwise
+from statistics import median_high
 from typing import NamedTuple
 
 from lxml import etree
@@ -16,17 +20,27 @@ from lxml import etree
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.paths import literal, name_test, normalize_space
 from redundancy_spiders.pages.text import Element, TextNode
+from redundancy_spiders.training.templates import Layout
 from redundancy_spiders.wrappers.recognition import PageTest
 
-_NAMING_ATTRIBUTES = ("itemprop", "itemtype", "property", "data-testid", "id", "class")
 _MARKERS = 6
 _MOST_MARKERS = 12
-_LONGEST = 60
-_COMMON_TAGS = frozenset({"a", "div", "li", "span", "td", "tr"})
-_UNMARKED_TAGS = frozenset(
-    {"dl", "table", "tr", "ul", "ol", "article", "section", "h1", "h2", "h3"}
-)
-_PLAIN = re.compile(r"(?!.*\d{3})[^\x00-\x1f]+")
+_USUAL = 0.9
+_PAGES_RANKED_ON = 15
+_LONGEST_NAME = 60
+_LONGEST_LABEL = 30
+_NAMING_ATTRIBUTES = frozenset({"itemprop", "itemtype", "property", "data-testid", "id", "class"})
+_STRUCTURES = frozenset({"dl", "table", "ul", "ol", "article", "section", "h1", "h2", "h3", "p"})
+_LASTING = re.compile(r"(?!.*\d{3})[^\x00-\x1f\ufffe\uffff]+")
+
+
+class Rank(IntEnum):
+    """How surely a marker belongs to detail pages alone, the surest first."""
+
+    AT_A_VALUE = 0
+    AT_OWN_TEXT = 1
+    AROUND_THE_CONTENT = 2
+    ANYWHERE = 3
 
 
 class Landmarks(NamedTuple):
@@ -36,78 +50,135 @@ class Landmarks(NamedTuple):
     values: Sequence[Element]
 
 
-def learn_page_test(details: Mapping[Page, Landmarks], others: Sequence[Page]) -> PageTest:
+def learn_page_test(details: Mapping[Layout, Landmarks], others: Sequence[Page]) -> PageTest:
     """A test that all the detail pages pass and, as far as can be, none of the others."""
-    present = {page: _markers_on(page) for page in details}
-    counts = Counter(marker for markers in present.values() for marker in markers)
-    near = Counter(m for page, marks in details.items() for m in _markers_near(page, marks))
-    around = {m for marks in details.values() for e in marks.headlines for m in _markers_above(e)}
+    present = [_markers_on(layout.page) for layout in details]
+    counts = Counter(marker for markers in present for marker in markers)
+    costs = {marker: cost for markers in present for marker, cost in markers.items()}
     elsewhere = Counter(marker for page in others for marker in _markers_on(page))
+    ranks = _ranks(details)
 
-    def preference(marker: str) -> tuple[float, ...]:
-        is_near = 2 * near[marker] >= counts[marker]
-        is_slow = marker.partition("[")[0].rpartition(":")[2] in _COMMON_TAGS
-        return elsewhere[marker], not is_near, marker not in around, -counts[marker], is_slow
+    def preference(marker: str) -> tuple[int, int, int, int, str]:
+        rank = ranks.get(marker, Rank.ANYWHERE)
+        return elsewhere[marker], rank, -counts[marker], costs[marker], marker
 
-    recurring = [m for m, count in counts.items() if count >= min(2, len(details))]
-    ranked = sorted(sorted(recurring), key=preference)
-    close = [m for m in ranked if near[m] and not elsewhere[m] and 2 * counts[m] >= len(details)]
-    for minimum in (2, 1):
-        telling = [m for m in ranked if not elsewhere[m] and (others or near[m] or minimum == 1)]
-        if markers := _cover(close[:_MARKERS], telling, present, minimum):
-            return PageTest(markers, minimum)
-    # Some other page has all that a detail page has. Losing items would be the worse fault.
-    markers = _cover(close[:_MARKERS], ranked, present, 1)
-    return PageTest(markers, 1) if markers else PageTest()
+    ranked = sorted((m for m in counts if counts[m] >= min(2, len(details))), key=preference)
+    telling = [marker for marker in ranked if not elsewhere[marker]]
+    close = [marker for marker in telling if ranks.get(marker, Rank.ANYWHERE) <= Rank.AT_OWN_TEXT]
+    usual = [marker for marker in close if counts[marker] >= _USUAL * len(details)][:_MARKERS]
+    # The last resort lets some other page through, since losing items is the worse fault.
+    for spare, minimum in ((close, 2), (close, 1), (telling, 2), (telling, 1), (ranked, 1)):
+        if markers := _cover(usual, spare, present, minimum):
+            return PageTest(tuple(sorted(markers, key=lambda m: (-counts[m], costs[m]))), minimum)
+    return PageTest()
 
 
 def _cover(
-    first: Sequence[str], ranked: Sequence[str], present: Mapping[Page, set[str]], minimum: int
-) -> tuple[str, ...]:
-    """The first markers, and enough more for every page to have `minimum`; or else none."""
+    first: Sequence[str], spare: Sequence[str], present: Sequence[Mapping[str, int]], minimum: int
+) -> list[str]:
+    """The first markers, and enough spare ones for every page to have `minimum`; or else none."""
     chosen = list(first)
-    for markers in sorted(present.values(), key=len):
-        lacking = minimum - len(markers.intersection(chosen))
-        more = [m for m in ranked if m in markers and m not in chosen] if lacking > 0 else []
+    for markers in sorted(present, key=len):
+        lacking = max(minimum - sum(marker in markers for marker in chosen), 0)
+        more = list(islice((m for m in spare if m in markers and m not in chosen), lacking))
         if len(more) < lacking:
-            return ()
-        chosen += more[:lacking]
-    return tuple(chosen) if len(chosen) <= _MOST_MARKERS else ()
+            return []
+        chosen += more
+    return chosen if len(chosen) <= _MOST_MARKERS else []
 
 
-def _markers_on(page: Page) -> set[str]:
-    found = {marker for element in page.root.iter(etree.Element) for marker in _markers_of(element)}
-    return found.union(filter(None, map(_label_marker, page.texts)))
+def _ranks(details: Mapping[Layout, Landmarks]) -> dict[str, Rank]:
+    seen: dict[str, list[Rank]] = defaultdict(list)
+    layouts = list(details)
+    for layout in layouts[:: 1 + len(layouts) // _PAGES_RANKED_ON] + layouts[-3:]:
+        for marker, rank in _ranks_on(layout, details[layout]).items():
+            seen[marker].append(rank)
+    return {marker: median_high(ranks) for marker, ranks in seen.items()}
 
 
-def _markers_near(page: Page, landmarks: Landmarks) -> set[str]:
-    """The markers of the values, of their labels, and of what holds them but not the headline."""
-    headlines, values = landmarks
-    general = {above for element in headlines for above in (element, *element.iterancestors())}
-    holders = {above for e in values for above in (e, *e.iterancestors())} - general
-    found = {marker for element in holders for marker in _markers_of(element)}
-    for before, node in zip(page.texts, page.texts[1:], strict=False):
-        if node.parent in values or node.parent.getparent() in values:
-            found.update(filter(None, [_label_marker(before)]))
+def _ranks_on(layout: Layout, landmarks: Landmarks) -> dict[str, Rank]:
+    own = set(layout.own)
+    content = _with_ancestors(node.parent for node in own)
+    at_values = _with_ancestors(landmarks.values)
+    at_headline = _with_ancestors(landmarks.headlines)
+    frame = _with_ancestors(n.parent for n in layout.page.texts if n not in own) - content
+    in_frame = {marker for element in frame - at_values for marker in _names_of(element)}
+
+    ranks: dict[str, Rank] = {}
+
+    def note(marker: str | None, rank: Rank) -> None:
+        if marker:
+            ranks[marker] = min(rank, ranks.get(marker, rank))
+
+    for element in content | at_values:
+        note(_structure_of(element), Rank.AROUND_THE_CONTENT)
+        rank = Rank.AT_A_VALUE if element in at_values else Rank.AT_OWN_TEXT
+        for marker in _names_of(element):
+            is_general = element in at_headline or marker in in_frame
+            note(marker, Rank.AROUND_THE_CONTENT if is_general else rank)
+    for label, node in pairwise(layout.page.texts):
+        holders = {node.parent, *islice(node.parent.iterancestors(), 2)}
+        is_value = not holders.isdisjoint(landmarks.values)
+        if (is_value or node in own) and _is_beside(label, holders):
+            note(_label_of(label), Rank.AT_A_VALUE if is_value else Rank.AT_OWN_TEXT)
+    return ranks
+
+
+def _is_beside(label: TextNode, holders: set[Element]) -> bool:
+    """Whether a text can be a value's label, and is not just the end of the menu before it."""
+    is_link = label.parent.tag == "a" and not label.text.endswith(":")
+    return not is_link and not holders.isdisjoint(
+        [label.parent, *islice(label.parent.iterancestors(), 2)]
+    )
+
+
+def _with_ancestors(elements: Iterable[Element]) -> set[Element]:
+    found: set[Element] = set()
+    for start in elements:
+        element: Element | None = start
+        while element is not None and element not in found:
+            found.add(element)
+            element = element.getparent()
     return found
 
 
-def _markers_above(element: Element) -> Iterator[str]:
-    for holder in (element, *element.iterancestors()):
-        yield from _markers_of(holder)
+def _markers_on(page: Page) -> dict[str, int]:
+    """A page's markers, each with its cost: how many elements of its tag are tested to find it."""
+    labels = {node.parent: _label_of(node) for node in page.texts if node.position == 1}
+    found: dict[str, int] = {}
+    passed: Counter[object] = Counter()
+    for element in page.root.iterdescendants(etree.Element):
+        passed[element.tag] += 1
+        for marker in (*_names_of(element), _structure_of(element), labels.get(element)):
+            if marker and marker not in found:
+                found[marker] = passed[element.tag]
+    return found
 
 
-def _markers_of(element: Element) -> Iterator[str]:
-    # `descendant::` with `[1]` stops at the first find, where `//` would read the whole page.
+def _names_of(element: Element) -> Iterator[str]:
     for attribute, value in element.items():
-        if attribute in _NAMING_ATTRIBUTES and len(value) <= _LONGEST and _PLAIN.fullmatch(value):
-            yield f"descendant::{name_test(element)}[@{attribute}={literal(value)}][1]"
-    if element.tag in _UNMARKED_TAGS and (parent := element.getparent()) is not None:
-        yield f"descendant::{name_test(element)}[parent::{name_test(parent)}][1]"
+        if (
+            attribute in _NAMING_ATTRIBUTES
+            and len(value) <= _LONGEST_NAME
+            and _LASTING.fullmatch(value)
+        ):
+            yield _marker(element, f"@{attribute}={literal(value)}")
 
 
-def _label_marker(node: TextNode) -> str | None:
-    text = normalize_space(node.raw) if len(node.text) <= _LONGEST // 2 else ""
-    if node.position > 1 or not _PLAIN.fullmatch(text) or not any(map(str.isalpha, text)):
+def _structure_of(element: Element) -> str | None:
+    """All that there is to go by on a page without classes or labels."""
+    parent = element.getparent() if element.tag in _STRUCTURES else None
+    return None if parent is None else _marker(element, f"parent::{name_test(parent)}")
+
+
+def _label_of(node: TextNode) -> str | None:
+    if node.position > 1 or len(node.text) > _LONGEST_LABEL or not any(map(str.isalpha, node.text)):
         return None
-    return f"descendant::{name_test(node.parent)}[normalize-space(text())={literal(text)}][1]"
+    text = normalize_space(node.raw)
+    is_lasting = _LASTING.fullmatch(text)
+    return _marker(node.parent, f"normalize-space(text())={literal(text)}") if is_lasting else None
+
+
+def _marker(element: Element, condition: str) -> str:
+    # `descendant::` with `[1]` stops at the first find, where `//` would test the whole page.
+    return f"descendant::{name_test(element)}[{condition}][1]"

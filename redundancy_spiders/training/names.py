@@ -33,6 +33,10 @@ class Match(NamedTuple):
         return self.likeness * (1 + min(self.witnesses, 2))
 
     @property
+    def is_plausible(self) -> bool:
+        return self.strength >= 0.55
+
+    @property
     def is_sure(self) -> bool:
         """Neither a shared word nor a namesake is likely to explain it."""
         return self.strength >= (1 if len(self.record.values) == 1 else 1.5)

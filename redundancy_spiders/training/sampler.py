@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from redundancy_spiders.domains.model import Domain
@@ -16,8 +17,8 @@ from redundancy_spiders.training.names import KnownNames
 
 _TRIES_A_SHAPE = 2
 _MOST_SHAPES = 15
-_LEAST_STRENGTH = 0.55
-"""A weaker match is not worth a place in the sample."""
+_MOST_TEMPLATES = 5
+_FEW = 3
 
 
 class Fetched(NamedTuple):
@@ -51,6 +52,7 @@ class Sampler:
         self._domain = domain
         self._seeds = sum(record.from_seeds for record in known.records)
         self._records = len(known.records)
+        self._records_at: Counter[str] = Counter()
         self._first: list[str] = []
         self._shared: list[Lead] = []
         self._requested: list[Lead] = []
@@ -62,8 +64,9 @@ class Sampler:
 
     def add_examples(self, urls: Iterable[str]) -> None:
         """Seeds' own pages come first. A whole feed may be the seeds, so not all of them do."""
-        most = max(self.quotas.size // 2, min(self.quotas.size, 3))
-        self.examples = sorted(set(urls), key=lambda url: (self.leads.lot(url), url))[:most]
+        self._records_at = Counter(urls)
+        most = max(self.quotas.size // 2, min(self.quotas.size, _FEW))
+        self.examples = sorted(self._records_at, key=lambda url: (self.leads.lot(url), url))[:most]
         self._first[:0] = self.examples
 
     def hear_of(self, url: str, text: str = "") -> None:
@@ -81,7 +84,15 @@ class Sampler:
     def wanted(self) -> list[str]:
         """The URLs of the next round, or none when the sample is complete."""
         room = min(self.quotas.round, self.quotas.budget - len(self.read))
-        for find in (self._entries, self._named, self._new_shapes, self._spread, self._hunt):
+        stages = (
+            self._entries,
+            self._named,
+            self._new_shapes,
+            self._namesakes,
+            self._spread,
+            self._hunt,
+        )
+        for find in stages:
             if room > 0 and (urls := [lead.url for lead in find() if lead.url not in self.read]):
                 return list(dict.fromkeys(urls))[:room]
         return []
@@ -110,20 +121,17 @@ class Sampler:
     @property
     def division(self) -> Division:
         if self._division is None:
-            matches = {page: m for page in self.pages if (m := self.leads[page.url].match)}
-            examples = set(self._pages_of(self.leads[url] for url in self.examples))
-            self._division = divide(self.pages, matches, examples, self._domain)
+            matches = {p: m for p in self.pages if (m := self.leads[p.url].match) and m.is_sure}
+            # A page that several seeds came from is a list of them.
+            single = (self.leads[url] for url in self.examples if self._records_at[url] == 1)
+            self._division = divide(self.pages, matches, self._pages_of(single), self._domain)
         return self._division
 
     def chosen(self) -> list[Page]:
         """The detail pages for the method: known entities, shared ones, then a spread."""
-        size = self.quotas.size
-        pages = self._aimed()[:size]
-        pages += [page for page in self.unaimed() if page not in pages][: size - len(pages)]
-        pages += [page for page in self.division.detail_pages if page not in pages][
-            : size - len(pages)
-        ]
-        return list(dict.fromkeys([*pages, *self._details_of(self._requested)]))
+        ranked = dict.fromkeys([*self._aimed(), *self.unaimed(), *self.division.detail_pages])
+        pages = [*islice(ranked, self.quotas.size), *self._details_of(self._requested)]
+        return list(dict.fromkeys(pages))
 
     def unaimed(self) -> list[Page]:
         """The detail pages that chance chose, and that so are a fair picture of the site."""
@@ -138,11 +146,7 @@ class Sampler:
 
     def has_met(self, enough: int) -> bool:
         """Whether pages have been seen about that many known entities, or about all there are."""
-        met = {
-            lead.match.record
-            for lead in self.leads
-            if lead.match and lead.match.is_sure and lead.is_seen
-        }
+        met = {e.match.record for e in self.leads if e.is_seen and e.match and e.match.is_sure}
         examples = len(self._pages_of(self.leads[url] for url in self.examples))
         if self._seeds:
             return max(examples, sum(r.from_seeds for r in met)) >= min(enough, self._seeds)
@@ -163,24 +167,32 @@ class Sampler:
 
     def _matching(self) -> list[Lead]:
         """The leads to pages about known entities, the best for each entity, up to the quota."""
-        shared = set(self._shared)
-        ranked = sorted(
-            (
-                (not m.is_sure, not m.record.from_seeds, -m.strength, lead not in shared, lead.lot),
-                lead.url,
-                m.record,
-            )
-            for lead in self.leads
-            if (m := lead.match) and m.strength >= _LEAST_STRENGTH
-        )
-        details = set(self.division.detail_pages)
+        shared, details = set(self._shared), set(self.division.detail_pages)
         barren = self._barren_shapes()
+        ranked = sorted(
+            (lead for lead in self.leads if lead.promise and lead.promise.is_plausible),
+            key=lambda e: (e.rank, e not in shared, e.url not in self.read, e.lot, e.url),
+        )
         best: dict[object, Lead] = {}
-        for _, url, record in ranked:
-            lead = self.leads[url]
-            if self.read[url] in details if url in self.read else lead.shape not in barren:
-                best.setdefault(record, lead)
+        for lead in ranked:
+            is_read = lead.url in self.read
+            if self.read[lead.url] in details if is_read else lead.shape not in barren:
+                best.setdefault(lead.record, lead)
         return list(best.values())[: (self.quotas.size + 1) // 2]
+
+    def _namesakes(self) -> list[Lead]:
+        """Other pages about a few entities of each template.
+
+        They tell a second design, which has entities of its own, from reviews and cast lists.
+        """
+        templates = [*self.division.details, *self.division.others][:_MOST_TEMPLATES]
+        about: dict[object, list[Lead]] = {
+            record: [] for each in templates for record in islice(each.matches, _FEW)
+        }
+        for lead in self.leads:
+            if lead.record in about and lead.promise and lead.promise.is_sure:
+                about[lead.record].append(lead)
+        return [lead for leads in about.values() for lead in leads[:_FEW]]
 
     def _new_shapes(self) -> list[Lead]:
         """A few URLs of each shape. They show which pages to seek, and which to tell them from."""
@@ -203,20 +215,19 @@ class Sampler:
 
     def _hunt(self) -> list[Lead]:
         """While too few pages match, the ones not yet seen: first lists, which name many more."""
-        if len(self.division.detail_pages) >= self.quotas.size and self.has_met(
-            self.quotas.size // 4
-        ):
-            return []
         is_short = len(self.division.detail_pages) < self.quotas.size
+        if not is_short and self.has_met(self.quotas.size // 4):
+            return []
         unread = [e for e in self.leads if e.url not in self.read and (is_short or not e.is_seen)]
         barren = self._barren_shapes()
         lists = [lead for lead in unread if lead.shape in barren]
-        turns: Counter[str] = Counter(self.leads[url].shape for url in self.read)
-        order = []
+        # The shapes take turns, so that an endless calendar cannot use up the budget.
+        taken = Counter(self.leads[url].shape for url in self.read)
+        turns = {}
         for lead in lists or unread:
-            turns[lead.shape] += 1
-            order.append((turns[lead.shape], len(order), lead))
-        return [lead for *_, lead in sorted(order)]
+            taken[lead.shape] += 1
+            turns[lead] = taken[lead.shape]
+        return sorted(turns, key=turns.__getitem__)
 
     def _barren_shapes(self) -> set[str]:
         """The shapes of URL that were tried, and gave no detail page."""

@@ -62,9 +62,9 @@ def read_stored(archive: Archive, url: str) -> Fetched | None:
 
 
 def stored_urls(given: Iterable[str], archive: Archive) -> dict[str, str]:
-    """The URLs that lie in an archive, each with how it was given: a file may be given by path."""
-    as_urls = {url if "://" in url else Path(url).absolute().as_uri(): url for url in given}
-    return {url: spelling for url, spelling in as_urls.items() if url in archive}
+    """For each given URL or path that lies in an archive, its URL."""
+    urls = {each: each if "://" in each else Path(each).absolute().as_uri() for each in given}
+    return {each: url for each, url in urls.items() if url in archive}
 
 
 def common_folder(urls: Sequence[str]) -> str:

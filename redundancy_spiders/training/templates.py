@@ -33,12 +33,18 @@ class Layout:
     """The texts that most of the site's pages lack."""
     slots: Counter[str]
     """How many of them stand in each place."""
-    labels: frozenset[str]
+    labels: Counter[str]
     """The texts that lead up to them, and that other pages have too."""
 
     @cached_property
     def features(self) -> frozenset[str]:
-        return self.labels | self.slots.keys()
+        return frozenset([*self.labels, *self.slots])
+
+    @property
+    def stated_once(self) -> list[str]:
+        """Its short texts that may be labels. The records of a list would repeat theirs."""
+        own = Counter(node.text for node in self.own if len(node.text) <= 2 * _LONGEST_LABEL)
+        return [text for text, count in (own | self.labels).items() if count == 1]
 
     @cached_property
     def link_share(self) -> float:
@@ -68,6 +74,11 @@ class Template:
     @cached_property
     def link_share(self) -> float:
         return fmean(layout.link_share for layout in self.layouts)
+
+    @cached_property
+    def facts(self) -> float:
+        """How many of its places a page fills with just one text of its own."""
+        return fmean(sum(each.slots[slot] == 1 for slot in self.core) for each in self.layouts)
 
     def coverage(self, layout: Layout) -> float:
         """How much of this template a page has. A sparse page has little."""
@@ -112,7 +123,7 @@ def _layouts(pages: Sequence[Page]) -> list[Layout]:
 def _layout(page: Page, counts: Counter[tuple[str, str]], most: int) -> Layout:
     own: list[TextNode] = []
     slots: Counter[str] = Counter()
-    labels: set[str] = set()
+    labels: Counter[str] = Counter()
     previous_text, previous_count = "", 0
     for node, (slot, text) in zip(page.texts, _placed_texts(page), strict=True):
         count = counts[slot, text]
@@ -120,9 +131,9 @@ def _layout(page: Page, counts: Counter[tuple[str, str]], most: int) -> Layout:
             own.append(node)
             slots[slot] += 1
         if previous_count >= 2 * count and len(previous_text) <= _LONGEST_LABEL:
-            labels.add(previous_text)
+            labels[previous_text] += 1
         previous_text, previous_count = text, count
-    return Layout(page, own, slots, frozenset(labels))
+    return Layout(page, own, slots, labels)
 
 
 def _placed_texts(page: Page) -> list[tuple[str, str]]:

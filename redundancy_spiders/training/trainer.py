@@ -179,8 +179,10 @@ class Training:
         quotas = Quotas(size, spare=2 * size // 3, budget=budget, round=2 * size)
         sampler = Sampler(self._domain, self._known, quotas, common_folder(urls))
         inside = stored_urls(self.seed_urls, archive)
-        self._as_given.update(inside)
-        sampler.add_examples(filter(site.admits, inside))
+        self._as_given.update({url: given for given, url in inside.items()})
+        sampler.add_examples(
+            filter(site.admits, (inside[u] for u in self.seed_urls if u in inside))
+        )
         for url in sampler.examples[:budget]:
             sampler.offer(url, read_stored(archive, url))
         least = max(_LOOKS_ALONE if is_alone else _LOOKS_FOR_OVERLAP, 5 * size)
