@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
+from weakref import WeakKeyDictionary
 
 from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.pages.page import Page
@@ -14,9 +15,14 @@ from redundancy_spiders.training.names import Match
 from redundancy_spiders.training.templates import Template, find_templates
 from redundancy_spiders.values.spelling import fold
 
+_FEW = 3
+_FACTS_OF_AN_ENTITY = 8
 _INDEX_LINK_SHARE = 0.8
+_LIST_REPEATED_SHARE = 0.75
 _PAGES_READ_FOR_LABELS = 5
 _WORTH_OF_AN_EXAMPLE = 50
+
+_verdicts: WeakKeyDictionary[Page, dict[Domain, bool]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +34,43 @@ class Evidence:
     """The known entities that its pages' headlines surely name."""
     examples: int
     """How many of its pages the seeds give by URL."""
-    labelled: frozenset[str]
-    """The domain's attributes that its pages have a label for."""
+    domain: Domain
+
+    @cached_property
+    def labelled(self) -> frozenset[str]:
+        """The attributes whose label stands once on a page. A list would repeat it."""
+        shown = {
+            fold(text.partition(":")[0])
+            for layout in self.template.layouts[:_PAGES_READ_FOR_LABELS]
+            for text in layout.stated_once
+        }
+        return frozenset(
+            attribute.name
+            for attribute in self.domain.attributes.values()
+            if not shown.isdisjoint(map(fold, (attribute.name, *attribute.labels)))
+        )
+
+    @cached_property
+    def lists_records(self) -> bool:
+        """Whether these are result pages. A detail page with a row of related items is none."""
+        is_named = bool(self.matches) and len(self.template.layouts) >= _FEW
+        has_own_facts = is_named and self.template.facts >= _FACTS_OF_AN_ENTITY
+        if self.examples or has_own_facts or self.template.repeated_share < _LIST_REPEATED_SHARE:
+            return False
+        pages = self.template.pages[:_FEW]
+        return 2 * sum(_lists_records(page, self.domain) for page in pages) > len(pages)
+
+    @property
+    def shows_entities(self) -> bool:
+        """Whether these can be detail pages. Terms and contact pages share a template too."""
+        states_facts = len(self.labelled) >= 2 or self.template.facts >= _FACTS_OF_AN_ENTITY
+        recurs = len(self.template.layouts) >= _FEW
+        return (self.is_convincing or (states_facts and recurs)) and not self.lists_records
 
     @property
     def is_convincing(self) -> bool:
         pages = len(self.template.layouts)
-        return bool(self.examples) or len(self.matches) >= min(3, max(1, pages / 3))
+        return bool(self.examples) or len(self.matches) >= min(_FEW, max(1, pages / 3))
 
     @property
     def witnesses(self) -> float:
@@ -78,13 +114,16 @@ def divide(
             template,
             {matches[page].record: matches[page] for page in template.pages if page in matches},
             sum(page in examples for page in template.pages),
-            _labelled(template, domain),
+            domain,
         )
         for template in find_templates(pages)
     ]
+    weighed.sort(key=lambda each: (each.examples > 0, each.score), reverse=True)
+    if len(weighed) > 1 and weighed[0].lists_records:
+        weighed.sort(key=lambda each: not each.shows_entities)
     details: list[Evidence] = []
     others: list[Evidence] = []
-    for evidence in sorted(weighed, key=lambda each: (each.examples > 0, each.score), reverse=True):
+    for evidence in weighed:
         is_detail = not details or _is_another_design(evidence, details)
         (details if is_detail else others).append(evidence)
     return Division(details, others)
@@ -100,21 +139,17 @@ def _is_another_design(evidence: Evidence, details: Sequence[Evidence]) -> bool:
         return False  # The reviews, the cast list or the print view of the same entities.
     if evidence.is_index_beside(main):
         return False
-    if len(evidence.labelled & main.labelled) >= max(2, len(main.labelled) / 2):
-        return True
+    has_its_labels = len(evidence.labelled & main.labelled) >= max(2, len(main.labelled) / 2)
     names_enough = 5 * len(evidence.matches) >= len(evidence.template.layouts)
-    return names_enough and evidence.witnesses >= 0.75 * main.witnesses
+    tells_as_much = names_enough and evidence.witnesses >= 0.75 * main.witnesses
+    return (has_its_labels or tells_as_much) and not evidence.lists_records
 
 
-def _labelled(template: Template, domain: Domain) -> frozenset[str]:
-    """The attributes whose label stands once on a page. A list repeats it, or has it in a menu."""
-    shown = {
-        fold(text.partition(":")[0])
-        for layout in template.layouts[:_PAGES_READ_FOR_LABELS]
-        for text in layout.stated_once
-    }
-    return frozenset(
-        attribute.name
-        for attribute in domain.attributes.values()
-        if not shown.isdisjoint(map(fold, (attribute.name, *attribute.labels)))
-    )
+def _lists_records(page: Page, domain: Domain) -> bool:
+    """DeepEL's verdict. It is slow, each round asks again, and most trainings never ask."""
+    from redundancy_spiders.methods.deepel import lists_records
+
+    verdicts = _verdicts.setdefault(page, {})
+    if domain not in verdicts:
+        verdicts[domain] = lists_records(page, domain)
+    return verdicts[domain]

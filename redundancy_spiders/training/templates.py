@@ -77,8 +77,19 @@ class Template:
 
     @cached_property
     def facts(self) -> float:
-        """How many of its places a page fills with just one text of its own."""
-        return fmean(sum(each.slots[slot] == 1 for slot in self.core) for each in self.layouts)
+        """How many of its places and labels a page uses just once."""
+        return fmean(
+            sum(each.slots[feature] + each.labels[feature] == 1 for feature in self.core)
+            for each in self.layouts
+        )
+
+    @cached_property
+    def repeated_share(self) -> float:
+        """The share of a page's own texts that stand in places which recur on it."""
+        return fmean(
+            sum(count for count in each.slots.values() if count >= 3) / (each.slots.total() or 1)
+            for each in self.layouts
+        )
 
     def coverage(self, layout: Layout) -> float:
         """How much of this template a page has. A sparse page has little."""

@@ -120,7 +120,7 @@ class Training:
         """What the method learns from. A site that gave no page has no sample."""
         samples = {}
         for site, sampler in self.samplers.items():
-            if lists := result_pages(sampler.division, self._domain, self._method.name):
+            if lists := result_pages(sampler.division, self._method.name):
                 samples[site] = Sample(site.name, lists[: self._size], site.labels, "results")
             elif sampler.pages:
                 samples[site] = Sample(site.name, sampler.chosen(), site.labels)
