@@ -65,8 +65,16 @@ class Store:
         if self._table is None or not set(types) <= set(self._table.columns.keys()):
             for column in wanted:
                 self._add(column)
-            self._table = sql.Table(self._name, sql.MetaData(), autoload_with=self._engine)
+            self._table = self._reflect()
         return self._table
+
+    def _reflect(self) -> sql.Table:
+        table = sql.Table(self._name, sql.MetaData(), autoload_with=self._engine)
+        for column in table.columns:
+            # MariaDB's JSON is another name for this kind of text.
+            if isinstance(column.type, mysql.LONGTEXT) and column.type.collation == "utf8mb4_bin":
+                column.type = sql.JSON(none_as_null=True)
+        return table
 
     def _create(self, wanted: list[sql.Column[Any]]) -> None:
         table = sql.Table(self._name, sql.MetaData(), *wanted, mysql_charset="utf8mb4")
