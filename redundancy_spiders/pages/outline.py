@@ -71,13 +71,15 @@ class Outline:
         return [fold(node.text) for node in self.texts]
 
     @cached_property
-    def slots(self) -> list[str]:
-        """For each text, its place in the template: its path, its class and its label."""
+    def paths(self) -> list[str]:
+        """For each text, its index-free path and its class."""
         paths = {n: path for path, nodes in texts_by_tag_path(self.page).items() for n in nodes}
-        return [
-            f"{paths[node]}.{node.parent.get('class', '')} {self.label_before(index) or ''}"
-            for index, node in enumerate(self.texts)
-        ]
+        return [f"{paths[node]}.{node.parent.get('class', '')}" for node in self.texts]
+
+    @cached_property
+    def slots(self) -> list[str]:
+        """For each text, its place in the template: its path and its label."""
+        return [f"{path} {self.label_before(at) or ''}" for at, path in enumerate(self.paths)]
 
     @cached_property
     def slot_sizes(self) -> Counter[str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.methods import method_named
 from redundancy_spiders.methods.auto.choosing import Choice, choose

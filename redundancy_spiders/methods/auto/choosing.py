@@ -8,8 +8,10 @@ from dataclasses import dataclass
 
 import msgspec
 
+from redundancy_spiders.methods.auto.likeness import mean
 from redundancy_spiders.methods.auto.refining import Candidate, Refiner
 from redundancy_spiders.methods.auto.scoring import Judge, Values
+from redundancy_spiders.methods.auto.sources import sources_for
 from redundancy_spiders.methods.base import RunnerUp, field_for
 from redundancy_spiders.wrappers.model import Field
 from redundancy_spiders.wrappers.rules import Rule
@@ -94,30 +96,37 @@ def _overlap(values: Values, others: Values) -> float:
 
 
 def _fills_gaps(judge: Judge, spare: Candidate, best: Candidate, values: Values) -> bool:
-    """Whether a rule reads the same attribute on pages where the rules so far find nothing."""
+    """Whether a rule reads the same attribute on pages where the rules so far find nothing.
+
+    It is judged on those pages alone: a rule that counts positions does well on all the others,
+    and in a gap it reads the neighbour's value.
+    """
     pairs = list(zip(values, spare.values, strict=True))
-    added = tuple(() if own else other for own, other in pairs)
-    if not any(added):
+    gaps = [page for page, (own, other) in enumerate(pairs) if other and not own]
+    if not gaps:
         return False
-    evidence = judge.weigh(added)
-    if evidence.fit < 0.8 * best.evidence.fit:
+    there = Judge(judge.site.narrowed(gaps), judge.wanted, judge.parameters)
+    sources = sources_for(there, spare.source.ways[:1])
+    if not sources:
         return False
-    linked = sum(bool(added[page]) for page in judge.known)
-    agreement, usual = evidence.agreement_where_given, best.evidence.agreement_where_given
-    if linked and agreement >= max(0.6, 0.8 * usual):
+    added = Refiner(there).candidate(sources[0], spare.steps)
+    evidence, usual = added.evidence, best.evidence
+    if evidence.fit < 0.75 * usual.fit:
+        return False
+    if there.known and evidence.agreement >= max(0.6, 0.8 * usual.agreement_where_given):
         return True
-    if (linked >= 2 and agreement < 0.3 * usual) or (
-        evidence.known_values < 0.5 * best.evidence.known_values - 0.1
-    ):
+    if len(there.known) > 1 and evidence.agreement < 0.3 * usual.agreement_where_given:
         return False
-    is_named = spare.placement.is_named
-    shared = [(own, other) for own, other in pairs if own and other]
-    if is_named and (len(shared) < 3 or evidence.known_values >= 0.6):
-        return True
-    concord = sum(not set(own).isdisjoint(other) for own, other in shared) / max(1, len(shared))
-    # A rule that counts positions agrees too, but in a gap it reads the neighbour's value.
-    is_own_kind = is_named or max(evidence.known_values, evidence.typed, evidence.headline) >= 0.7
-    return is_own_kind and (concord >= 0.8 or (not shared and evidence.headline >= 0.7))
+    if evidence.known_values < 0.5 * usual.known_values - 0.1:
+        return False
+    shared = [not set(own).isdisjoint(other) for own, other in pairs if own and other]
+    concurs = bool(shared) and mean(shared) >= 0.8
+    if added.placement.is_named:
+        return concurs or (len(gaps) > 1 and (len(shared) < 3 or evidence.known_values >= 0.6))
+    is_template_text = any(judge.site.text_shares.get(v[0], 0) > 0.8 for v in added.values if v)
+    is_own_kind = max(evidence.known_values, evidence.typed, evidence.headline) >= 0.7
+    is_elsewhere = not shared and evidence.headline >= 0.7
+    return is_own_kind and not is_template_text and (concurs or is_elsewhere)
 
 
 def _reasons(judge: Judge, candidate: Candidate) -> Iterator[str]:

@@ -12,7 +12,7 @@ from statistics import median
 from rapidfuzz.fuzz import token_sort_ratio
 
 from redundancy_spiders.domains.model import Attribute, Domain
-from redundancy_spiders.methods.auto.likeness import Shape, infer_type, magnitude, spread
+from redundancy_spiders.methods.auto.likeness import Shape, infer_type, magnitude, spread, tokens
 from redundancy_spiders.values.spelling import fold, name_key, name_variants, singular
 from redundancy_spiders.values.types import find_all, read
 
@@ -46,7 +46,10 @@ class Expectation:
         self._names = frozenset(map(name_key, known) if attribute.identifies else ())
         self._words = Counter(word for value in self.vocabulary for word in set(value.split()))
         self._shapes = [Shape(values) for values in (seeded, known) if values]
-        self.is_prose = self.is_text and any(shape.is_prose for shape in self._shapes)
+        self.is_prose = (
+            self.is_text and not attribute.is_list and any(shape.is_prose for shape in self._shapes)
+        )
+        self._usual_tokens = _usual_tokens(seeded) | _usual_tokens(known)
         self.distinctness = _distinctness(attribute, domain)
         self._pattern = re.compile(attribute.pattern) if attribute.pattern else None
         self._sizes = [] if self.is_text else _magnitudes(self.type, known)
@@ -96,6 +99,9 @@ class Expectation:
 
     def is_known(self, value: str) -> bool:
         return fold(value) in self.vocabulary or name_key(value) in self._names
+
+    def is_usual(self, token: str) -> bool:
+        return token in self._usual_tokens
 
     def known_words(self, value: str) -> float:
         words = fold(value).split()
@@ -211,6 +217,12 @@ def _distinctness(attribute: Attribute, domain: Domain) -> float:
         return 0.0 if values or attribute.values else 0.3
     some = values[:: len(values) // 30]
     return 0.3 * len(set(some)) / len(some)
+
+
+def _usual_tokens(values: Sequence[str]) -> set[str]:
+    some = spread(values)
+    counts = Counter(token for value in some for token in tokens(value))
+    return {token for token, count in counts.items() if count >= 0.15 * len(some)}
 
 
 def _magnitudes(type_name: str, values: Sequence[str]) -> list[float]:

@@ -76,11 +76,11 @@ def _size(site: Site, page: int, found: list[tuple[float, int]]) -> int:
 def _agreeing(site: Site, wanted: Expectation) -> Iterator[Hint]:
     """Texts that hold the value of the page's own record, or one near it."""
     name = wanted.attribute.name
-    linked = [(page, link) for page, link in site.links.items() if name in link.record.values]
+    linked = [(page, link) for page, link in site.links.items() if name in link.values]
     linked.sort(key=lambda pair: (not pair[1].is_example, -pair[1].weight))
     for rank, (page, link) in enumerate(linked):
         outline = site.outlines[page]
-        for known in link.record.values[name][:5]:
+        for known in link.values[name][:5]:
             words = fold(known)
             for extent in islice(outline.find(words), 40):
                 share = min(1.0, len(words) / len(outline.folded[extent[0]]))
@@ -166,7 +166,7 @@ def _html_attributes(site: Site, wanted: Expectation) -> Iterator[tuple[Outline,
                 yield from ((outline, Target(element, None, f"@{name}")) for name in held)
     for page in sorted(site.links, key=lambda page: -site.links[page].weight)[:2]:
         outline = site.outlines[page]
-        known = site.links[page].record.values.get(wanted.attribute.name, ())[:1]
+        known = site.links[page].values.get(wanted.attribute.name, ())[:1]
         targets = (
             Target(element, next(iter(outline.extent(element)), None), f"@{name}")
             for element in outline.page.root.iter("*")

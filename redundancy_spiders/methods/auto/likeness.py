@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from redundancy_spiders.values.types import find_all, read
 
@@ -14,8 +15,9 @@ _INFERRED_TYPES = ("isbn", "url", "year", "date", "money", "duration", "length",
 _MOST_EXAMPLES = 400
 _WORD_COUNTS = (1, 2, 3, 5, 8, 13, 21, 40, 80)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_TOKEN = re.compile(r"[^\W\d_]{2,}|[:(|·•#]| [-–—/] ")
 _MARKS = {"(": "([", ":": ":", ",": ",;", "|": "|•·»", "/": "/"}
-_PROSE_WORDS = 5
+_PROSE_WORDS = 4
 _FREE_IN_PROSE = frozenset({"(", ":", ",", "/", "numbers"})
 _RARE = 0.1
 """A trait of fewer values than this counts against a value that has it."""
@@ -25,6 +27,12 @@ def mean(numbers: Iterable[float]) -> float:
     """Several times as fast as the standard library's, which the search would spend most on."""
     listed = list(numbers)
     return sum(listed) / len(listed)
+
+
+@lru_cache(maxsize=1 << 16)
+def tokens(value: str) -> frozenset[str]:
+    """A value's words, and the marks with which templates part two values."""
+    return frozenset(_TOKEN.findall(value.casefold()))
 
 
 def spread(values: Sequence[str]) -> Sequence[str]:
@@ -60,16 +68,17 @@ class Shape:
     def __init__(self, values: Sequence[str]) -> None:
         values = spread(values)
         self._size = len(values)
+        self.is_prose = mean(len(value.split()) for value in values) >= _PROSE_WORDS
+        # A few examples cannot show every length, and other sites write at more length.
+        neighbours = {-1: 0.3, 1: 1.0, 2: 0.5} if self.is_prose else {-1: 0.3, 1: 0.3}
         counts: dict[tuple[str, int], float] = defaultdict(float)
         for value in values:
             traits = _traits(value)
             for trait in traits:
                 counts[trait] += 1
-            # A few examples cannot show every length, so each vouches for its neighbours.
-            for shift in (-1, 1):
-                counts["words", traits[0][1] + shift] += 0.3
+            for shift, weight in neighbours.items():
+                counts["words", traits[0][1] + shift] += weight
         self._counts = dict(counts)
-        self.is_prose = mean(len(value.split()) for value in values) >= _PROSE_WORDS
 
     def fit(self, value: str) -> float:
         """From 1 for a value with nothing unusual, down towards 0."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from redundancy_spiders.domains.model import Domain, Record
@@ -20,6 +20,8 @@ _SURE = 6.0
 
 class Link(NamedTuple):
     record: Record
+    values: Mapping[str, tuple[str, ...]]
+    """The record's values, completed from other records of the same entity."""
     weight: float
     """How sure the link is, up to 1."""
     is_example: bool = False
@@ -57,7 +59,7 @@ class Linker:
         links: dict[int, Link] = {}
         for index, (outline, found) in enumerate(zip(outlines, candidates, strict=True)):
             if example := self._by_url.get(outline.page.url):
-                links[index] = Link(example, 1.0, is_example=True)
+                links[index] = Link(example, example.values, 1.0, is_example=True)
                 continue
             surprises = {
                 record: named + self._corroboration(record, outline, shown, len(outlines))
@@ -65,8 +67,18 @@ class Linker:
             }
             best = max(surprises, key=surprises.__getitem__, default=None)
             if best and surprises[best] >= _SURE / 2:
-                links[index] = Link(best, min(1.0, surprises[best] / _SURE))
+                values = self._pooled(best, [r for r in found if surprises[r] >= _SURE / 2])
+                links[index] = Link(best, values, min(1.0, surprises[best] / _SURE))
         return _one_page_a_record(links)
+
+    def _pooled(self, best: Record, likely: Sequence[Record]) -> dict[str, tuple[str, ...]]:
+        """The user's table and the domain may each know a part of one entity."""
+        keys = set(map(name_key, self._names_of(best)))
+        values = dict(best.values)
+        for record in likely:
+            if keys & set(map(name_key, self._names_of(record))):
+                values = {**record.values, **values}
+        return values
 
     def _candidates(self, outline: Outline) -> dict[Record, float]:
         """The records that a page may be about, each with the weight of its name alone."""

@@ -22,15 +22,15 @@ class Parameters:
     """With this many linked pages, agreement counts half."""
     coverage_power: float = 0.4
     """Below 1, because an attribute that only some pages show is still worth having."""
-    constant: float = 0.3
+    constant: float = 0.2
     """What is left of the evidence for a rule that gives the same on every page."""
     least_support: float = 0.75
     """Below this an attribute is left out."""
 
     # What a rule pays for being more likely to break.
     step_cost: float = 0.04
-    bent_step_cost: float = 0.35
-    """For a step that cuts only some values: it may be fitting the seeds' spelling."""
+    bent_cost: float = 0.16
+    """The share of its score that a rule loses for a cut that may only fit the seeds' spelling."""
     position_cost: float = 0.03
     stray_cost: float = 3.0
     """For the share of pages on which a rule reads the value under another label."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from redundancy_spiders.methods.auto.expectation import Expectation
@@ -17,7 +17,8 @@ from redundancy_spiders.pages.outline import Outline
 from redundancy_spiders.values.spelling import fold, singular
 from redundancy_spiders.wrappers.candidates.anchors import ROOT, Piece, Selector
 
-_PAGES_LOOKED_AT = 6
+_PAGES_LOOKED_AT = 4
+_USUAL = 0.4
 _POSITION = re.compile(r"\[(\d+)\]")
 _GENERATED = re.compile(r"\d|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]")
 
@@ -29,6 +30,8 @@ class Placement(NamedTuple):
     nearness: float = 0.0
     """1 at the main heading, falling with the distance from it."""
     cost: float = 0.0
+    bent: float = 0.0
+    """How much the rule cuts values or lists short where the template shows no reason to."""
 
     @property
     def is_named(self) -> bool:
@@ -37,13 +40,17 @@ class Placement(NamedTuple):
 
 def place(site: Site, wanted: Expectation, column: Column, parameters: Parameters) -> Placement:
     filled = [pair for pair in zip(site.outlines, column, strict=True) if pair[1]]
-    some = filled[:: max(1, len(filled) // _PAGES_LOOKED_AT)]
-    is_list = wanted.attribute.is_list
+    taken = [(o, pieces if wanted.attribute.is_list else pieces[:1]) for o, pieces in filled]
+    some = taken[:: max(1, len(taken) // _PAGES_LOOKED_AT)]
+    is_declared = any(_declared(*pair, wanted) for pair in some)
+    declared = [_declared(*pair, wanted) for pair in taken] if is_declared else [0.0]
+    strays = max(_under_other_labels(taken), _unnamed(declared))
     return Placement(
-        label=mean(_label(o, p if is_list else p[:1], wanted) for o, p in filled),
-        declared=mean(_declared(o, p if is_list else p[:1], wanted) for o, p in some),
+        label=mean(_label(*pair, wanted) for pair in taken),
+        declared=mean(declared),
         nearness=mean(_nearness(outline, pieces[0]) for outline, pieces in some),
-        cost=parameters.stray_cost * _stray_share(filled),
+        cost=parameters.stray_cost * strays,
+        bent=2 * mean(_leaves_out(*pair) for pair in taken) if wanted.attribute.is_list else 0.0,
     )
 
 
@@ -79,37 +86,39 @@ def _label(outline: Outline, pieces: Sequence[Piece], wanted: Expectation) -> fl
         else:
             matches.append(matches[-1] if matches else 0.0)
         end = piece.extent.stop
-    return mean(matches) * (0.5 + 0.5 * _wholeness(outline, pieces)) if any(matches) else 0.0
+    return mean(matches)
 
 
-def _wholeness(outline: Outline, pieces: Sequence[Piece]) -> float:
-    """The share of the texts that a label heads which the pieces take. Notes do not count."""
-    label = outline.caption(pieces[0].extent[0]) if pieces[0].extent else None
-    if label is None:
-        return 1.0
-    above = [pieces[0].element, *pieces[0].element.iterancestors()]
-    row = next(outline.extent(each) for each in above if label in outline.extent(each))
-    cells = [extent for each in above if label not in (extent := outline.extent(each))]
-    is_whole_row = not any(outline.folded[at] for at in range(row.start, label))
-    headed = row if is_whole_row or not cells else cells[-1]
-    taken = {at for piece in pieces for at in piece.extent}
-    left_out = 0
-    for at in range(label + 1, headed.stop):
-        if (
-            at not in taken
-            and len(outline.folded[at]) > 3
-            and outline.texts[at].text[0] not in "(["
-        ):
-            if outline.is_label(at) and not outline.slots[at].startswith(
-                _slot_path(outline, pieces[0])
-            ):
-                break
-            left_out += 1
-    return len(taken) / (len(taken) + left_out)
+def _leaves_out(outline: Outline, pieces: Sequence[Piece]) -> bool:
+    """Whether a list skips words between its pieces, or ends before its last member."""
+    label = outline.label_before(pieces[0].extent.start)
+    gaps = (range(one.extent.stop, other.extent.start) for one, other in pairwise(pieces))
+    skipped = (at for gap in gaps if len(gap) <= 2 for at in gap)
+    return _stops_short(outline, pieces) or any(
+        _says_something(outline, at) and outline.texts[at].text != label for at in skipped
+    )
 
 
-def _slot_path(outline: Outline, piece: Piece) -> str:
-    return outline.slots[piece.extent[0]].partition(".")[0]
+def _says_something(outline: Outline, index: int) -> bool:
+    """More than a separator, a conjunction or a note."""
+    return len(outline.folded[index]) > 3 and outline.texts[index].text[0] not in "(["
+
+
+def _stops_short(outline: Outline, pieces: Sequence[Piece]) -> bool:
+    """Whether a list goes on after the last piece: in the same cell, or with more of its kind."""
+    last = pieces[-1]
+    later = range(last.extent.stop, min(last.extent.stop + 3, len(outline.texts)))
+    following = next((at for at in later if len(outline.folded[at]) > 3), None)
+    if not last.extent or following is None or not _says_something(outline, following):
+        return False
+    above = [last.element, *last.element.iterancestors()]
+    shared = next(outline.extent(each) for each in above if following in outline.extent(each))
+    start = next(at for at in shared if outline.folded[at] or at == following)
+    if outline.paths[following] == outline.paths[last.extent[-1]]:
+        return start >= pieces[0].extent.start - 1
+    label = outline.caption(pieces[0].extent.start)
+    is_cell = label is not None and outline.is_label(label) and start == pieces[0].extent.start
+    return is_cell and len(shared) <= 12 and last.element.tag in ("a", "span")
 
 
 def _declared(outline: Outline, pieces: Sequence[Piece], wanted: Expectation) -> float:
@@ -132,11 +141,17 @@ def _declared(outline: Outline, pieces: Sequence[Piece], wanted: Expectation) ->
 def _nearness(outline: Outline, piece: Piece) -> float:
     if not piece.extent or piece.element.tag == "title":
         return 0.7
-    distance = 0 if outline.heading in piece.extent else abs(piece.extent[0] - outline.heading)
+    distance = max(abs(end - outline.heading) for end in (piece.extent[0], piece.extent[-1]))
     return 1 / (1 + distance / 30)
 
 
-def _stray_share(filled: Sequence[tuple[Outline, Sequence[Piece]]]) -> float:
+def _unnamed(declared: Sequence[float]) -> float:
+    """The share of pages on which a rule that mostly reads a named element reads another."""
+    named = sum(match >= 0.7 for match in declared) / len(declared)
+    return 1 - named if named >= _USUAL else 0.0
+
+
+def _under_other_labels(filled: Sequence[tuple[Outline, Sequence[Piece]]]) -> float:
     """The share of pages on which a rule that mostly reads under one label reads under another."""
     labels = Counter(
         singular(fold(label))
@@ -144,4 +159,4 @@ def _stray_share(filled: Sequence[tuple[Outline, Sequence[Piece]]]) -> float:
         if pieces[0].extent and (label := outline.label_before(pieces[0].extent[0]))
     )
     usual = max(labels.values(), default=0)
-    return (labels.total() - usual) / len(filled) if usual >= 0.4 * len(filled) else 0.0
+    return (labels.total() - usual) / len(filled) if usual >= _USUAL * len(filled) else 0.0

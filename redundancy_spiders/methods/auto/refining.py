@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from redundancy_spiders.methods.auto.expectation import Span
+from redundancy_spiders.methods.auto.likeness import mean
 from redundancy_spiders.methods.auto.placement import Placement
 from redundancy_spiders.methods.auto.scoring import Evidence, Judge, Values
 from redundancy_spiders.methods.auto.sources import Source
@@ -116,10 +117,12 @@ class Refiner:
         values = tuple(refined if self._is_list else (texts[:1] for texts in refined))
         crowded = sum(kept != all_ for kept, all_ in zip(values, refined, strict=True))
         marks = (step.text for step in steps if isinstance(step, After | RemovePrefix))
-        costs = (self._cost(source, step) for step in steps)
+        waste = math.log(_length(source.texts) / _length(values)) if steps else 0.0
+        cost = self.parameters.step_cost * (sum(map(_size, steps)) + max(0.0, waste))
         placement = source.placement._replace(
             label=max([source.placement.label, *map(self.wanted.label_match, marks)]),
-            cost=source.placement.cost + sum(costs) + 0.15 * crowded / len(values),
+            cost=source.placement.cost + cost + 0.15 * crowded / len(values),
+            bent=source.placement.bent + self._bending(source, steps),
         )
         evidence = self.judge.weigh(values)
         score = self.judge.score(evidence, placement)
@@ -159,22 +162,38 @@ class Refiner:
             toggled = tuple(m for m in splits if m != mark) if mark in splits else (*splits, mark)
             yield (*cuts, Split(toggled)) if toggled else cuts
 
-    def _cost(self, source: Source, step: Step) -> float:
-        cost, is_bent = self.parameters.step_cost, False
+    def _bending(self, source: Source, steps: Steps) -> float:
+        bending, texts = 0.0, _flat(source) if steps else []
+        for step in steps:
+            cut = step.apply(texts)
+            if texts and cut != texts:
+                bending += self._bending_of(step, texts, source)
+            texts = cut
+        return bending
+
+    def _bending_of(self, step: Step, texts: list[str], source: Source) -> float:
+        """0 for a step that the template explains, up to 1 for one that only the seeds do."""
+        changed = mean(step.apply([text]) != [text] for text in texts)
         if isinstance(step, Split):
-            cost *= (1 + len(step.at)) / 2
             # Where the markup already parts the values, a separator is inside one of them.
-            is_listed = any(len(texts) > 1 for texts in source.texts) and step.at != ("\n",)
-            is_bent = is_listed or not {"/", " & ", " - "}.isdisjoint(step.at)
-        elif isinstance(step, After | AfterLast | Before | BeforeLast):
-            flat = _flat(source)
-            is_template = sum(step.text in text for text in flat) >= TEMPLATE_SHARE * len(flat)
-            is_label = isinstance(step, After) and self.wanted.label_match(step.text) > 0.5
-            is_remark = step.text == "\n" or (step.text in _TRAILERS and not self.wanted.is_prose)
-            is_bent = not (is_template or is_label or is_remark)
-        elif isinstance(step, RemoveNotes):
-            is_bent = self.wanted.is_prose
-        return cost + self.parameters.bent_step_cost * is_bent
+            is_listed = any(len(found) > 1 for found in source.texts) and step.at != ("\n",)
+            return is_listed or not {"/", " & ", " - "}.isdisjoint(step.at)
+        if isinstance(step, RemoveNotes):
+            return 1.0 if self.wanted.is_prose else 0.5 * changed
+        if not isinstance(step, After | AfterLast | Before | BeforeLast):
+            return 0.0
+        if step.text == " ":
+            return 1.0
+        is_template = sum(step.text in text for text in texts) >= TEMPLATE_SHARE * len(texts)
+        if is_template or (isinstance(step, After) and self.wanted.label_match(step.text) > 0.5):
+            return 0.0
+        if step.text == "\n" and not self._is_list:
+            return 0.0
+        return 0.7 * changed if step.text in _TRAILERS and not self.wanted.is_prose else 1.0
+
+
+def _size(step: Step) -> float:
+    return (1 + len(step.at)) / 2 if isinstance(step, Split) else 1
 
 
 @lru_cache(maxsize=1 << 16)

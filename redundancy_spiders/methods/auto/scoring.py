@@ -9,11 +9,12 @@ from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from redundancy_spiders.methods.auto.expectation import Expectation
-from redundancy_spiders.methods.auto.likeness import mean
+from redundancy_spiders.methods.auto.likeness import mean, tokens
 from redundancy_spiders.methods.auto.parameters import Parameters
 from redundancy_spiders.methods.auto.placement import Placement
 from redundancy_spiders.methods.auto.site import Site
 from redundancy_spiders.values.spelling import fold
+from redundancy_spiders.wrappers.candidates.cuts import TEMPLATE_SHARE
 
 Values: TypeAlias = tuple[tuple[str, ...], ...]
 """What a rule gives on each page."""
@@ -43,9 +44,9 @@ class Judge:
     def __init__(self, site: Site, wanted: Expectation, parameters: Parameters) -> None:
         self.site, self.wanted, self.parameters = site, wanted, parameters
         name = wanted.attribute.name
-        links = {page: link for page, link in site.links.items() if name in link.record.values}
+        links = {page: link for page, link in site.links.items() if name in link.values}
         examples = {page: link for page, link in links.items() if link.is_example}
-        self.known = {page: link.record.values[name] for page, link in links.items()}
+        self.known = {page: link.values[name] for page, link in links.items()}
         self.has_examples = bool(examples)
         self._weights = {
             page: link.weight * (1.0 if link.is_example or not examples else 0.1)
@@ -63,10 +64,16 @@ class Judge:
 
     def score(self, evidence: Evidence, placement: Placement) -> float:
         """For ranking: any rule earns something for well-formed values on many pages."""
-        agreement = self._trust * evidence.agreement * (0.5 + 0.5 * evidence.variety)
-        form = 1.0 + self.parameters.nearness * placement.nearness + 0.2 * evidence.fullness
+        # A page may not show what another site's record has, but it shows the user's example.
+        lenient = math.sqrt(evidence.agreement * evidence.agreement_where_given)
+        agreed = evidence.agreement if self.has_examples else lenient
+        agreement = self._trust * agreed * (0.5 + 0.5 * evidence.variety)
+        fullness = evidence.fullness * (0.2 + 0.4 * placement.label)
+        form = 1.0 + self.parameters.nearness * placement.nearness + fullness
         rest = (form + self._signs(evidence, placement)) * self._soundness(evidence)
-        return agreement + rest - placement.cost
+        kept = max(0.5, 1 - self.parameters.bent_cost * placement.bent)
+        # Examples show how the user wants values cut. A table only shows how another site cut them.
+        return agreement * (1 if self.has_examples else kept) + rest * kept - placement.cost
 
     def support(self, evidence: Evidence, placement: Placement) -> float:
         """For deciding whether the site shows the attribute at all: only real evidence counts."""
@@ -112,7 +119,7 @@ class Judge:
             known_words=words,
             typed=typed,
             headline=headline,
-            fit=fit,
+            fit=fit * (1 - self._residue(list(filled.values()))),
             coverage=len(filled) / len(values),
             variety=self._variety(list(filled.values())),
             fullness=1 - len(filled) / count,
@@ -131,6 +138,22 @@ class Judge:
         heading = f" {outline.folded[outline.heading]} " if outline.texts else ""
         stands_alone = value in outline.whole_texts
         return 0.4 * in_title + 0.3 * (words in heading) + 0.3 * (in_title and stands_alone)
+
+    def _residue(self, filled: Sequence[tuple[str, ...]]) -> float:
+        """What the template left in the values: words and marks that all have, but known ones lack."""
+        firsts = {found[0] for found in filled if not self.wanted.is_known(found[0])}
+        if (
+            len(firsts) < max(4, len(set(filled)) / 2)
+            or not self.wanted.is_text
+            or self.wanted.type == "url"
+        ):
+            return 0.0
+        counts = Counter(token for value in firsts for token in tokens(value))
+        left = sum(
+            count >= TEMPLATE_SHARE * len(firsts) and not self.wanted.is_usual(token)
+            for token, count in counts.items()
+        )
+        return 1 - 0.7 ** min(left, 3)
 
     def _variety(self, filled: Sequence[tuple[str, ...]]) -> float:
         """0 if the values are the template's own text. Names must differ on nearly every page."""

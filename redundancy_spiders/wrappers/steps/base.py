@@ -16,5 +16,7 @@ class TextStep(Part, frozen=True, tag_field="step", tag=_snake_case):
         raise NotImplementedError
 
     def __str__(self) -> str:
-        arguments = ", ".join(repr(getattr(self, name)) for name in self.__struct_fields__)
+        given = (getattr(self, name) for name in self.__struct_fields__)
+        spread = (each for value in given for each in (value if isinstance(value, tuple) else [value]))
+        arguments = ", ".join(repr(each) for each in spread if each is not None)
         return f"{self.__struct_config__.tag}({arguments})"
