@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import logging
 import sys
 
 from scrapy.crawler import Crawler
@@ -56,6 +57,8 @@ class Command(FetchingCommand):
         if args[0] not in spiders:
             raise UserError(f"There is no spider {args[0]}. Choose from {', '.join(spiders)}.")
         crawler = self.crawler_process.create_crawler(args[0])
+        # Scrapy otherwise builds two log records for each page, for its handler to throw away.
+        logging.getLogger("scrapy").setLevel(crawler.settings["LOG_LEVEL"])
         self.run_reactor(lambda: self.crawler_process.crawl(crawler, **opts.spargs))
         self._report(crawler)
 

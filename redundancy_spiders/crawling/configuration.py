@@ -48,12 +48,13 @@ def configure_replay(settings: BaseSettings) -> None:
     """No network and no waiting, whatever the command line asks for the live sites beside it."""
     _configure_any(settings)
     _remove(settings, "DOWNLOADER_MIDDLEWARES", _ONLY_FOR_THE_NETWORK)
-    _remove(settings, "SPIDER_MIDDLEWARES", ["urllength"])
+    _remove(settings, "SPIDER_MIDDLEWARES", ["depth", "metacopy", "urllength"])
     settings["DOWNLOAD_HANDLERS"].setdict(
         dict.fromkeys(("http", "https", "file"), _REPLAY), "cmdline"
     )
     settings.setdict({"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False}, "cmdline")
-    _add(settings["DOWNLOAD_SLOTS"], {STORED_SLOT: {"concurrency": 16}})
+    # There is no wait to hide, and a few trees at a time stay in the processor's cache.
+    _default(settings, {"CONCURRENT_REQUESTS": 4})
 
 
 def configure_sharing(settings: BaseSettings) -> None:

@@ -1,0 +1,106 @@
+"""Two workers, a real Redis and one SQL store."""
+
+import shutil
+import socket
+import sqlite3
+import subprocess
+import threading
+from collections import Counter
+from contextlib import ExitStack, closing
+
+import pytest
+
+from tests.crawling.films import crawl, film_site, numbers_in, write_wrapper
+from tests.support.runner import error_of, finish, start_scrapy
+
+redis = pytest.importorskip("redis")
+pytestmark = [
+    pytest.mark.service,
+    pytest.mark.skipif(not shutil.which("redis-server"), reason="redis-server is not installed"),
+]
+
+FILMS = 80
+
+
+@pytest.fixture
+def redis_url(tmp_path):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert any("Ready to accept" in line for line in server.stdout)
+            yield f"redis://127.0.0.1:{port}"
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def two_workers(tmp_path, serve, redis_url):
+    """Both are at work, and the site holds its answers until `go` is set."""
+    pages, asked, go = (
+        film_site(FILMS),
+        {name: threading.Event() for name in "ab"},
+        threading.Event(),
+    )
+
+    def site(visit):
+        if visit.path.startswith("/film/"):
+            asked[visit.headers["X-Worker"]].set()
+            go.wait()
+        return pages.get(visit.path)
+
+    server, wrapper = serve(site), write_wrapper(tmp_path / "wrapper.json")
+    shared = ["crawl", "site", "-a", f"source={server.url}/", "-a", f"wrapper={wrapper}"]
+    shared += ["-s", f"REDIS_URL={redis_url}", "-s", "STORE=sqlite:///items.db"]
+    with ExitStack() as cleanup:
+        cleanup.callback(go.set)
+        workers = []
+        for name in asked:
+            workers.append(start_scrapy(*shared, "-a", f"headers=X-Worker: {name}", cwd=tmp_path))
+            cleanup.callback(workers[-1].kill)
+            assert asked[name].wait(50)
+        yield server, workers, go
+
+
+def stored_titles(folder):
+    with closing(sqlite3.connect(folder / "items.db")) as database:
+        return Counter(title for (title,) in database.execute("SELECT title FROM movies"))
+
+
+EACH_ONCE = Counter(f"Film {number}" for number in range(FILMS))
+
+
+def test_two_workers_fetch_and_store_each_item_once(tmp_path, two_workers, redis_url):
+    server, workers, go = two_workers
+    go.set()
+    results = [finish(worker) for worker in workers]
+    assert [result.returncode for result in results] == [0, 0], results
+    assert stored_titles(tmp_path) == EACH_ONCE
+    assert sum(path.startswith("/film/") for path in server.paths) == FILMS
+
+    crawl(tmp_path, server.url + "/", "-s", f"REDIS_URL={redis_url}", "-a", "headers=X-Worker: a")
+    assert numbers_in(tmp_path / "items.jsonl") == list(range(FILMS)), "a new crawl starts afresh"
+
+
+def test_a_killed_workers_pages_are_done_by_the_other(tmp_path, two_workers, redis_url):
+    _, (killed, survivor), go = two_workers
+    killed.kill()
+    finish(killed)
+    client = redis.Redis.from_url(redis_url)
+    # As if its silence had already lasted. The survivor's next heartbeat renews its own key.
+    client.delete(*client.keys("*:alive:*"))
+    go.set()
+    result = finish(survivor)
+    assert result.returncode == 0, result.stderr
+    assert "A worker has died" in result.stderr
+    assert stored_titles(tmp_path) == EACH_ONCE
+
+
+def test_losing_redis_is_one_line(two_workers, redis_url):
+    _, workers, go = two_workers
+    redis.Redis.from_url(redis_url, retry=None).shutdown(nosave=True)
+    go.set()
+    for worker in workers:
+        assert "Check REDIS_URL" in error_of(finish(worker))
