@@ -1,0 +1,147 @@
+"""WEIR: a rule is right when another site's rule gives the same values for the same entities.
+
+Bronzi et al. (2013), "Extraction and Integration of Partially Overlapping Web Sources", as
+Serafini (2015) describes it in section 3.4.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from redundancy_spiders.domains.model import Attribute, Domain
+from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
+from redundancy_spiders.methods.weir.columns import read_columns
+from redundancy_spiders.methods.weir.generation import generate_rules
+from redundancy_spiders.methods.weir.identifiers import Identified, identify
+from redundancy_spiders.methods.weir.lists import widened
+from redundancy_spiders.methods.weir.mappings import Group, create_mappings, without_weak_rules
+from redundancy_spiders.methods.weir.naming import name_groups
+from redundancy_spiders.methods.weir.pairs import Site, close_pairs
+from redundancy_spiders.methods.weir.parameters import Parameters
+from redundancy_spiders.values.spelling import name_key
+from redundancy_spiders.wrappers.model import Wrapper
+
+
+class Weir(Method):
+    name = "weir"
+
+    def __init__(self, parameters: Parameters | None = None) -> None:
+        self._parameters = parameters or Parameters()
+
+    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
+        parameters = self._parameters
+        identifier = _identifier(domain)
+        if reason := _why_impossible(samples, domain, identifier):
+            return {sample.site: Failed(reason) for sample in samples}
+        # 3. Find each page's identifier. It goes first, so that 1 and 2 read only shared pages.
+        identified = identify(samples, domain.known_values(identifier), parameters)
+        shared = {site: self._shared_names(site, identified) for site in sorted(identified)}
+        # 1. Generate the rules. 2. Filter them.
+        sites = {
+            site: self._read_site(site, identified[site], names)
+            for site, names in shared.items()
+            if names
+        }
+        # 4. Remove the weak rules.
+        pairs = without_weak_rules(close_pairs(list(sites.values()), parameters), parameters)
+        # 5. Create the mappings.
+        groups = [widened(group, sites, parameters) for group in create_mappings(pairs)]
+        # 6. Collect the values: each site's rules become its wrapper.
+        names = {key for each in identified.values() for key in each.pages}
+        named = name_groups(groups, domain, identifier, names)
+        return {
+            sample.site: self._wrapper(sample.site, domain, named)
+            or Failed(self._why_failed(sample, identified, len(domain.known_values(identifier))))
+            for sample in samples
+        }
+
+    def wanted_names(self, samples: Sequence[Sample], domain: Domain) -> dict[str, set[str]]:
+        """The names on the other sites, for each site that shares too few with one of them."""
+        identifier = _identifier(domain)
+        if _why_impossible(samples, domain, identifier):
+            return {}
+        identified = identify(samples, domain.known_values(identifier), self._parameters)
+        wanted: dict[str, set[str]] = {}
+        for site in (sample.site for sample in samples):
+            own = identified[site].pages.keys() if site in identified else set[str]()
+            for other, found in identified.items():
+                if other != site and len(found.pages.keys() & own) < self._parameters.most_shared:
+                    unseen = (name for name in found.column.texts if name_key(name) not in own)
+                    wanted.setdefault(site, set()).update(unseen)
+        return {site: names for site, names in wanted.items() if names}
+
+    def _shared_names(self, site: str, identified: Mapping[str, Identified]) -> list[str]:
+        """The entities to compare a site on. Those on most sites serve most comparisons."""
+        names: set[str] = set()
+        for other in identified.keys() - {site}:
+            both = identified[site].pages.keys() & identified[other].pages.keys()
+            if len(both) >= self._parameters.least_shared:
+                ranked = sorted(
+                    both, key=lambda key: (-sum(key in e.pages for e in identified.values()), key)
+                )
+                names.update(ranked[: self._parameters.most_shared])
+        return sorted(names)
+
+    def _read_site(self, site: str, found: Identified, names: Sequence[str]) -> Site:
+        pages = [found.pages[key] for key in names]
+        nodes = {page: page.texts for page in pages[: self._parameters.generating_pages]}
+        columns = read_columns(
+            site, generate_rules(nodes, self._parameters), pages, self._parameters
+        )
+        return Site(site, {key: row for row, key in enumerate(names)}, columns)
+
+    def _wrapper(
+        self, site: str, domain: Domain, named: Mapping[Group, Attribute]
+    ) -> Learned | None:
+        fields = {}
+        missing = dict.fromkeys(domain.attributes, "No two of the sites agree on it.")
+        for group, attribute in named.items():
+            others = ", ".join(sorted(group.columns.keys() - {site}))
+            if site in group.columns:
+                rule = group.columns[site].rule
+                fields[attribute.name] = field_for(
+                    attribute, [rule], None, [f"agrees with {others}"]
+                )
+                missing.pop(attribute.name, None)
+            else:
+                missing[attribute.name] = (
+                    f"Nothing on this site agrees with its values on {others}."
+                )
+        return Learned(Wrapper(site, domain.name, self.name, fields, missing)) if fields else None
+
+    def _why_failed(self, sample: Sample, identified: Mapping[str, Identified], seeds: int) -> str:
+        if sample.site not in identified:
+            return (
+                f"Fewer than {self._parameters.least_identifiers} of the {len(sample.pages)} pages "
+                f"are about one of the {seeds} known names or an entity of another site. "
+                "Add names that this site has to the seeds."
+            )
+        own = identified[sample.site].pages.keys()
+        counts = [
+            f"{len(own & each.pages.keys())} with {other}"
+            for other, each in sorted(identified.items())
+            if other != sample.site
+        ]
+        return (
+            f"The sites have too little in common: of its {len(own)} entities, this one shares "
+            f"{', '.join(counts) or '0 with the others'}, and WEIR needs "
+            f"{self._parameters.least_shared} on which two sites agree. "
+            "Raise --sample, or add a site that overlaps it."
+        )
+
+
+def _identifier(domain: Domain) -> str:
+    """The attribute that names an entity: the one that says so, or else the first."""
+    ranked = sorted(domain.attributes.values(), key=lambda attribute: not attribute.identifies)
+    return ranked[0].name if ranked else ""
+
+
+def _why_impossible(samples: Sequence[Sample], domain: Domain, identifier: str) -> str | None:
+    if len(samples) < 2:
+        return (
+            f"WEIR compares sites, so it needs 2 or more and was given {len(samples)}. "
+            "Add a site about the same things, or try --method auto."
+        )
+    if not identifier or not domain.known_values(identifier):
+        return "WEIR starts from about ten titles or names, and has 0. Give them with --seeds."
+    return None

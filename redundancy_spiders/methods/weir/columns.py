@@ -1,0 +1,166 @@
+"""Step 2: what each rule reads on a site's pages, without the rules that cannot be attributes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from statistics import median
+from typing import TypeAlias, cast
+
+from lxml import etree
+
+from redundancy_spiders.methods.cleaning import LIST_SEPARATORS, cuts, without_placeholders
+from redundancy_spiders.methods.weir.generation import Candidate, Family
+from redundancy_spiders.methods.weir.parameters import Parameters
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.text import Element, squeeze
+from redundancy_spiders.values.distance import TELLING_TYPES, Value, infer_type, parse
+from redundancy_spiders.values.notation import infer_notation
+from redundancy_spiders.values.types import find_all
+from redundancy_spiders.wrappers.rules import Rule, refine
+from redundancy_spiders.wrappers.steps import Step
+from redundancy_spiders.wrappers.steps.cutting import Split, Take
+from redundancy_spiders.wrappers.steps.reading import Find
+
+Place: TypeAlias = tuple[Element, bool]
+"""A text node as lxml knows it: an element, and whether the text is its tail."""
+Cells: TypeAlias = tuple[tuple[str, ...], ...]
+"""The values on each page."""
+
+_MOST_CUTS = 2
+_PROBED_TEXTS = 10
+_SHORT_TEXT = 60  # Only a text this short is a list of values or a typed value with a remark.
+
+
+@dataclass(eq=False)
+class Column:
+    """A rule of one site, with what it reads."""
+
+    site: str
+    candidate: Candidate
+    steps: tuple[Step, ...]
+    cells: Cells
+    places: tuple[frozenset[Place], ...]
+    labels: list[Candidate] = field(default_factory=list)
+    """The rules from a label that read the same."""
+
+    @property
+    def rule(self) -> Rule:
+        return Rule(self.candidate.xpath, self.steps)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [text for cell in self.cells for text in cell]
+
+    @cached_property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+    @property
+    def is_list(self) -> bool:
+        return len(self.texts) > self.filled
+
+    @cached_property
+    def type(self) -> str:
+        return infer_type(set(self.texts))
+
+    @cached_property
+    def values(self) -> list[list[Value]]:
+        notation = infer_notation(self.type, self.texts)
+        return [[parse(text, self.type, notation) for text in cell] for cell in self.cells]
+
+    def then(self, *steps: Step) -> Column:
+        cells = tuple(tuple(refine(list(cell), steps)) for cell in self.cells)
+        return replace(self, steps=self.steps + steps, cells=cells, labels=list(self.labels))
+
+
+def read_columns(
+    site: str, candidates: Iterable[Candidate], pages: Sequence[Page], parameters: Parameters
+) -> list[Column]:
+    """The plausible columns and their pieces. Of those that read the same, the preferred stays."""
+    reader = _Reader(pages)
+    whole = (reader.read(site, candidate) for candidate in candidates)
+    columns = _distinct(column for column in whole if _is_plausible(column, parameters))
+    fresh = columns
+    for _ in range(_MOST_CUTS):
+        pieces = (piece for column in fresh for piece in _pieces(column))
+        known = len(columns)
+        columns = _distinct([*columns, *(p for p in pieces if _is_plausible(p, parameters))])
+        fresh = columns[known:]
+    return columns
+
+
+class _Reader:
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self._pages = pages
+        self._anchors: dict[str, list[list[Element]]] = {}
+
+    def read(self, site: str, candidate: Candidate) -> Column:
+        anchor, route = candidate.anchor, candidate.route
+        if (candidate.label and not candidate.steps) or candidate.family is Family.PIVOT:
+            # lxml cannot start from a text node, so start from the pivot's parent.
+            anchor, route = f"{anchor}/..", f"{anchor[anchor.index('text()[') :]}/{route}"
+        if anchor not in self._anchors:
+            find = etree.XPath(anchor)
+            self._anchors[anchor] = [find(page.root) for page in self._pages]
+        follow = etree.XPath(route)
+        cells, places = [], []
+        for starts in self._anchors[anchor]:
+            nodes = [node for start in starts for node in follow(start) if not node.isspace()]
+            cells.append(tuple(refine(list(map(squeeze, nodes)), candidate.steps)) if nodes else ())
+            places.append(frozenset(cast(Place, (n.getparent(), n.is_tail)) for n in nodes))
+        labels = [candidate] if candidate.label else []
+        column = Column(site, candidate, candidate.steps, tuple(cells), tuple(places), labels)
+        dropping = without_placeholders(column.texts)
+        return column.then(*dropping) if dropping else column
+
+
+def _is_plausible(column: Column, parameters: Parameters) -> bool:
+    filled = [cell for cell in column.cells if cell]
+    return (
+        len(filled) >= parameters.least_filled * len(column.cells)
+        and len(set(filled)) > 1
+        and median(map(len, filled)) <= parameters.longest_list
+        and median(map(len, column.texts)) <= parameters.longest_value
+    )
+
+
+def _distinct(columns: Iterable[Column]) -> list[Column]:
+    kept: dict[Cells, Column] = {}
+    for column in columns:
+        first = kept.setdefault(column.cells, column)
+        first.labels += [label for label in column.labels if label not in first.labels]
+    return list(kept.values())
+
+
+def _pieces(column: Column) -> Iterator[Column]:
+    """The columns that stand inside this one's texts."""
+    if column.type == "date":
+        yield column.then(Find("year"), Take(0))
+    if column.type != "text":
+        yield column.then(Find(column.type), Take(0))
+        return
+    yield from (column.then(cut) for cut in cuts(column.texts))
+    if column.is_list:
+        yield column.then(Take(0))
+    if median(map(len, column.texts)) > _SHORT_TEXT:
+        return
+    yield from (column.then(Find(name), Take(0)) for name in _types_inside(column))
+    marks = Counter(mark for text in column.texts for mark in LIST_SEPARATORS if mark in text)
+    if separators := tuple(mark for mark in LIST_SEPARATORS if marks[mark] > 1):
+        yield column.then(Split(separators))
+
+
+def _types_inside(column: Column) -> list[str]:
+    """The types, other than a bare number, of which most pages show a value somewhere."""
+    probes = [" | ".join(cell) for cell in column.cells if cell][:_PROBED_TEXTS]
+    numeric = [text for text in probes if any(map(str.isdigit, text))]
+    if 2 * len(numeric) <= len(probes):
+        return []
+    return [
+        name
+        for name in TELLING_TYPES
+        if name != "number" and 2 * sum(bool(find_all(name, t)) for t in numeric) > len(probes)
+    ]

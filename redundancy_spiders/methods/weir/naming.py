@@ -1,0 +1,84 @@
+"""One readable name for each discovered attribute, the same on every site."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import count
+
+from redundancy_spiders.domains.model import Attribute, Domain
+from redundancy_spiders.methods.weir.mappings import Group
+from redundancy_spiders.values.spelling import fold, name_key
+from redundancy_spiders.values.types import read
+
+_RESERVED = frozenset({"url", "site", "link"})
+_KNOWN_SHARE = 0.3  # Of a group's distinct values, to take an attribute's name without its label.
+_READABLE_SHARE = 0.8
+_LABEL_WORDS = 4
+_LABEL_DISTANCE = 2
+
+
+def name_groups(
+    groups: Sequence[Group], domain: Domain, identifier: str, names: Collection[str]
+) -> dict[Group, Attribute]:
+    """The domain's attributes in its own order, then new ones named after the pages' labels.
+
+    `names` are the keys of the entities' names, which are known values of `identifier`.
+    """
+    fits = []
+    for attribute in domain.attributes.values():
+        known = set(map(name_key, domain.known_values(attribute.name)))
+        known |= set(names) if attribute.name == identifier else set()
+        fits += [(_fit(group, attribute, known), attribute, group) for group in groups]
+    taken: dict[str, Group] = {}
+    for fit, attribute, group in sorted(fits, key=lambda each: -each[0]):
+        if fit and attribute.name not in taken and group not in taken.values():
+            taken[attribute.name] = group
+    named = {taken[name]: each for name, each in domain.attributes.items() if name in taken}
+    used = {*_RESERVED, *domain.attributes}
+    for group in groups:
+        if group not in named:
+            name = next(name for name in _new_names(group) if name not in used)
+            used.add(name)
+            named[group] = Attribute(name, is_list=group.is_list)
+    return named
+
+
+def labels_of(group: Group) -> list[str]:
+    """The labels beside a group's values: those that most sites put nearest come first."""
+    scores: Counter[str] = Counter()
+    for column in group.columns.values():
+        nearest: dict[str, float] = {}
+        for rule in column.labels:
+            label = fold(rule.label)
+            is_label = rule.length <= _LABEL_DISTANCE and len(label.split()) <= _LABEL_WORDS
+            if label and is_label:
+                weight = (2 if rule.label.endswith((":", "：")) else 1) / (1 + rule.length)
+                nearest[label] = max(nearest.get(label, 0), weight)
+        scores.update(nearest)
+    return sorted(scores, key=lambda label: (-scores[label], len(label), label))
+
+
+def _fit(group: Group, attribute: Attribute, known: set[str]) -> float:
+    """How well the labels and the values show the group to be this attribute. 0 is not at all."""
+    texts = {text for column in group.columns.values() for text in column.texts}
+    readings = [reading for text in texts if (reading := read(attribute.type, text))]
+    if len(readings) < _READABLE_SHARE * len(texts):
+        return 0
+    types = {column.type for column in group.columns.values()}
+    is_labelled = not set(map(fold, [attribute.name, *attribute.labels])).isdisjoint(
+        labels_of(group)
+    )
+    is_typed = attribute.type in types - {"text", "number"}
+    share = sum(name_key(text) in known for text in texts) / len(texts)
+    return is_labelled + is_typed + share if is_labelled or is_typed or share >= _KNOWN_SHARE else 0
+
+
+def _new_names(group: Group) -> Iterator[str]:
+    types = Counter(column.type for column in group.columns.values())
+    kind = types.most_common(1)[0][0]
+    labels = [label.replace(" ", "_") for label in labels_of(group)[:1]]
+    # A year is often cut from a date, or stands after something else's label.
+    stem = kind if kind == "year" or not labels else labels[0]
+    yield stem
+    yield from (f"{stem}_{number}" for number in count(2))
