@@ -92,7 +92,8 @@ def _readings(pair: Dependency, column: Column) -> Iterator[_Reading]:
     yield _Reading(heading.then(first_word, label=heading.label))
 
     known: tuple[Column, ...] = ()
-    if any(map(general.telling_phrases.first, heading.firsts)):
+    is_one_text = share(heading.values, lambda texts: len(texts) > 1) < PARAMETERS.usual
+    if is_one_text and any(map(general.telling_phrases.first, heading.firsts)):
         known = (heading.then(OneOf(general.telling_values)),)
         place = _place_of_unknown(pair, heading.firsts)
         by_place = () if place is None else (heading.then(Split((" ",)), Take(place)),)

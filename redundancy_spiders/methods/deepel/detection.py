@@ -1,4 +1,4 @@
-"""Whether a page lists records, and HDD: which domain they belong to."""
+"""Telling a page that lists records from a page about one."""
 
 from __future__ import annotations
 
@@ -17,7 +17,6 @@ from redundancy_spiders.pages.text import TextNode
 _CHROME_TAGS = ("a", "nav", "header", "footer", "label", "button", "head")
 _GENERAL_PAGE_TYPES = ("", "website", "article", "object", "blog", "product.group")
 _AFTER_HEADLINE = 15  # Texts.
-_PAGES_TO_DETECT = 3
 
 
 def lists_records(page: Page, domain: Domain) -> bool:
@@ -115,26 +114,3 @@ def _is_content(node: TextNode) -> bool:
 
 def _size(nodes: Iterable[TextNode]) -> int:
     return sum(len(node.text) for node in nodes)
-
-
-def detect_domain(pages: Sequence[Page], domains: Iterable[Domain]) -> Domain | None:
-    """HDD: the domain whose mandatory attributes the pages' records show, if there is one."""
-    fits = {domain: _fit(pages[:_PAGES_TO_DETECT], knowledge_of(domain)) for domain in domains}
-    best = max(fits, key=fits.__getitem__, default=None)
-    return best if best and fits[best] else None
-
-
-def _fit(pages: Sequence[Page], knowledge: Knowledge) -> float:
-    """The attributes that a record shows, the mandatory ones counting most. 0 if too few do."""
-    marked = [MarkedPage(page, knowledge) for page in pages]
-    structure = StructureFinder(marked, knowledge).most_repeated()
-    if structure is None:
-        return 0.0
-    page_of = {page.page.root: page for page in marked}
-    signs = [page_of[rows[0].getroottree().getroot()].signs_in(rows) for rows in structure.records]
-    mandatory = {concept.name for concept in knowledge.mandatory}
-    matches = sum(len(each & mandatory) for each in signs) / len(signs)
-    shown = sum(map(len, signs)) / len(signs)
-    if matches < 2 * PARAMETERS.least_coverage or shown < 1.5:
-        return 0.0
-    return shown + 2 * matches * any(concept.attribute.mandatory for concept in knowledge)

@@ -76,8 +76,8 @@ def _tests(start: Element) -> Iterator[str]:
             path = "/".join(map(name_test, steps))
             yield path
             yield from (f"{path}[{test}]" for test in islice(own_tests(inner), 1))
-    for tag, count in Counter(map(name_test, start.iterchildren(etree.Element))).items():
-        yield f"count({tag})={count}"
+    if cells := len(start.findall("td")):
+        yield f"count(td)={cells}"
     for height, above in enumerate(start.iterancestors()):
         axis = "ancestor" if height else "parent"
         yield from (f"{axis}::{name_test(above)}[{test}]" for test in islice(own_tests(above), 1))

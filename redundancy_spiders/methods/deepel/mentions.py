@@ -11,7 +11,7 @@ from statistics import median
 from redundancy_spiders.methods.deepel.knowledge import Concept, markup_words
 from redundancy_spiders.methods.deepel.listing import Listing
 from redundancy_spiders.methods.deepel.parameters import PARAMETERS
-from redundancy_spiders.pages.paths import lineage
+from redundancy_spiders.pages.paths import indexed_step, lineage
 from redundancy_spiders.pages.text import Element, TextNode, text_nodes, text_of
 from redundancy_spiders.values import qualifiers
 from redundancy_spiders.values.numbers import NUMBER
@@ -69,16 +69,22 @@ def mentions_in(listing: Listing, index: int, concept: Concept) -> Iterator[Ment
         else:
             text = _with_unit(concept, node, around)
             readings, is_bare = _readings(concept, text)
-        cell = record.index(path[0]) if path and path[0].tag == "td" else None
-        spot = (tuple(e.tag for e in path), cell, node.parent.get("class"), node.position, is_bare)
+        spot = (_spot(path), node.position, is_bare)
         for rank, reading in enumerate(readings):
-            before = _CLAUSE_END.split(text[: reading.start])[-1][-_CONTEXT:].strip()
-            after = _CLAUSE_END.split(text[reading.end :])[0][:_CONTEXT].strip()
+            start = readings[rank - 1].end if rank else 0
+            end = readings[rank + 1].start if rank + 1 < len(readings) else None
+            before = _CLAUSE_END.split(text[start : reading.start])[-1][-_CONTEXT:].strip()
+            after = _CLAUSE_END.split(text[reading.end : end])[0][:_CONTEXT].strip()
             if not any(map(str.isalnum, text[: reading.start])):
                 before = (listing.label_before(nodes, position) or "") + before
             if not after and following and following.text.startswith("/"):
                 after = following.text
             yield Mention(reading, node, (spot, rank), before, after, around, is_bare)
+
+
+def _spot(path: Sequence[Element]) -> tuple[str, ...]:
+    """An element's classes from its record down, or its position where it has none."""
+    return tuple(element.get("class") or indexed_step(element) for element in path[-2:])
 
 
 def _close_around(node: TextNode, path: Sequence[Element]) -> list[Element]:

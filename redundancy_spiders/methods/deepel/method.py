@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
-from redundancy_spiders.methods.deepel.columns import Labelling, columns_of
+from redundancy_spiders.methods.deepel.columns import Labelling, columns_of, share
 from redundancy_spiders.methods.deepel.dependency import implication, label_pair
 from redundancy_spiders.methods.deepel.knowledge import Knowledge, knowledge_of
 from redundancy_spiders.methods.deepel.links import link_rule
@@ -22,10 +22,14 @@ from redundancy_spiders.methods.deepel.slots import slots_of
 from redundancy_spiders.methods.deepel.structure import StructureFinder
 from redundancy_spiders.methods.deepel.wording import label_texts
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.text import Element, text_nodes
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.records import Records
 
 T = TypeVar("T")
+
+_PAGES_TO_DETECT = 2
+_RECORDS_TO_DETECT = 20
 
 
 class DeepEl(Method):
@@ -70,6 +74,36 @@ class DeepEl(Method):
             records=replace(records, link=link_rule(listing, _names(labellings, listing))),
         )
         return Learned(wrapper)
+
+
+def detect_domain(pages: Sequence[Page], domains: Iterable[Domain]) -> Domain | None:
+    """HDD: the domain whose mandatory attributes the pages' records show, if there is one."""
+    fits = {
+        domain: _fit(spread(pages, _PAGES_TO_DETECT), knowledge_of(domain)) for domain in domains
+    }
+    best = max(fits, key=fits.__getitem__, default=None)
+    return best if best and fits[best] else None
+
+
+def _fit(pages: Sequence[Page], knowledge: Knowledge) -> float:
+    """The confidence in a domain's labels, the mandatory ones counting double. 0 without one."""
+    records = find_records(pages, knowledge)
+    nodes = [node for page in pages for node in records.nodes(page)] if records else []
+    labellings = label(Listing(spread(nodes, _RECORDS_TO_DETECT), knowledge)) if nodes else {}
+    telling = {
+        c.name for c in knowledge.mandatory if c.attribute.mandatory or not c.attribute.identifies
+    }
+    if len(labellings) < 2 or telling.isdisjoint(labellings) or not _are_records(nodes):
+        return 0.0
+    return sum(
+        labelling.confidence * (1 + knowledge.concepts[name].attribute.mandatory)
+        for name, labelling in labellings.items()
+    )
+
+
+def _are_records(nodes: Sequence[Element]) -> bool:
+    """Whether they are more than the entries of a filter, which have one text each."""
+    return share(nodes, lambda node: len(text_nodes(node)) > 1) >= PARAMETERS.usual
 
 
 def find_records(pages: Sequence[Page], knowledge: Knowledge) -> Records | None:

@@ -28,6 +28,7 @@ from redundancy_spiders.wrappers.steps.reading import Find
 from redundancy_spiders.wrappers.steps.vocabulary import Counted, JoinCents, Labelled
 
 _MOST_RULES = 3
+_DECISIVE = -2.0
 _STRAY = -1.0  # The merit of a value that is no plausible mention.
 
 
@@ -78,7 +79,9 @@ def _merits(
         others = [value for labelling in taken for value in labelling.values[index]]
         for mention in in_record:
             weighed[mention] = dict(signs(concept, mention, in_record, others))
-            places[mention.place].append(mention)
+            # What is plainly something else says nothing of the others in its place.
+            is_ruled_out = min(weighed[mention].values()) <= _DECISIVE
+            places[mention.place, is_ruled_out].append(mention)
     judged = {}
     for there in places.values():
         if there[0].is_bare and look_measured(concept, there):

@@ -31,20 +31,28 @@ def label_texts(
 ) -> dict[str, Labelling]:
     """The best pairs of attribute and column first, so that no text gets two labels."""
     pairs = [
-        (concept.name, judge(concept, form, listing))
+        (concept, labelling)
         for concept in concepts
         for column in columns
         if len(column.firsts) >= listing.fewest
         for form in _forms(concept, column)
+        if (labelling := judge(concept, form, listing)).score >= PARAMETERS.least_evidence
     ]
+    by_score = sorted(pairs, key=lambda pair: -pair[1].score)
+    # A heading may hold more than the name, which shows only if the others choose first.
+    name_last = sorted(by_score, key=lambda pair: pair[0].attribute.identifies)
+    choices = [_assigned(order, taken) for order in (by_score, name_last)]
+    return max(choices, key=lambda chosen: sum(each.score for each in chosen.values()))
+
+
+def _assigned(
+    pairs: Sequence[tuple[Concept, Labelling]], taken: Sequence[Labelling]
+) -> dict[str, Labelling]:
     chosen: dict[str, Labelling] = {}
-    for name, labelling in sorted(pairs, key=lambda pair: -pair[1].score):
-        if labelling.score < PARAMETERS.least_evidence:
-            break
-        if name not in chosen and not any(
-            _overlap(labelling, o) for o in [*taken, *chosen.values()]
-        ):
-            chosen[name] = labelling
+    for concept, labelling in pairs:
+        rivals = [*taken, *chosen.values()]
+        if concept.name not in chosen and not any(_overlap(labelling, each) for each in rivals):
+            chosen[concept.name] = labelling
     return chosen
 
 
@@ -118,12 +126,14 @@ def signs_of_heading(column: Column, listing: Listing) -> Iterator[Sign]:
     tags = {element.tag for element in (*slot.wrapping, *islice(slot.element.iterancestors(), 2))}
     yield "it is a heading", 1.2 if tags & HEADING_TAGS else 0.3 * bool(tags & {"b", "strong"})
     yield "it is a link", 1.0 * ("a" in tags)
-    leads = [
-        lead.startswith(values[0]) or values[0].startswith(lead)
+    firsts = [
+        1.0
+        if values[0].startswith(lead) or lead.startswith(values[0])
+        else 0.7 * (values[0] in lead)
         for values, lead in zip(column.values, listing.leads, strict=True)
         if values and lead
     ]
-    yield "it comes first", 1.3 * share(leads, bool)
+    yield "it comes first", 1.3 * fmean(firsts or [0])
 
 
 def _flaws(concept: Concept, column: Column, listing: Listing) -> Iterator[float]:
