@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scrapy import Spider
+from scrapy.utils.conf import closest_scrapy_cfg
 from scrapy.utils.project import data_path
 
 from redundancy_spiders.crawling.command import FetchingCommand
@@ -71,7 +72,7 @@ class TrainingRun:
         is_rendered = self._fetching.command.settings.getbool("PLAYWRIGHT_ENABLED")
         identity = [lasting_location(site.location or ""), str(is_rendered)]
         identity += sorted(self._fetching.arguments)
-        return SampleCache(Path(data_path("samples")), identity, self._fetching.fresh)
+        return SampleCache(_cache_folder(), identity, self._fetching.fresh)
 
     async def _sample(self, bars: Bars) -> None:
         sites = list(self._caches)
@@ -106,3 +107,8 @@ class TrainingRun:
             raise spider.error
         if obstacle := spider.obstacle():
             self._obstacles[site] = obstacle
+
+
+def _cache_folder() -> Path:
+    """Beside Scrapy's own data. An installed command has settings, but no project folder."""
+    return Path(data_path("samples")) if closest_scrapy_cfg() else Path(".scrapy", "samples")
