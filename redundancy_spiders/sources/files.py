@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import mimetypes
 import os
+import stat
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import IO
 from urllib.parse import unquote_to_bytes
@@ -25,6 +27,9 @@ class Tree:
 
     def __init__(self, root: Path) -> None:
         self._root = root.resolve()
+        self._real_folder = lru_cache(maxsize=1024)(
+            lambda folder: Path(os.path.realpath(self._root / folder))
+        )
 
     def names(self, folder: str = "") -> Iterator[str]:
         """Every file that is not hidden, in order of name. No link to a folder is followed."""
@@ -43,11 +48,17 @@ class Tree:
 
     def path(self, name: str) -> Path | None:
         """The real path of a regular file, unless `..` or a link takes it out of the root."""
+        folder, _, file = name.rpartition("/")
         try:
-            path = Path(os.path.realpath(self._root / name))
-            return path if path.is_relative_to(self._root) and path.is_file() else None
-        except (OSError, ValueError):  # The name is too long, or holds a NUL.
+            path = self._real_folder(folder) / file
+            mode = path.lstat().st_mode
+            if stat.S_ISLNK(mode):
+                path = Path(os.path.realpath(path))
+                mode = path.stat().st_mode
+        except (OSError, ValueError):  # It is missing, or its name is too long or holds a NUL.
             return None
+        is_inside = path.parts[: len(self._root.parts)] == self._root.parts
+        return path if is_inside and stat.S_ISREG(mode) and ".." not in path.parts else None
 
     def has_folder(self, name: str) -> bool:
         """Whether a folder of this name, and not a link to one, stands right under the root."""

@@ -65,23 +65,21 @@ class Mirror(IndexedArchive):
     def _index_files(self) -> None:
         """Add the saved pages that the cache lacks, then the redirects, which link to them."""
         has_comments = any(marks.mirrored_from(head) for _, head in _sample(self._tree))
-        for name in self._unindexed():
-            head = self._head(name)
-            if entry := self._saved_entry(name, head, has_comments):
-                self._addresses.add(name, entry.url, entry.status)
-                if entry.status != 302:
-                    self._add(entry)
-        for name in self._unindexed():
-            known = self._addresses.known(name)
-            if known and (link := marks.stub_target(self._head(name))):
-                target = self._addresses.target(name, link) or resolved(known[0], link)
-                self._add(Entry(known[0], 302, location=target))
-
-    def _unindexed(self) -> Iterator[str]:
+        stubs = []
         for name in _saved_pages(self._tree):
             known = self._addresses.known(name)
-            if not known or (entry := self._find(known[0])) is None or entry.file != name:
-                yield name
+            if known and (cached := self._find(known[0])) and cached.file == name:
+                continue
+            head = self._head(name)
+            if entry := self._saved_entry(name, head, known, has_comments):
+                self._addresses.add(name, entry.url, entry.status)
+                if link := marks.stub_target(head):
+                    stubs.append((name, entry.url, link))
+                else:
+                    self._add(entry)
+        for name, url, link in stubs:
+            target = self._addresses.target(name, link) or resolved(url, link)
+            self._add(Entry(url, 302, location=target))
 
     def _head(self, name: str) -> bytes:
         """Enough of a file to hold its marks, which a long preamble may push far down."""
@@ -92,12 +90,14 @@ class Mirror(IndexedArchive):
             return self._tree.head(name, MAX_PAGE_BYTES)
         return head
 
-    def _saved_entry(self, name: str, head: bytes, has_comments: bool) -> Entry | None:
+    def _saved_entry(
+        self, name: str, head: bytes, known: tuple[str, int] | None, has_comments: bool
+    ) -> Entry | None:
         """A file's URL is in its comment, else in the log, else its path suggests one."""
-        url, status = self._addresses.known(name) or (None, None)
+        url, status = known or (None, None)
         if commented := marks.mirrored_from(head):
             url = self._with_scheme(commented, logged=url)
-            status = 302 if marks.stub_target(head) else 200
+            status = 200
         elif not url:
             url = self._addresses.guess(name)
             status = 404 if not head or (has_comments and marks.lacks_comment(head)) else 200

@@ -17,6 +17,8 @@ class TextStep(Part, frozen=True, tag_field="step", tag=_snake_case):
 
     def __str__(self) -> str:
         given = (getattr(self, name) for name in self.__struct_fields__)
-        spread = (each for value in given for each in (value if isinstance(value, tuple) else [value]))
+        spread = (
+            each for value in given for each in (value if isinstance(value, tuple) else [value])
+        )
         arguments = ", ".join(repr(each) for each in spread if each is not None)
         return f"{self.__struct_config__.tag}({arguments})"
