@@ -1,28 +1,47 @@
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 INSTALLED := $(VENV)/.installed
+PYTHON := $(VENV)/bin/python
+PYTEST := $(PYTHON) -m pytest -n auto -ra $(PYTEST_FLAGS)
 
-.PHONY: install test test-slow lint format
+.PHONY: install demo mirrors test test-slow floors bench lint format
 
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml
 	test -d $(VENV) || python3 -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --editable '.[dev]'
+	$(PYTHON) -m pip install --quiet --editable '.[dev]'
 	touch $@
 
+demo: install
+	$(PYTHON) -m seeds.demo.tour
+
+mirrors: install
+	$(PYTHON) -m seeds.demo.mirror
+
 test: install
-	pytest -n auto -m 'not corpus and not slow'
+	$(PYTEST) -m 'not corpus and not slow'
 
 test-slow: install
-	pytest -m slow
+	$(PYTEST) -m slow
+
+floors: install
+	CORPUS='$(CORPUS)' $(PYTEST) -m corpus
+
+bench: install
+	@test -d '$(CORPUS)' || { echo 'Give the labelled corpus: make bench CORPUS=FOLDER'; exit 1; }
+	$(PYTHON) -m pip install --quiet --editable '.[bench]'
+	$(PYTHON) -m benchmarks.accuracy '$(CORPUS)'
+	$(PYTHON) -m benchmarks.listings '$(CORPUS)'
+	$(PYTHON) -m benchmarks.speed '$(CORPUS)'
+	$(PYTHON) -m benchmarks.merging
 
 lint: install
-	ruff check .
-	ruff format --check .
-	mypy
-	lint-imports
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
 
 format: install
-	ruff check --fix .
-	ruff format .
+	$(VENV)/bin/ruff check --fix .
+	$(VENV)/bin/ruff format .

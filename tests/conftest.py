@@ -20,3 +20,14 @@ def serve():
     """Starts a `Server` for a site. It stops when the module's tests end."""
     with ExitStack() as servers:
         yield lambda *arguments, **options: servers.enter_context(Server(*arguments, **options))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_sessionfinish(session):
+    """Where every service is meant to be installed, a skipped test is a check that was lost."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -41,7 +41,7 @@ class Command(BaseCommand):
             "--key",
             default="",
             metavar="NAMES",
-            help="the attributes that identify an entity, with commas between; inferred if not given",
+            help="the attributes that identify an entity, with commas between (default: inferred)",
         )
         parser.add_argument(
             "--explain",

@@ -9,7 +9,8 @@ import logging
 import sys
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from importlib import import_module
+from typing import Any, TypeVar
 
 from scrapy.commands import ScrapyCommand
 from scrapy.crawler import AsyncCrawlerProcess
@@ -94,14 +95,13 @@ class FetchingCommand(BaseCommand):
         `work` awaits `self.crawler_process.crawl(...)` as often as it likes. Ctrl-C closes the
         running spiders in good order, then raises `KeyboardInterrupt` if `work` has not ended.
         """
-        from twisted.internet import reactor
-
+        reactor: Any = import_module("twisted.internet.reactor")  # Scrapy has installed it by now.
         for name in ("scrapy.core.engine", "scrapy.core.scraper", outcome.logger.name):
             logging.getLogger(name).addFilter(_is_not_reported_anyway)
 
         def stop(_: object) -> None:
-            if reactor.running and not reactor._stopped:  # type: ignore[attr-defined]
-                reactor.stop()  # type: ignore[attr-defined]
+            if reactor.running and not reactor._stopped:
+                reactor.stop()
 
         task = asyncio.ensure_future(work(), loop=asyncio.get_event_loop())
         task.add_done_callback(stop)

@@ -26,7 +26,8 @@ async def sitemap_urls(crawler: Crawler, start_url: str) -> AsyncIterator[str]:
     if robots is None:
         return
     named = _named_in(robots) or [urljoin(start_url, "/sitemap.xml")]
-    waiting, seen = deque(named), set()
+    waiting = deque(named)
+    seen: set[str] = set()
     while waiting and len(seen) < _MOST_SITEMAPS:
         if (url := waiting.popleft()) in seen:
             continue

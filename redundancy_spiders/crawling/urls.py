@@ -10,7 +10,7 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 # `sid` or `session_id` may be a record's own key, so those count only with a long token.
 _SESSION_PARAMETER = re.compile(
     r"(?:phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|utm_\w+|fbclid|gclid)=.*"
-    r"|sess(?:ion)?[_-]?(?:id|key|token)?=[\w%.-]{8,}"
+    r"|sess(?:ion)?[_-]?(?:id|key|token)?=(?:[\w%.-]*[a-z\d]{16}[\w%.-]*|(?=.*[a-f])[a-f\d-]{8,})"
     r"|s(?:id)?=[a-f\d]{16,}|sid=[a-z\d]{20,}",
     re.IGNORECASE,
 )

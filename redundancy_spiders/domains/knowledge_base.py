@@ -47,7 +47,7 @@ def _section(path: Path, domain_name: str) -> Element:
         root = etree.fromstring(read_bytes(path).lstrip(), parser)
     except etree.XMLSyntaxError as error:
         raise UserError(f"Cannot read {path}: {error.msg}. Correct the XML.") from error
-    etree.strip_elements(root, etree.Entity, with_tail=False)  # type: ignore[arg-type]
+    etree.strip_elements(root, etree.Entity, with_tail=False)
     sections = {
         column_name(child.get("name", "")) if _tag(child) == "domain" else _tag(child): child
         for child in root

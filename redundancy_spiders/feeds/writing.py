@@ -21,7 +21,7 @@ class FeedWriter:
     """One entry of Scrapy's FEEDS: a local file, or standard output."""
 
     def __init__(self, uri: str, options: dict[str, Any], settings: BaseSettings) -> None:
-        self._options = feed_complete_default_values_from_settings(options, settings, uri)  # type: ignore[arg-type]
+        self._options = feed_complete_default_values_from_settings(options, settings, uri)
         self._exporter = load_object(settings.getwithbase("FEED_EXPORTERS")[options["format"]])
         self.file: FeedFile | None = None
         if uri != "stdout:":

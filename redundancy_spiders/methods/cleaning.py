@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from redundancy_spiders.domains.model import Attribute
 from redundancy_spiders.pages.page import Page
@@ -41,9 +41,9 @@ def cuts(texts: Sequence[str]) -> Iterator[Step]:
         yield RemoveNotes()
     if len(distinct) < 2:
         return
-    if prefix := _PREFIX.match(commonprefix(distinct)):
+    if prefix := _PREFIX.match(_common_start(distinct)):
         yield RemovePrefix(prefix[0])
-    if suffix := _SUFFIX.search(commonprefix([text[::-1] for text in distinct])[::-1]):
+    if suffix := _SUFFIX.search(_common_start([text[::-1] for text in distinct])[::-1]):
         yield RemoveSuffix(suffix[0])
     least = max(_LEAST_TEXTS, _TEMPLATE_SHARE * len(distinct))
     for mark in _FIELD_SEPARATORS:
@@ -54,6 +54,11 @@ def cuts(texts: Sequence[str]) -> Iterator[Step]:
         >= least
     ):
         yield from (BeforeLast(" "), AfterLast(" "))
+
+
+def _common_start(texts: Sequence[str]) -> str:
+    pairs = zip(min(texts), max(texts), strict=False)
+    return "".join(one for one, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
 
 
 def without_placeholders(values: Sequence[str]) -> tuple[Step, ...]:

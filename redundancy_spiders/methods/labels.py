@@ -74,4 +74,4 @@ def _under(label: TextNode, to_label: list[Element], head: Element | None) -> st
 
 
 def _position(element: Element) -> int:
-    return sum(1 for _ in element.itersiblings(element.tag, preceding=True))
+    return sum(1 for _ in element.itersiblings(str(element.tag), preceding=True))

@@ -145,7 +145,7 @@ class SourceSpider(Spider):
     def download_failed(self, failure: Failure) -> None:
         request: Request = failure.request  # type: ignore[attr-defined]
         url = request.meta.get("redirect_urls", [request.url])[0]
-        mishaps.count(self.crawler, url, mishaps.of_exception(failure.value))
+        mishaps.count(self.crawler, url, mishaps.of_exception(failure.value or Exception()))
 
     def obstacle(self) -> str | None:
         """One line on why little or nothing was got, if fetching is to blame."""

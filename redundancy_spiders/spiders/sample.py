@@ -78,11 +78,13 @@ class SampleSpider(SourceSpider):
             self._sampler.start_at(self.start_urls[0])
             if self._cache.sitemap is None:
                 self._cache.sitemap = await self._read_sitemaps()
-            listed, is_inside = self._cache.sitemap, self.in_source
+            listed = self._cache.sitemap
+            inside = set(filter(self.in_source, self._seed_urls))
         else:
             listed = list(self.entry_urls())
-            is_inside = set(listed).__contains__
-        self._sampler.add_examples(filter(self.scope.wants, filter(is_inside, self._seed_urls)))
+            inside = set(listed)
+        examples = (url for url in self._seed_urls if url in inside)
+        self._sampler.add_examples(filter(self.scope.wants, examples))
         for url in filter(self.scope.wants, listed):
             self._sampler.hear_of(url)
 

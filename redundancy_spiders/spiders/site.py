@@ -35,7 +35,8 @@ class SiteSpider(SourceSpider):
         self.wrapper = load_wrapper(wrapper)
         origin = self.wrapper.source
         remembered = {"source": origin.location, "allow": origin.allow, "deny": origin.deny}
-        super().__init__(**remembered | arguments)
+        given: dict[str, Any] = remembered | arguments
+        super().__init__(**given)
         if "allow" not in arguments and self._reads_other_files(origin.location):
             self.allow = ()  # It was written for the site's URLs, or for another folder's.
             self.scope = Scope(self.start_urls, self.allow, self.deny)

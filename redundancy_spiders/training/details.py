@@ -80,8 +80,8 @@ class Evidence:
     @property
     def score(self) -> float:
         """Known entities count most; then labels, facts stated once, and text that is no link."""
-        known = _WORTH_OF_AN_EXAMPLE * self.examples
-        known += math.sqrt(len(self.matches)) * (1 + self.witnesses) ** 2
+        named = math.sqrt(len(self.matches)) * (1 + self.witnesses) ** 2
+        known = _WORTH_OF_AN_EXAMPLE * self.examples + named
         facts = (1 + len(self.labelled)) * self.template.facts * (1.05 - self.template.link_share)
         return (1 + known) * facts * math.sqrt(len(self.template.layouts))
 

@@ -8,6 +8,7 @@ from redundancy_spiders.training.leads import Lead
 from redundancy_spiders.training.sampler import Sampler
 
 _SHARED_BY_A_PAIR = 25
+_RARE_SHAPE = 0.1
 
 
 def share_entities(samplers: Sequence[Sampler]) -> None:
@@ -19,7 +20,17 @@ def share_entities(samplers: Sequence[Sampler]) -> None:
         for key, lead in sampler.leads.own_names().items():
             holders[key][site] = lead
     recurring = [leads for leads in holders.values() if len(leads) > 1]
-    recurring.sort(key=lambda leads: (-len(leads), sum(lead.lot for lead in leads.values())))
+    shapes = [Counter(lead.shape for lead in sampler.leads) for sampler in samplers]
+
+    def precedence(leads: dict[int, Lead]) -> tuple[int, int, int]:
+        # Every site has an "About us", but under a shape of URL that few of its pages share.
+        rare = sum(
+            _RARE_SHAPE * max(shapes[site].values()) > shapes[site][lead.shape]
+            for site, lead in leads.items()
+        )
+        return rare - len(leads), rare, sum(lead.lot for lead in leads.values())
+
+    recurring.sort(key=precedence)
 
     chosen: list[list[Lead]] = [[] for _ in samplers]
     shared: Counter[tuple[int, int]] = Counter()

@@ -41,7 +41,8 @@ def url_shape(url: str) -> str:
             for depth, folder in enumerate(folders[1:], start=1)
         ]
     ending = found[0] if (found := _ENDING.search(last)) else ""
-    is_script = keys and len(folders) <= 2 and _SECTION.fullmatch(last.removesuffix(ending))
+    deepest = 1 if "htm" in ending else 2
+    is_script = keys and len(folders) <= deepest and _SECTION.fullmatch(last.removesuffix(ending))
     if last and not is_script:
         last = f"*{ending}"
     return ("/".join([*folders, last]) or "/") + ("?" + "&".join(keys) if keys else "")

@@ -7,7 +7,7 @@ from benchmarks.timing import time_scrapy
 from tests.crawling.films import crawl, film, numbers_in, page, write_films, write_wrapper
 from tests.support.runner import error_of, read_items
 
-MIRRORED = "<!-- Mirrored from {} by HTTrack Website Copier/3.x [XR&CO'2014], {} -->"
+MIRRORED = "\n<!-- Mirrored from {} by HTTrack Website Copier/3.x [XR&CO'2014], {} -->"
 HEAVY = ["pandas", "scipy", "numpy", "matplotlib", "sqlalchemy", "openpyxl", "jinja2", "aiohttp"]
 
 

@@ -30,7 +30,8 @@ def layout(domain, names, around="<h1>Results</h1><div>{}</div>"):
 
 @layout("cars", "make model year price mileage")
 def one_heading_with_instalment_and_distance(c):
-    return f"""<div class="card"><a href="/item/{c.n}"><h2>Used {c.year} {c.make} {c.model} {c.trim}</h2></a>
+    return f"""<div class="card"><a href="/item/{c.n}">
+    <h2>Used {c.year} {c.make} {c.model} {c.trim}</h2></a>
     <div>Est. ${c.price // 60}/mo</div><div>${c.price:,}</div>
     <p>{c.make} of Springfield · {c.n * 7} mi away</p><p>{c.mileage:,} miles</p></div>"""
 
@@ -39,7 +40,8 @@ def one_heading_with_instalment_and_distance(c):
 def polish_with_old_price(c):
     old = f"<del>{grouped(c.price + 900, ' ')} PLN</del>" if c.n % 3 == 0 else ""
     return f"""<article><h2><a href="/item/{c.n}">{c.make} {c.model} {c.trim}</a></h2>
-    <ul><li>{c.year}</li><li>{grouped(c.mileage, "&nbsp;")} km</li><li>1 968 cm3</li><li>Diesel</li></ul>
+    <ul><li>{c.year}</li><li>{grouped(c.mileage, "&nbsp;")} km</li>
+    <li>1 968 cm3</li><li>Diesel</li></ul>
     <div>{old}<b>{grouped(c.price, " ")}</b> <span>PLN</span></div></article>"""
 
 
@@ -72,7 +74,8 @@ def bare_table_with_headings(c):
 @layout("cars", "make model year price mileage", "<table>{}</table>")
 def rows_that_vary_in_number(c):
     note = '<tr><td colspan="2"><i>One careful owner</i></td></tr>' if c.n % 2 else ""
-    return f"""<tr><td colspan="2"><a href="/item/{c.n}">{c.year} {c.make} {c.model}</a></td></tr>{note}
+    return f"""<tr><td colspan="2">
+    <a href="/item/{c.n}">{c.year} {c.make} {c.model}</a></td></tr>{note}
     <tr><td>Mileage: {c.mileage}</td><td>£{c.price:,}</td></tr><tr><td colspan="2"><hr></td></tr>"""
 
 
@@ -103,7 +106,8 @@ def labels_in_one_text(b):
 def french_with_raised_cents(b):
     authors = ", ".join(f'<a href="/p/{name}">{name}</a>' for name in b.author)
     euros, cents = f"{b.price:.2f}".split(".")
-    return f"""<div class="a"><p class="b"><a href="/item/{b.n}">{b.title}</a></p><p>De {authors}</p>
+    return f"""<div class="a"><p class="b"><a href="/item/{b.n}">{b.title}</a></p>
+    <p>De {authors}</p>
     <p>Broché - {b.publisher} - mars {b.year}</p>
     <p class="c">{euros}<sup>{cents}</sup> €</p><p>Livraison 2,99 €</p></div>"""
 
@@ -140,8 +144,9 @@ def sale_prices_in_some_records(b):
 
 @layout("books", "title author publisher year price")
 def author_and_title_in_one_line(b):
-    return f"""<div><h4><a href="/item/{b.n}">{b.author[0]}{"".join(f"; {a}" for a in b.author[1:])} – {b.title}</a></h4>
-    <div>{b.publisher} | {b.year} | 320 Seiten</div><div>EUR {f"{b.price:.2f}".replace(".", ",")}</div></div>"""
+    return f"""<div><h4><a href="/item/{b.n}">{"; ".join(b.author)} – {b.title}</a></h4>
+    <div>{b.publisher} | {b.year} | 320 Seiten</div>
+    <div>EUR {f"{b.price:.2f}".replace(".", ",")}</div></div>"""
 
 
 @pytest.mark.parametrize(("write", "domain", "names", "around"), LAYOUTS)

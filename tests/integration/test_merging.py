@@ -92,7 +92,7 @@ def test_a_given_key_alone_decides():
     sites = {"a": [film("Crash", 2004, "Haggis")], "b": [film("Crash", 2005, "Haggis")]}
     assert sources(merged(["Year", "title"], **sites)) == ["a", "b"]
     assert sources(merged(["director"], **sites)) == ["ab"]
-    with pytest.raises(UserError, match="--key titel. Choose from title, year"):
+    with pytest.raises(UserError, match=r"--key titel\. Choose from title, year"):
         merged(["titel"], **sites)
 
 

@@ -6,7 +6,7 @@ from redundancy_spiders.pages.decoding import decode, is_page
 
 TEXTS = {
     "cp1252": "Le Fabuleux Destin d’Amélie Poulain, à 9 € – “coração”, Größe",
-    "cp1250": "Popiół i diament to film, który wyreżyserował Andrzej Wajda. Żołnierz wrócił do Łodzi.",
+    "cp1250": "Popiół i diament to film, który wyreżyserował Andrzej Wajda. Żołnierz w Łodzi.",
     "cp1251": "Броненосец Потёмкин — немой исторический фильм, снятый режиссёром Эйзенштейном.",
     "koi8-r": "Броненосец Потемкин, немой исторический фильм, снятый режиссером Эйзенштейном.",
     "cp1253": "Ο Θίασος είναι ελληνική ταινία του Θόδωρου Αγγελόπουλου, που γυρίστηκε στην Ελλάδα.",

@@ -60,7 +60,7 @@ def test_a_folder_cannot_make_us_read_outside_it(folder, tmp_path):
 
 def test_a_page_past_the_limit_is_refused_without_reading_it(folder):
     os.truncate(folder / "A.HTM", 1 << 30)
-    with pytest.raises(UserError, match="A.HTM is over the limit"):
+    with pytest.raises(UserError, match=r"A\.HTM is over the limit"):
         locate(str(folder)).get((folder / "A.HTM").as_uri())
 
 

@@ -101,5 +101,6 @@ def test_the_wrapper_remembers_its_urls_fill_rates_and_records():
     pages = site(range(10)) | {path_of(9): classic({"title": "Untitled", "year": "1950"})}
     wrapper = trained_on(pages)
     assert wrapper.source.url_shapes == ("/book/*",)
-    assert wrapper.baseline.attributes["author"].fill_rate == 0.9
+    # Nine of all ten pages, but only four of the five that chance chose.
+    assert wrapper.baseline.attributes["author"].fill_rate == 0.8
     assert book(3) | {"url": HOST + path_of(3)} in wrapper.baseline.records

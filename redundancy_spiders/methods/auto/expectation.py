@@ -136,7 +136,7 @@ class Expectation:
         return 1.0 if low <= size <= high else 0.1
 
     def _similarity(self, value: str, known: str) -> float:
-        """How well a page's value agrees with a record's, which may be stale or spelled otherwise."""
+        """How well a page's value agrees with a record's, which may be stale or misspelled."""
         if value.casefold() == known.casefold():
             return 1.0
         same = 1.0 if self.is_declared else 0.9

@@ -140,7 +140,7 @@ class Judge:
         return 0.4 * in_title + 0.3 * (words in heading) + 0.3 * (in_title and stands_alone)
 
     def _residue(self, filled: Sequence[tuple[str, ...]]) -> float:
-        """What the template left in the values: words and marks that all have, but known ones lack."""
+        """What the template left in the values: words and marks that only known ones lack."""
         firsts = {found[0] for found in filled if not self.wanted.is_known(found[0])}
         if (
             len(firsts) < max(4, len(set(filled)) / 2)
@@ -176,4 +176,5 @@ class Judge:
         recall = mean(max(similarity(value, other) for value in found) for other in known)
         if self.site.links[page].is_example:
             return 2 * precision * recall / (precision + recall) if precision else 0.0
-        return recall**0.6 * precision**0.3  # Another site's list is often just shorter.
+        # Another site's list is often just shorter.
+        return math.pow(recall, 0.6) * math.pow(precision, 0.3)

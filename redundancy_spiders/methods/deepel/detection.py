@@ -43,7 +43,8 @@ def lists_records(page: Page, domain: Domain) -> bool:
     doubts = _signs_of_subject(before, marked, knowledge) + (shown == 2) + is_vague
     later_doubts = doubts + len(_stated(after, marked, knowledge))
     size = _size(inside)
-    return size >= 0.7 * 2**doubts * _size(before) and size >= 0.08 * 2**later_doubts * _size(after)
+    least = max(0.7 * (1 << doubts) * _size(before), 0.08 * (1 << later_doubts) * _size(after))
+    return size >= least
 
 
 def _outside(marked: MarkedPage, inside: set[TextNode]) -> tuple[list[TextNode], list[TextNode]]:

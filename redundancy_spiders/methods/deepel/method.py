@@ -110,7 +110,9 @@ def find_records(pages: Sequence[Page], knowledge: Knowledge) -> Records | None:
     """Extraction, the paper's Algorithm 1."""
     marked = [MarkedPage(page, knowledge) for page in pages]  # HEI and HAM
     structure = StructureFinder(marked, knowledge).most_repeated()  # HER
-    return structure and Records(records_xpath(structure.starts, pages), rows=structure.rows)
+    if structure is None:
+        return None
+    return Records(records_xpath(structure.starts, pages), rows=structure.rows)
 
 
 def label(listing: Listing) -> dict[str, Labelling]:

@@ -150,7 +150,7 @@ class StructureFinder:
                 element
             )
 
-        tag = starts[0].tag
+        tag = str(starts[0].tag)
         return _innermost(
             [e for page in self._pages for e in page.page.root.iter(tag) if belongs(e)]
         )
@@ -160,7 +160,7 @@ class StructureFinder:
         page = self._page_of.get(element)
         if (
             page is None
-            or next(element.itersiblings(element.tag, preceding=True), None) is not None
+            or next(element.itersiblings(str(element.tag), preceding=True), None) is not None
         ):
             return False
         texts = page.held[element]

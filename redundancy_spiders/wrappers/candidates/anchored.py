@@ -48,7 +48,7 @@ class Target(NamedTuple):
     """An element, or with `tail` one of its attributes or text nodes."""
 
     element: Element
-    index: int | None
+    start: int | None
     """Where it starts among the page's texts."""
     tail: str = ""
 
@@ -148,10 +148,10 @@ def _from_inline_label(target: Target) -> Iterator[Selector]:
 
 
 def _from_labels(outline: Outline, target: Target) -> Iterator[Selector]:
-    if target.index is None:
+    if target.start is None:
         return
     opens_with_label = not target.tail and len(outline.extent(target.element)) > 1
-    last = target.index if opens_with_label else target.index - 1
+    last = target.start if opens_with_label else target.start - 1
     earlier = range(last, max(-1, last - LABEL_REACH), -1)
     for index in islice(filter(outline.is_label, earlier), MOST_LABELS + opens_with_label):
         label = outline.texts[index]
