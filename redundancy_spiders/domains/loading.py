@@ -1,9 +1,14 @@
 """Finding a domain by its name or folder, and adding a user's seeds to it."""
 
+import atexit
 import re
 from collections.abc import Sequence, Set
+from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
+from shutil import rmtree
+from tempfile import mkdtemp
 
 from redundancy_spiders.domains.folder import (
     DEFINITION,
@@ -19,9 +24,10 @@ from redundancy_spiders.domains.folder import (
 )
 from redundancy_spiders.domains.knowledge_base import with_knowledge_base
 from redundancy_spiders.domains.model import Attribute, Domain
-from redundancy_spiders.domains.seeds import attribute_name, with_identifier
+from redundancy_spiders.domains.seeds import attribute_name, with_identifier, with_table
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.tables.headers import column_name
+from redundancy_spiders.tables.model import Table
 
 _NAME = re.compile(r"\w[\w. -]*")
 
@@ -30,10 +36,16 @@ def built_in_domains() -> list[str]:
     return sorted(path.parent.name for path in built_in_root().glob(f"*/{DEFINITION}"))
 
 
+@cache
 def built_in_root() -> Path:
     """The domains are inside the package once it is installed, and beside it in a checkout."""
-    package = Path(str(files("redundancy_spiders")))
-    return package / "seeds" if (package / "seeds").is_dir() else package.parent / "seeds"
+    package = files("redundancy_spiders")
+    if isinstance(package, Path):
+        return package / "seeds" if (package / "seeds").is_dir() else package.parent / "seeds"
+    unpacked = Path(mkdtemp())  # scrapyd runs the package from a zip file.
+    atexit.register(rmtree, unpacked, ignore_errors=True)
+    _copy(package / "seeds", unpacked)
+    return unpacked
 
 
 def domain_folder(name_or_folder: str) -> Path | None:
@@ -44,7 +56,7 @@ def domain_folder(name_or_folder: str) -> Path | None:
     return folder if name_or_folder and is_domain_folder(folder) else None
 
 
-def load_domain(name_or_folder: str, seeds: Sequence[Path] = ()) -> Domain:
+def load_domain(name_or_folder: str, seeds: Sequence[Path | Table] = ()) -> Domain:
     """A built-in domain, the domain in a folder, or a new one that the seeds alone define."""
     folder = domain_folder(name_or_folder)
     if not folder and not (seeds and _NAME.fullmatch(name_or_folder)):
@@ -53,8 +65,11 @@ def load_domain(name_or_folder: str, seeds: Sequence[Path] = ()) -> Domain:
             f"folder with {DEFINITION}, {RECORDS} or {VALUES}/, or a new name with --seeds FILE."
         )
     domain = read_folder(folder) if folder else Domain(name_or_folder, {})
-    for path in seeds:
-        domain = _with_seeds(domain, Path(path).expanduser())
+    for each in seeds:
+        if isinstance(each, Table):
+            domain = with_table(domain, each, from_seeds=True)
+        else:
+            domain = _with_seeds(domain, Path(each).expanduser())
     if not domain.attributes:
         raise UserError(
             f"The domain {domain.name} has no attribute. Give its seeds a column other than url, "
@@ -69,6 +84,15 @@ def likeliest_attributes(columns: Set[str]) -> dict[str, Attribute]:
     domains = [declared_attributes(built_in_root() / name) for name in built_in_domains()]
     best = max(domains, key=lambda attributes: len(attributes.keys() & columns), default={})
     return best if len(best.keys() & columns) > 1 else {}
+
+
+def _copy(packed: Traversable, folder: Path) -> None:
+    for entry in packed.iterdir():
+        if entry.is_dir():
+            (folder / entry.name).mkdir()
+            _copy(entry, folder / entry.name)
+        else:
+            (folder / entry.name).write_bytes(entry.read_bytes())
 
 
 def _with_seeds(domain: Domain, path: Path) -> Domain:
