@@ -66,7 +66,7 @@ def rows_from(starts: Sequence[Element], most: int) -> Iterator[list[Element]]:
 def gathered(rows: Sequence[Element]) -> Element:
     """A new element that holds a copy of the rows and of the text after each."""
     record = rows[0].makeelement("record")
-    record.extend(deepcopy(row) for row in rows)
+    record.extend([deepcopy(row) for row in rows])
     return record
 
 
