@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from redundancy_spiders.pages.text import Element
 
@@ -26,15 +27,18 @@ def normalize_space(text: str) -> str:
 
 def name_test(element: Element) -> str:
     """The node test for an element's tag. XPath would take `fb:like` for a namespace."""
-    tag = str(element.tag)
+    return _tag_test(str(element.tag))
+
+
+@lru_cache(maxsize=1024)
+def _tag_test(tag: str) -> str:
     return tag if _PLAIN_NAME.fullmatch(tag) else f"*[name()={literal(tag)}]"
 
 
 def indexed_step(element: Element) -> str:
     """The step from an element's parent to it, such as `td[2]`."""
-    tag = element.tag
-    position = 1 + sum(sibling.tag == tag for sibling in element.itersiblings(preceding=True))
-    return f"{name_test(element)}[{position}]"
+    earlier = [sibling.tag for sibling in element.itersiblings(preceding=True)]
+    return f"{name_test(element)}[{1 + earlier.count(element.tag)}]"
 
 
 def lineage(element: Element, below: Element | None = None) -> list[Element]:

@@ -14,7 +14,12 @@ from redundancy_spiders.methods.weir.columns import read_columns
 from redundancy_spiders.methods.weir.generation import generate_rules
 from redundancy_spiders.methods.weir.identifiers import Identified, identify
 from redundancy_spiders.methods.weir.lists import widened
-from redundancy_spiders.methods.weir.mappings import Group, create_mappings, without_weak_rules
+from redundancy_spiders.methods.weir.mappings import (
+    Group,
+    create_mappings,
+    telling,
+    without_weak_rules,
+)
 from redundancy_spiders.methods.weir.naming import name_groups
 from redundancy_spiders.methods.weir.pairs import Site, close_pairs
 from redundancy_spiders.methods.weir.parameters import Parameters
@@ -27,6 +32,7 @@ class Weir(Method):
 
     def __init__(self, parameters: Parameters | None = None) -> None:
         self._parameters = parameters or Parameters()
+        self._last: tuple[object, dict[str, Identified]] = None, {}
 
     def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
         parameters = self._parameters
@@ -34,7 +40,7 @@ class Weir(Method):
         if reason := _why_impossible(samples, domain, identifier):
             return {sample.site: Failed(reason) for sample in samples}
         # 3. Find each page's identifier. It goes first, so that 1 and 2 read only shared pages.
-        identified = identify(samples, domain.known_values(identifier), parameters)
+        identified = self._identify(samples, domain.known_values(identifier))
         shared = {site: self._shared_names(site, identified) for site in sorted(identified)}
         # 1. Generate the rules. 2. Filter them.
         sites = {
@@ -45,7 +51,8 @@ class Weir(Method):
         # 4. Remove the weak rules.
         pairs = without_weak_rules(close_pairs(list(sites.values()), parameters), parameters)
         # 5. Create the mappings.
-        groups = [widened(group, sites, parameters) for group in create_mappings(pairs)]
+        mappings = [widened(group, sites, parameters) for group in create_mappings(pairs)]
+        groups = telling(mappings, parameters)
         # 6. Collect the values: each site's rules become its wrapper.
         names = {key for each in identified.values() for key in each.pages}
         named = name_groups(groups, domain, identifier, names)
@@ -60,7 +67,7 @@ class Weir(Method):
         identifier = _identifier(domain)
         if _why_impossible(samples, domain, identifier):
             return {}
-        identified = identify(samples, domain.known_values(identifier), self._parameters)
+        identified = self._identify(samples, domain.known_values(identifier))
         wanted: dict[str, set[str]] = {}
         for site in (sample.site for sample in samples):
             own = identified[site].pages.keys() if site in identified else set[str]()
@@ -69,6 +76,13 @@ class Weir(Method):
                     unseen = (name for name in found.column.texts if name_key(name) not in own)
                     wanted.setdefault(site, set()).update(unseen)
         return {site: names for site, names in wanted.items() if names}
+
+    def _identify(self, samples: Sequence[Sample], names: Sequence[str]) -> dict[str, Identified]:
+        """The last round of sampling has usually done this for the same pages."""
+        given = [(sample.site, sample.pages) for sample in samples], names
+        if given != self._last[0]:
+            self._last = given, identify(samples, names, self._parameters)
+        return self._last[1]
 
     def _shared_names(self, site: str, identified: Mapping[str, Identified]) -> list[str]:
         """The entities to compare a site on. Those on most sites serve most comparisons."""

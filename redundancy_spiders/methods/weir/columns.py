@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median
@@ -12,7 +12,7 @@ from typing import TypeAlias, cast
 from lxml import etree
 
 from redundancy_spiders.methods.cleaning import LIST_SEPARATORS, cuts, without_placeholders
-from redundancy_spiders.methods.weir.generation import Candidate, Family
+from redundancy_spiders.methods.weir.generation import Candidate, starts
 from redundancy_spiders.methods.weir.parameters import Parameters
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, squeeze
@@ -31,6 +31,7 @@ Cells: TypeAlias = tuple[tuple[str, ...], ...]
 
 _MOST_CUTS = 2
 _PROBED_TEXTS = 10
+_MEMBER_WORDS = 3  # Longer pieces are the clauses of a sentence.
 _SHORT_TEXT = 60  # Only a text this short is a list of values or a typed value with a remark.
 
 
@@ -80,9 +81,9 @@ def read_columns(
     site: str, candidates: Iterable[Candidate], pages: Sequence[Page], parameters: Parameters
 ) -> list[Column]:
     """The plausible columns and their pieces. Of those that read the same, the preferred stays."""
-    reader = _Reader(pages)
-    whole = (reader.read(site, candidate) for candidate in candidates)
-    columns = _distinct(column for column in whole if _is_plausible(column, parameters))
+    indexes = [starts(page) for page in pages]
+    whole = (_read(site, candidate, indexes) for candidate in candidates)
+    columns = _distinct(_bare(column) for column in whole if _is_plausible(column, parameters))
     fresh = columns
     for _ in range(_MOST_CUTS):
         pieces = (piece for column in fresh for piece in _pieces(column))
@@ -92,29 +93,25 @@ def read_columns(
     return columns
 
 
-class _Reader:
-    def __init__(self, pages: Sequence[Page]) -> None:
-        self._pages = pages
-        self._anchors: dict[str, list[list[Element]]] = {}
+def _read(site: str, candidate: Candidate, pages: Sequence[Mapping[str, list[Element]]]) -> Column:
+    follow = etree.XPath(candidate.from_start)
+    cells, places = [], []
+    for page in pages:
+        found = (node for start in page.get(candidate.anchor, ()) for node in follow(start))
+        nodes = [node for node in found if not node.isspace()]
+        cells.append(tuple(refine(list(map(squeeze, nodes)), candidate.steps)) if nodes else ())
+        places.append(frozenset(cast(Place, (n.getparent(), n.is_tail)) for n in nodes))
+    labels = [candidate] if candidate.label else []
+    column = Column(site, candidate, candidate.steps, tuple(cells), tuple(places), labels)
+    dropping = without_placeholders(column.texts)
+    return column.then(*dropping) if dropping else column
 
-    def read(self, site: str, candidate: Candidate) -> Column:
-        anchor, route = candidate.anchor, candidate.route
-        if (candidate.label and not candidate.steps) or candidate.family is Family.PIVOT:
-            # lxml cannot start from a text node, so start from the pivot's parent.
-            anchor, route = f"{anchor}/..", f"{anchor[anchor.index('text()[') :]}/{route}"
-        if anchor not in self._anchors:
-            find = etree.XPath(anchor)
-            self._anchors[anchor] = [find(page.root) for page in self._pages]
-        follow = etree.XPath(route)
-        cells, places = [], []
-        for starts in self._anchors[anchor]:
-            nodes = [node for start in starts for node in follow(start) if not node.isspace()]
-            cells.append(tuple(refine(list(map(squeeze, nodes)), candidate.steps)) if nodes else ())
-            places.append(frozenset(cast(Place, (n.getparent(), n.is_tail)) for n in nodes))
-        labels = [candidate] if candidate.label else []
-        column = Column(site, candidate, candidate.steps, tuple(cells), tuple(places), labels)
-        dropping = without_placeholders(column.texts)
-        return column.then(*dropping) if dropping else column
+
+def _bare(column: Column) -> Column:
+    """Typed values without the brackets that the template puts around them."""
+    if column.type == "text" or column.is_list or not all(t[0] in "([" for t in column.texts):
+        return column
+    return column.then(Find(column.type), Take(0))
 
 
 def _is_plausible(column: Column, parameters: Parameters) -> bool:
@@ -122,6 +119,7 @@ def _is_plausible(column: Column, parameters: Parameters) -> bool:
     return (
         len(filled) >= parameters.least_filled * len(column.cells)
         and len(set(filled)) > 1
+        and not all(text.endswith(":") for text in column.texts)
         and median(map(len, filled)) <= parameters.longest_list
         and median(map(len, column.texts)) <= parameters.longest_value
     )
@@ -150,7 +148,9 @@ def _pieces(column: Column) -> Iterator[Column]:
     yield from (column.then(Find(name), Take(0)) for name in _types_inside(column))
     marks = Counter(mark for text in column.texts for mark in LIST_SEPARATORS if mark in text)
     if separators := tuple(mark for mark in LIST_SEPARATORS if marks[mark] > 1):
-        yield column.then(Split(separators))
+        members = column.then(Split(separators))
+        if median(len(text.split()) for text in members.texts) <= _MEMBER_WORDS:
+            yield members
 
 
 def _types_inside(column: Column) -> list[str]:

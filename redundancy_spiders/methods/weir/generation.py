@@ -12,11 +12,12 @@ from redundancy_spiders.methods.labels import inline_label, inline_rule, route_t
 from redundancy_spiders.methods.weir.parameters import Parameters
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.template import template_nodes
-from redundancy_spiders.pages.text import TextNode, squeeze
-from redundancy_spiders.wrappers.candidates.pivots import PivotPath, pivot_paths
-from redundancy_spiders.wrappers.candidates.positional import all_from_root, from_ids
+from redundancy_spiders.pages.text import Element, TextNode, squeeze
+from redundancy_spiders.wrappers.candidates.pivots import PivotPath, pivot_holders, pivot_paths
+from redundancy_spiders.wrappers.candidates.positional import all_from_root, id_anchor
 from redundancy_spiders.wrappers.steps import Step
 
+_ROOT = "/html"
 _INDEX = re.compile(r"\[\d+\]")
 _LIST_DEPTH = 4  # A list's repeated element is among the last steps of its values' path.
 
@@ -47,6 +48,20 @@ class Candidate(NamedTuple):
     def xpath(self) -> str:
         return f"{self.anchor}/{self.route}"
 
+    @property
+    def from_start(self) -> str:
+        """The steps from an element that `starts` gives. lxml cannot start from a text node."""
+        _, test, rest = self.anchor.partition("/text()[")
+        return f".{test}{rest}/{self.route}"
+
+
+def starts(page: Page) -> dict[str, list[Element]]:
+    """The elements of a page from which the rules with each anchor set out."""
+    found = {_ROOT: [page.root], **pivot_holders(page)}
+    for element in page.root.iterfind(".//*[@id]"):
+        found.setdefault(id_anchor(element) or "", []).append(element)
+    return found
+
 
 def generate_rules(
     nodes: Mapping[Page, Sequence[TextNode]], parameters: Parameters, least_pages: int = 2
@@ -73,7 +88,7 @@ def _rules_for(node: TextNode, from_root: str, pivots: Sequence[PivotPath]) -> I
     if label := inline_label(node):
         rule = inline_rule(node, label)
         route = rule.xpath.removeprefix("/html/")
-        yield Candidate(Family.LABEL, 0, "/html", route, rule.steps, squeeze(label))
+        yield Candidate(Family.LABEL, 0, _ROOT, route, rule.steps, squeeze(label))
     for path in pivots:
         family = Family.LABEL if path.pivot_first else Family.PIVOT
         label = path.pivot.text if path.pivot_first else ""
@@ -81,11 +96,12 @@ def _rules_for(node: TextNode, from_root: str, pivots: Sequence[PivotPath]) -> I
         if path.pivot_first and path.distance <= 2:
             routes += [route_to_values(path.pivot, node), _whole_cell(path.route)]
         yield from (Candidate(family, path.distance, path.anchor, r, (), label) for r in routes)
-    for xpath in from_ids(node)[:1]:
-        anchor, _, route = xpath.rpartition("']/")
-        if anchor:
-            yield from _with_lists(Family.ID, anchor + "']", route)
-    yield from _with_lists(Family.ROOT, "/html[1]", from_root.removeprefix("/html[1]/"))
+    steps = from_root.split("/")[2:]
+    for height, element in enumerate([node.parent, *node.parent.iterancestors()], start=1):
+        if anchor := id_anchor(element):
+            yield from _with_lists(Family.ID, anchor, steps[-height:])
+            break
+    yield from _with_lists(Family.ROOT, _ROOT, steps)
 
 
 def _whole_cell(route: str) -> str:
@@ -95,10 +111,9 @@ def _whole_cell(route: str) -> str:
     return route if cell.startswith("text()") else f"{climb}{axis}{cell}//text()"
 
 
-def _with_lists(family: Family, anchor: str, route: str) -> Iterator[Candidate]:
+def _with_lists(family: Family, anchor: str, steps: list[str]) -> Iterator[Candidate]:
     """A rule, and for a later member of a run of siblings, the rule for the whole run."""
-    steps = route.split("/")
-    yield Candidate(family, len(steps), anchor, route)
+    yield Candidate(family, len(steps), anchor, "/".join(steps))
     for at in range(max(0, len(steps) - _LIST_DEPTH), len(steps)):
         if steps[at].endswith("[2]"):
             widened = [*steps[:at], _INDEX.sub("", steps[at]), *steps[at + 1 :]]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from redundancy_spiders.methods.weir.columns import Column
+from redundancy_spiders.methods.weir.generation import Family
 from redundancy_spiders.methods.weir.mappings import Group
 from redundancy_spiders.methods.weir.pairs import Site
 from redundancy_spiders.methods.weir.parameters import Parameters
@@ -45,7 +46,7 @@ def widened(group: Group, sites: Mapping[str, Site], parameters: Parameters) -> 
 
 def _lists_around(column: Column, site: Site) -> Iterator[Column]:
     for other in site.columns:
-        if other.is_list and other is not column:
+        if other.is_list and other is not column and _keeps_to_label(column, other):
             contained = sum(
                 bool(cell) and set(cell) <= set(wider) and not places.isdisjoint(wider_places)
                 for cell, wider, places, wider_places in zip(
@@ -54,3 +55,13 @@ def _lists_around(column: Column, site: Site) -> Iterator[Column]:
             )
             if contained >= _CONTAINED_SHARE * column.filled:
                 yield other
+
+
+def _keeps_to_label(column: Column, wider: Column) -> bool:
+    """A value with a label of its own is no member of the list of a whole section."""
+    own, shared = (_nearest_label(each) for each in (column, wider))
+    return own is None or own == shared or column.candidate.family is not Family.LABEL
+
+
+def _nearest_label(column: Column) -> str | None:
+    return min(column.labels, key=lambda rule: rule.length).label if column.labels else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from redundancy_spiders.methods.weir.columns import Column
-from redundancy_spiders.methods.weir.pairs import Pair
+from redundancy_spiders.methods.weir.pairs import Pair, cell_distance
 from redundancy_spiders.methods.weir.parameters import Parameters
 from redundancy_spiders.values.distance import word_shares
 
@@ -46,7 +46,7 @@ def overlap(one: Column, other: Column, parameters: Parameters) -> bool:
         return False
     same_value = same_node = 0
     for row, (first, second) in enumerate(zip(one.cells, other.cells, strict=True)):
-        if first and second and _nested(first, second):
+        if first and second and (_nested(first, second) or _equal(one, other, row)):
             same_value += 1
             same_node += not one.places[row].isdisjoint(other.places[row])
     pages = min(one.filled, other.filled)
@@ -69,6 +69,32 @@ def create_mappings(pairs: Sequence[Pair]) -> list[Group]:
             one.columns |= other.columns
             groups |= dict.fromkeys(other.columns.values(), one)
     return [group for group in dict.fromkeys(groups.values()) if len(group.columns) > 1]
+
+
+def telling(groups: Sequence[Group], parameters: Parameters) -> list[Group]:
+    """The groups that are attributes, and neither repeats nor scraps of a text that sites share."""
+    kept: list[Group] = []
+    for group in groups:
+        is_repeat = any(
+            overlap(column, earlier.columns[site], parameters)
+            for earlier in kept
+            for site, column in group.columns.items()
+            if site in earlier.columns
+        )
+        if not is_repeat and any(_is_regular(c, parameters) for c in group.columns.values()):
+            kept.append(group)
+    return kept
+
+
+def _is_regular(column: Column, parameters: Parameters) -> bool:
+    is_labelled = any(rule.length <= 1 for rule in column.labels)
+    return is_labelled or column.filled >= parameters.unlabelled_filled * len(column.cells)
+
+
+def _equal(one: Column, other: Column, row: int) -> bool:
+    """As `2h 5min` and `125 min` are."""
+    is_typed = one.type == other.type != "text"
+    return is_typed and cell_distance(one.values[row], other.values[row]) == 0
 
 
 def _nested(first: Sequence[str], second: Sequence[str]) -> bool:

@@ -45,15 +45,19 @@ def name_groups(
 
 
 def labels_of(group: Group) -> list[str]:
-    """The labels beside a group's values: those that most sites put nearest come first."""
+    """The labels beside a group's values: those that most sites put nearest come first.
+
+    A link is navigation unless it ends in a colon.
+    """
     scores: Counter[str] = Counter()
     for column in group.columns.values():
         nearest: dict[str, float] = {}
         for rule in column.labels:
             label = fold(rule.label)
-            is_label = rule.length <= _LABEL_DISTANCE and len(label.split()) <= _LABEL_WORDS
-            if label and is_label:
-                weight = (2 if rule.label.endswith((":", "：")) else 1) / (1 + rule.length)
+            has_colon = rule.label.endswith((":", "："))
+            is_near = rule.length <= _LABEL_DISTANCE and (has_colon or "/a/" not in rule.anchor)
+            if label and is_near and len(label.split()) <= _LABEL_WORDS:
+                weight = (2 if has_colon else 1) / (1 + rule.length)
                 nearest[label] = max(nearest.get(label, 0), weight)
         scores.update(nearest)
     return sorted(scores, key=lambda label: (-scores[label], len(label), label))

@@ -14,7 +14,8 @@ from redundancy_spiders.values.distance import Value, distance, landmarks
 
 _AGREEING = 0.4  # Two cells this near agree.
 _LEAST_AGREEMENTS = 3  # Different ones: a constant agrees with any constant like it.
-_FAMILY_COST = 0.004
+_FAMILY_COST = 0.008
+_EMPTY_COST = 0.03
 _STEP_COST = 0.004
 
 
@@ -100,4 +101,5 @@ def _measure(first: Column, second: Column, rows: Sequence[tuple[int, int]]) -> 
 def _cost(column: Column) -> float:
     """Settles near ties for the preferred family, fewer steps and fuller columns."""
     empty = 1 - column.filled / len(column.cells)
-    return _FAMILY_COST * column.candidate.family + _STEP_COST * len(column.steps) + 0.1 * empty
+    family, steps = column.candidate.family, len(column.steps)
+    return _FAMILY_COST * family + _STEP_COST * steps + _EMPTY_COST * empty

@@ -11,6 +11,8 @@ class Parameters:
     """The most steps from a pivot to its value. From the authors' code."""
     least_filled: float = 0.2
     """A rule gives a value on this share of the pages. From the paper."""
+    unlabelled_filled: float = 0.9
+    """An attribute that no site labels stands on this share of some site's pages. Ours."""
     longest_value: int = 250
     """The characters in a rule's median value. The authors' 96 would cut off summaries."""
     longest_list: int = 40
@@ -23,7 +25,7 @@ class Parameters:
     """The entities on which two sites are compared. The authors' 20 miss rare attributes."""
     most_distance: float = 0.6
     """Rules further apart are unrelated. The authors' 0.5 parts lists that sites word freely."""
-    generating_pages: int = 20
+    generating_pages: int = 12
     """The pages of a site that rules are generated from. The authors take 10."""
     same_node_share: float = 0.2
     """Two rules overlap if they read one text on this share of pages. The authors take one page."""

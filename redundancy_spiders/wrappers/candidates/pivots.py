@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.paths import literal, name_test, normalize_space, tag_path
+from redundancy_spiders.pages.template import texts_by_tag_path
 from redundancy_spiders.pages.text import Element, TextNode
 from redundancy_spiders.wrappers.candidates.positional import steps_down
 
@@ -45,13 +46,27 @@ def pivot_paths(
     namesakes = Counter((node.parent.tag, node.text) for node in page.texts)
     paths: dict[TextNode, list[PivotPath]] = {}
     for pivot in pivots:
-        anchor = _anchor(pivot, is_unique=namesakes[pivot.parent.tag, pivot.text] == 1)
+        is_unique = namesakes[pivot.parent.tag, pivot.text] == 1
+        parent = f"//{name_test(pivot.parent)}" if is_unique else tag_path(pivot.parent)
+        anchor = _anchor(parent, pivot)
         for node, route, distance, pivot_first in outline.walk(pivot, max_distance):
             path = PivotPath(pivot, anchor, route, distance, pivot_first)
             paths.setdefault(node, []).append(path)
     for found in paths.values():
         found.sort(key=lambda path: (path.distance, not path.pivot_first, path.xpath))
     return paths
+
+
+def pivot_holders(page: Page) -> dict[str, list[Element]]:
+    """The parents of the texts that each possible anchor selects: one walk serves them all."""
+    holders: dict[str, list[Element]] = {}
+    for path, nodes in texts_by_tag_path(page).items():
+        for node in filter(_can_be_pivot, nodes):
+            for parent in (path, f"//{name_test(node.parent)}"):
+                found = holders.setdefault(_anchor(parent, node), [])
+                if node.parent not in found:
+                    found.append(node.parent)
+    return holders
 
 
 def _can_be_pivot(node: TextNode) -> bool:
@@ -62,8 +77,7 @@ def _can_be_pivot(node: TextNode) -> bool:
     )
 
 
-def _anchor(pivot: TextNode, *, is_unique: bool) -> str:
-    parent = f"//{name_test(pivot.parent)}" if is_unique else tag_path(pivot.parent)
+def _anchor(parent: str, pivot: TextNode) -> str:
     return f"{parent}/text()[normalize-space()={literal(normalize_space(pivot.raw))}]"
 
 

@@ -31,13 +31,10 @@ def all_from_root(page: Page) -> dict[TextNode, str]:
     return {node: f"{paths[node.parent]}/text()[{node.position}]" for node in page.texts}
 
 
-def from_ids(node: TextNode) -> list[str]:
-    """Such as `//div[@id='facts']/p[2]/text()[1]`: one for each `id` above, the nearest first."""
-    return [
-        f"//{name_test(anchor)}[@id={literal(name)}]/{steps_down(anchor, node)}"
-        for anchor in reversed(lineage(node.parent))
-        if (name := anchor.get("id")) and name.isprintable()
-    ]
+def id_anchor(element: Element) -> str | None:
+    """Such as `//div[@id='facts']`, for an element with an `id` that XPath can spell."""
+    name = element.get("id")
+    return f"//{name_test(element)}[@id={literal(name)}]" if name and name.isprintable() else None
 
 
 def steps_down(ancestor: Element, node: TextNode) -> str:
