@@ -17,6 +17,7 @@ _LEAST_AGREEMENTS = 3  # Different ones: a constant agrees with any constant lik
 _FAMILY_COST = 0.008
 _EMPTY_COST = 0.03
 _STEP_COST = 0.004
+_LONG_ROUTE = 4
 
 
 class Site(NamedTuple):
@@ -101,5 +102,6 @@ def _measure(first: Column, second: Column, rows: Sequence[tuple[int, int]]) -> 
 def _cost(column: Column) -> float:
     """Settles near ties for the preferred family, fewer steps and fuller columns."""
     empty = 1 - column.filled / len(column.cells)
-    family, steps = column.candidate.family, len(column.steps)
+    family = column.candidate.family
+    steps = len(column.steps) + min(column.candidate.length, _LONG_ROUTE)
     return _FAMILY_COST * family + _STEP_COST * steps + _EMPTY_COST * empty
