@@ -113,13 +113,15 @@ def _fills_gaps(judge: Judge, spare: Candidate, best: Candidate, values: Values)
     evidence, usual = added.evidence, best.evidence
     if evidence.fit < 0.75 * usual.fit:
         return False
+    shared = [not set(own).isdisjoint(other) for own, other in pairs if own and other]
+    if len(shared) > 2 and mean(shared) < 0.3 and evidence.known_values < 0.8:
+        return False
     if there.known and evidence.agreement >= max(0.6, 0.8 * usual.agreement_where_given):
         return True
     if len(there.known) > 1 and evidence.agreement < 0.3 * usual.agreement_where_given:
         return False
     if evidence.known_values < 0.5 * usual.known_values - 0.1:
         return False
-    shared = [not set(own).isdisjoint(other) for own, other in pairs if own and other]
     concurs = bool(shared) and mean(shared) >= 0.8
     if added.placement.is_named:
         return concurs or (len(gaps) > 1 and (len(shared) < 3 or evidence.known_values >= 0.6))

@@ -12,7 +12,14 @@ from statistics import median
 from rapidfuzz.fuzz import token_sort_ratio
 
 from redundancy_spiders.domains.model import Attribute, Domain
-from redundancy_spiders.methods.auto.likeness import Shape, infer_type, magnitude, spread, tokens
+from redundancy_spiders.methods.auto.likeness import (
+    Shape,
+    infer_type,
+    levels,
+    magnitude,
+    spread,
+    tokens,
+)
 from redundancy_spiders.values.spelling import fold, name_key, name_variants, singular
 from redundancy_spiders.values.types import find_all, read
 
@@ -49,6 +56,7 @@ class Expectation:
         self.is_prose = (
             self.is_text and not attribute.is_list and any(shape.is_prose for shape in self._shapes)
         )
+        self.longest = max(map(len, known), default=0)
         self._usual_tokens = _usual_tokens(seeded) | _usual_tokens(known)
         self.distinctness = _distinctness(attribute, domain)
         self._pattern = re.compile(attribute.pattern) if attribute.pattern else None
@@ -98,7 +106,8 @@ class Expectation:
         )
 
     def is_known(self, value: str) -> bool:
-        return fold(value) in self.vocabulary or name_key(value) in self._names
+        spellings = map(fold, (value, *levels(value)))
+        return not self.vocabulary.isdisjoint(spellings) or name_key(value) in self._names
 
     def is_usual(self, token: str) -> bool:
         return token in self._usual_tokens
@@ -121,6 +130,8 @@ class Expectation:
             return 1.0 if self._pattern.fullmatch(value) or self.is_known(value) else 0.15
         if self.is_known(value):
             return 1.0
+        if not self.attribute.identifies and singular(fold(value)) in self._labels:
+            return 0.0
         plausible = 1.0 if self.is_text else self._plausible_size(value)
         if self.is_declared:
             reading = read(self.type, value)
@@ -138,7 +149,7 @@ class Expectation:
     def _similarity(self, value: str, known: str) -> float:
         """How well a page's value agrees with a record's, which may be stale or misspelled."""
         if value.casefold() == known.casefold():
-            return 1.0
+            return 1.0 if value == known else 0.95
         same = 1.0 if self.is_declared else 0.9
         if fold(value) == fold(known):
             return same
@@ -146,6 +157,8 @@ class Expectation:
             return same * known.endswith(value.lstrip("./") or " ")
         if not self.is_text:
             return (same if self.is_declared else 0.8) * self._nearness(value, known)
+        if fold(known) in map(fold, levels(value)):
+            return 0.9
         if name_key(value) == name_key(known):
             return 0.85
         if name_key(value) in name_variants(known) or name_key(known) in name_variants(value):
@@ -161,6 +174,8 @@ class Expectation:
             return 1.0 if ours.value == theirs.value else 0.7 * (ours.magnitude == theirs.magnitude)
         if ours.value == theirs.value:
             return 1.0
+        if self.type == "year":  # Sites differ by a year, but so do a film and its release.
+            return 0.5 * (abs(ours.magnitude - theirs.magnitude) <= 1)
         pairs = [(ours.magnitude, theirs.magnitude)]
         if self.type != "date" and not (ours.unit and theirs.unit):
             pairs.append((float(ours.value), float(theirs.value)))

@@ -8,8 +8,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate
 
 from redundancy_spiders.values.types import find_all, read
+
+LEVEL_MARK = re.compile(r" (?:::|[>»›]) ")
 
 _INFERRED_TYPES = ("isbn", "url", "year", "date", "money", "duration", "length", "mass", "number")
 _MOST_EXAMPLES = 400
@@ -33,6 +36,12 @@ def mean(numbers: Iterable[float]) -> float:
 def tokens(value: str) -> frozenset[str]:
     """A value's words, and the marks with which templates part two values."""
     return frozenset(_TOKEN.findall(value.casefold()))
+
+
+def levels(value: str) -> list[str]:
+    """What other sites may call `Fiction > Crime > Noir`: any one level, or the first few."""
+    names = LEVEL_MARK.split(value)
+    return [*names, *accumulate(names, "{} {}".format)] if len(names) > 1 else []
 
 
 def spread(values: Sequence[str]) -> Sequence[str]:

@@ -9,7 +9,7 @@ class Parameters:
 
     # What each kind of evidence is worth, at its fullest.
     examples: float = 8.0
-    agreement: float = 4.0
+    agreement: float = 7.0
     label: float = 1.5
     known_values: float = 1.5
     declared: float = 0.8
@@ -18,7 +18,7 @@ class Parameters:
     known_words: float = 0.6
     nearness: float = 0.3
 
-    half_trust_links: float = 2.0
+    half_trust_links: float = 5.0
     """With this many linked pages, agreement counts half."""
     coverage_power: float = 0.4
     """Below 1, because an attribute that only some pages show is still worth having."""

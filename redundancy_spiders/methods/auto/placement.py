@@ -152,11 +152,19 @@ def _unnamed(declared: Sequence[float]) -> float:
 
 
 def _under_other_labels(filled: Sequence[tuple[Outline, Sequence[Piece]]]) -> float:
-    """The share of pages on which a rule that mostly reads under one label reads under another."""
+    """The share of pages on which a rule that reads under labels misses its usual one."""
     labels = Counter(
         singular(fold(label))
         for outline, pieces in filled
-        if pieces[0].extent and (label := outline.label_before(pieces[0].extent[0]))
+        if pieces[0].extent and (label := _row_label(outline, pieces[0]))
     )
     usual = max(labels.values(), default=0)
-    return (labels.total() - usual) / len(filled) if usual >= _USUAL * len(filled) else 0.0
+    is_labelled = usual >= _USUAL * len(filled) or labels.total() >= 2 * _USUAL * len(filled)
+    return (labels.total() - usual) / len(filled) if is_labelled else 0.0
+
+
+def _row_label(outline: Outline, piece: Piece) -> str | None:
+    """A whole row of a table holds its own label."""
+    first = piece.extent[0]
+    is_row = piece.element.tag == "tr" and outline.is_label(first)
+    return outline.texts[first].text if is_row else outline.label_before(first)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from redundancy_spiders.methods.auto.expectation import Span
-from redundancy_spiders.methods.auto.likeness import mean
+from redundancy_spiders.methods.auto.likeness import LEVEL_MARK, mean
 from redundancy_spiders.methods.auto.placement import Placement
 from redundancy_spiders.methods.auto.scoring import Evidence, Judge, Values
 from redundancy_spiders.methods.auto.sources import Source
@@ -34,10 +34,13 @@ from redundancy_spiders.wrappers.steps.cutting import (
     Drop,
     RemoveNotes,
     RemovePrefix,
+    RemoveSuffix,
     Split,
     Take,
 )
 from redundancy_spiders.wrappers.steps.reading import Find
+
+Cut = After | AfterLast | Before | BeforeLast | RemovePrefix | RemoveSuffix
 
 _PLACEHOLDERS = frozenset("unknown|n a|none|not available|not specified|tba|null".split("|"))
 _MOST_VOTED_CUTS = 6
@@ -160,7 +163,8 @@ class Refiner:
             yield (*cuts, Before(mark), *ending)
         for mark in separators_in(flat, LIST_SEPARATORS + RARER_SEPARATORS) * self._is_list:
             toggled = tuple(m for m in splits if m != mark) if mark in splits else (*splits, mark)
-            yield (*cuts, Split(toggled)) if toggled else cuts
+            kept = tuple(step for step in cuts if step != Before(mark))
+            yield (*kept, Split(toggled)) if toggled else kept
 
     def _bending(self, source: Source, steps: Steps) -> float:
         bending, texts = 0.0, _flat(source) if steps else []
@@ -180,16 +184,27 @@ class Refiner:
             return is_listed or not {"/", " & ", " - "}.isdisjoint(step.at)
         if isinstance(step, RemoveNotes):
             return 1.0 if self.wanted.is_prose else 0.5 * changed
-        if not isinstance(step, After | AfterLast | Before | BeforeLast):
+        if not isinstance(step, Cut):
+            return 0.0
+        is_label = isinstance(step, After | RemovePrefix) and self.wanted.label_match(step.text)
+        if not is_label and self._cuts_into_value(step, source):
+            return 1.0
+        if isinstance(step, RemovePrefix | RemoveSuffix):
             return 0.0
         if step.text == " ":
-            return 1.0
+            ends = (text.rpartition(" ")[2][:1].isdigit() for text in texts)
+            return not isinstance(step, AfterLast | BeforeLast) or mean(ends) < TEMPLATE_SHARE
         is_template = sum(step.text in text for text in texts) >= TEMPLATE_SHARE * len(texts)
         if is_template or (isinstance(step, After) and self.wanted.label_match(step.text) > 0.5):
             return 0.0
         if step.text == "\n" and not self._is_list:
             return 0.0
         return 0.7 * changed if step.text in _TRAILERS and not self.wanted.is_prose else 1.0
+
+    def _cuts_into_value(self, step: Cut, source: Source) -> bool:
+        """A list under its own label is as the site means it, whatever others call its members."""
+        is_word = any(map(str.isalpha, step.text)) and source.placement.label >= 0.7
+        return self._is_list and (is_word or bool(LEVEL_MARK.search(step.text)))
 
 
 def _size(step: Step) -> float:

@@ -67,7 +67,7 @@ class Judge:
         # A page may not show what another site's record has, but it shows the user's example.
         lenient = math.sqrt(evidence.agreement * evidence.agreement_where_given)
         agreed = evidence.agreement if self.has_examples else lenient
-        agreement = self._trust * agreed * (0.5 + 0.5 * evidence.variety)
+        agreement = self._trust * agreed * (0.5 + 0.5 * _no_accident(evidence))
         fullness = evidence.fullness * (0.2 + 0.4 * placement.label)
         form = 1.0 + self.parameters.nearness * placement.nearness + fullness
         rest = (form + self._signs(evidence, placement)) * self._soundness(evidence)
@@ -78,8 +78,11 @@ class Judge:
     def support(self, evidence: Evidence, placement: Placement) -> float:
         """For deciding whether the site shows the attribute at all: only real evidence counts."""
         beyond_chance = max(0.0, evidence.agreement_where_given - _CHANCE) / (1 - _CHANCE)
-        agreement = self._trust * beyond_chance * math.sqrt(evidence.agreement)
-        return agreement + self._signs(evidence, placement) * self._soundness(evidence)
+        agreeing = evidence.agreement * sum(self._weights.values())
+        repeated = 1.0 if self.has_examples else agreeing / (agreeing + 0.5)
+        agreement = self._trust * beyond_chance * math.sqrt(evidence.agreement) * repeated
+        signs = self._signs(evidence, placement) * self._soundness(evidence)
+        return agreement * _no_accident(evidence) + signs - placement.cost / 2
 
     def _signs(self, evidence: Evidence, placement: Placement) -> float:
         weights = self.parameters
@@ -178,3 +181,8 @@ class Judge:
             return 2 * precision * recall / (precision + recall) if precision else 0.0
         # Another site's list is often just shorter.
         return math.pow(recall, 0.6) * math.pow(precision, 0.3)
+
+
+def _no_accident(evidence: Evidence) -> float:
+    """A constant agrees with many records by chance. With all of them, the site has one value."""
+    return max(evidence.variety, evidence.agreement**8)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from statistics import median
 from typing import NamedTuple, TypeAlias
 
+from redundancy_spiders.methods.auto.expectation import Expectation
 from redundancy_spiders.methods.auto.markup import JSON_LD, property_of
 from redundancy_spiders.methods.auto.placement import Placement, hang, place
 from redundancy_spiders.methods.auto.scoring import Evidence, Judge
@@ -17,6 +19,7 @@ from redundancy_spiders.wrappers.steps.reading import Json
 Way: TypeAlias = Selector | Json
 Texts: TypeAlias = tuple[tuple[str, ...], ...]
 
+_LONGEST_SOURCE = 1500
 _SOUND_VALUES = Evidence(fit=1, coverage=1, variety=1)
 
 
@@ -50,11 +53,17 @@ def _selected(judge: Judge, ways: Iterable[Way]) -> Iterator[tuple[Way, Texts, P
             scripts = scripts or [select_texts(JSON_LD, each.page.root) for each in site.outlines]
             if any(texts := tuple(tuple(way.apply(found)) for found in scripts)):
                 yield way, texts, _declared_in_json(judge, way)
-        elif column := site.column(way):
+        elif (column := site.column(way)) and not _is_article(column, wanted):
             if (known := seen.get(column)) is None:
                 texts = tuple(tuple(piece.text for piece in pieces) for pieces in column)
                 known = seen[column] = texts, place(site, wanted, column, parameters)
             yield way, known[0], hang(known[1], way, wanted, parameters.position_cost)
+
+
+def _is_article(column: Column, wanted: Expectation) -> bool:
+    """Whether the texts are far too long for a value, which makes them slow to search as well."""
+    lengths = [sum(len(piece.text) for piece in pieces) for pieces in column if pieces]
+    return median(lengths) > max(_LONGEST_SOURCE, 3 * wanted.longest)
 
 
 def _declared_in_json(judge: Judge, step: Json) -> Placement:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache
 from itertools import chain, islice
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from lxml import etree
 
@@ -16,6 +16,11 @@ from redundancy_spiders.pages.text import Element, squeeze
 FIRST_TEXT = "normalize-space(text())"
 ANY_TEXT = "text()"
 MOST_NODES = 60
+_MOST_TEXTS = 150
+"""An element with more texts is a part of the page, not a value."""
+
+Holders: TypeAlias = dict[str, list[tuple[int, Element]]]
+"""The elements that have each text, numbered in document order."""
 
 
 class Anchor(NamedTuple):
@@ -81,7 +86,7 @@ class Finder:
 
     def __init__(self, outline: Outline) -> None:
         self.outline = outline
-        self._subjects: dict[tuple[str, str], list[tuple[str, Element]]] = {}
+        self._subjects: dict[tuple[str, str], Holders] = {}
         self._anchored: dict[Anchor, list[Element]] = {}
         self._followed: dict[tuple[Element, str], tuple[Piece, ...]] = {}
 
@@ -103,22 +108,26 @@ class Finder:
 
     def anchored(self, anchor: Anchor) -> list[Element]:
         if anchor not in self._anchored:
-            key = anchor.tag, anchor.subject
-            if key not in self._subjects:
-                self._subjects[key] = [
-                    (text, element)
-                    for element in self.outline.page.root.iter(anchor.tag)
-                    for text in _subject_texts(element, anchor.subject)
-                ]
-            pairs = self._subjects[key]
-            found = (each for text, each in pairs if not anchor.subject or anchor.accepts(text))
-            self._anchored[anchor] = list(dict.fromkeys(found))
+            holders = self._holders(anchor.tag, anchor.subject)
+            is_exact = anchor.test == "="
+            texts = (anchor.values or ("",)) if is_exact else filter(anchor.accepts, holders)
+            found = dict(pair for text in texts for pair in holders.get(text, ()))
+            self._anchored[anchor] = [found[order] for order in sorted(found)]
         return self._anchored[anchor]
+
+    def _holders(self, tag: str, subject: str) -> Holders:
+        if (holders := self._subjects.get((tag, subject))) is None:
+            holders = self._subjects[tag, subject] = {}
+            for order, element in enumerate(self.outline.page.root.iter(tag)):
+                for text in _subject_texts(element, subject):
+                    holders.setdefault(text, []).append((order, element))
+        return holders
 
     def _piece(self, node: Element | etree._ElementUnicodeResult) -> Piece | None:
         if not isinstance(node, str):
             extent = self.outline.extent(node)
-            return Piece(self.outline.text_of(node), node, extent) if extent else None
+            is_value = 0 < len(extent) <= _MOST_TEXTS
+            return Piece(self.outline.text_of(node), node, extent) if is_value else None
         owner = node.getparent()
         holder = owner.getparent() if owner is not None and node.is_tail else owner
         if holder is None or not (text := squeeze(node)):
