@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import msgspec
 
@@ -27,11 +28,14 @@ class Choice:
     runners_up: list[RunnerUp]
 
 
-def choose(rankings: Mapping[Judge, Sequence[Candidate]]) -> dict[str, Choice | str]:
-    """A choice for each attribute, or the reason for none.
+Choices: TypeAlias = dict[str, Choice | str]
+"""A choice for each attribute, or the reason for none."""
 
-    The best supported attribute chooses first, and a later one may not read the same words
-    unless the records bear it out.
+
+def choose(rankings: Mapping[Judge, Sequence[Candidate]]) -> Choices:
+    """The best supported attribute chooses first.
+
+    A later one may not read the same words unless the records bear it out.
     """
 
     def best_support(judge: Judge) -> float:
@@ -112,6 +116,9 @@ def _fills_gaps(judge: Judge, spare: Candidate, best: Candidate, values: Values)
     added = Refiner(there).candidate(sources[0], spare.steps)
     evidence, usual = added.evidence, best.evidence
     if evidence.fit < 0.75 * usual.fit:
+        return False
+    is_closed_set = usual.known_values >= 0.8 and not judge.wanted.attribute.identifies
+    if is_closed_set and evidence.known_values < 0.6:
         return False
     shared = [not set(own).isdisjoint(other) for own, other in pairs if own and other]
     if len(shared) > 2 and mean(shared) < 0.3 and evidence.known_values < 0.8:

@@ -174,8 +174,8 @@ class Expectation:
             return 1.0 if ours.value == theirs.value else 0.7 * (ours.magnitude == theirs.magnitude)
         if ours.value == theirs.value:
             return 1.0
-        if self.type == "year":  # Sites differ by a year, but so do a film and its release.
-            return 0.5 * (abs(ours.magnitude - theirs.magnitude) <= 1)
+        if self.type == "year":  # A year off is common, but is usually another event's.
+            return 0.3 * (abs(ours.magnitude - theirs.magnitude) <= 1)
         pairs = [(ours.magnitude, theirs.magnitude)]
         if self.type != "date" and not (ours.unit and theirs.unit):
             pairs.append((float(ours.value), float(theirs.value)))

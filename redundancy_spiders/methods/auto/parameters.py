@@ -26,6 +26,8 @@ class Parameters:
     """What is left of the evidence for a rule that gives the same on every page."""
     least_support: float = 0.75
     """Below this an attribute is left out."""
+    sure_support: float = 2.0
+    """From here on a rule's values teach the other sites. Below it, it learns from theirs."""
 
     # What a rule pays for being more likely to break.
     step_cost: float = 0.04

@@ -44,6 +44,8 @@ Cut = After | AfterLast | Before | BeforeLast | RemovePrefix | RemoveSuffix
 
 _PLACEHOLDERS = frozenset("unknown|n a|none|not available|not specified|tba|null".split("|"))
 _MOST_VOTED_CUTS = 6
+_BROKEN = 3.0
+"""The bending of a step that hardly any agreement with a table should outweigh."""
 _TRAILERS = (" (", "\n", " [", "; ")
 """What usually stands between a value and a remark on it."""
 
@@ -176,7 +178,7 @@ class Refiner:
         return bending
 
     def _bending_of(self, step: Step, texts: list[str], source: Source) -> float:
-        """0 for a step that the template explains, up to 1 for one that only the seeds do."""
+        """0 for a step that the template explains, 1 for one that only the seeds do."""
         changed = mean(step.apply([text]) != [text] for text in texts)
         if isinstance(step, Split):
             # Where the markup already parts the values, a separator is inside one of them.
@@ -188,12 +190,13 @@ class Refiner:
             return 0.0
         is_label = isinstance(step, After | RemovePrefix) and self.wanted.label_match(step.text)
         if not is_label and self._cuts_into_value(step, source):
-            return 1.0
+            return _BROKEN
         if isinstance(step, RemovePrefix | RemoveSuffix):
             return 0.0
         if step.text == " ":
-            ends = (text.rpartition(" ")[2][:1].isdigit() for text in texts)
-            return not isinstance(step, AfterLast | BeforeLast) or mean(ends) < TEMPLATE_SHARE
+            # A space parts two values only where a number follows a name.
+            part = str.partition if isinstance(step, After | Before) else str.rpartition
+            return mean(part(text, " ")[2][:1].isdigit() for text in texts) < TEMPLATE_SHARE
         is_template = sum(step.text in text for text in texts) >= TEMPLATE_SHARE * len(texts)
         if is_template or (isinstance(step, After) and self.wanted.label_match(step.text) > 0.5):
             return 0.0

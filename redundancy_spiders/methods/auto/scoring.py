@@ -53,11 +53,10 @@ class Judge:
             for page, link in links.items()
         }
         linked = sum(self._weights.values())
-        self._trust = (
-            parameters.examples
-            if examples
-            else parameters.agreement * linked / (linked + parameters.half_trust_links)
-        )
+        self._sureness = linked / (linked + parameters.half_trust_links)
+        # Pages were linked by their names, so a name's agreement proves less.
+        most = parameters.agreement / (2 if wanted.attribute.identifies else 1)
+        self._trust = parameters.examples if examples else most * self._sureness
         self.weigh = cache(self._weigh)
         self.agreement = cache(self._agreement)
         self._on_page = cache(self._weigh_page)
@@ -79,9 +78,11 @@ class Judge:
         """For deciding whether the site shows the attribute at all: only real evidence counts."""
         beyond_chance = max(0.0, evidence.agreement_where_given - _CHANCE) / (1 - _CHANCE)
         agreeing = evidence.agreement * sum(self._weights.values())
-        repeated = 1.0 if self.has_examples else agreeing / (agreeing + 0.5)
-        agreement = self._trust * beyond_chance * math.sqrt(evidence.agreement) * repeated
+        repeated = 1.0 if self.has_examples else agreeing**2 / (agreeing**2 + 1)
+        agreement = self._trust * beyond_chance * evidence.agreement**0.7 * repeated
         signs = self._signs(evidence, placement) * self._soundness(evidence)
+        if not beyond_chance and not placement.is_named:  # Familiar values, but not this page's.
+            signs *= 1 - self._sureness * evidence.known_values
         return agreement * _no_accident(evidence) + signs - placement.cost / 2
 
     def _signs(self, evidence: Evidence, placement: Placement) -> float:
@@ -98,7 +99,8 @@ class Judge:
     def _soundness(self, evidence: Evidence) -> float:
         constant = self.parameters.constant
         varied = constant + (1 - constant) * evidence.variety
-        return evidence.fit * math.pow(evidence.coverage, self.parameters.coverage_power) * varied
+        power = 1 if self.wanted.attribute.identifies else self.parameters.coverage_power
+        return evidence.fit * math.pow(evidence.coverage, power) * varied
 
     def _weigh(self, values: Values) -> Evidence:
         filled = {page: found for page, found in enumerate(values) if found}

@@ -69,4 +69,4 @@ def _is_article(column: Column, wanted: Expectation) -> bool:
 def _declared_in_json(judge: Judge, step: Json) -> Placement:
     """A key serves as a label too. A deep one describes something else, such as a review."""
     declared = judge.wanted.name_match(property_of(step)) / (1 if len(step.path) < 3 else 2)
-    return Placement(declared=declared, label=declared / 2, nearness=0.7, cost=0.1)
+    return Placement(declared=declared, label=declared / 4, nearness=0.7, cost=0.1)
