@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+from redundancy_spiders.methods.deepel.columns import Labelling
+from redundancy_spiders.methods.deepel.knowledge import Concept
 from redundancy_spiders.methods.deepel.listing import Listing
 from redundancy_spiders.methods.deepel.locating import own_tests
 from redundancy_spiders.methods.deepel.parameters import PARAMETERS
@@ -13,14 +15,30 @@ from redundancy_spiders.pages.text import Element, text_of
 from redundancy_spiders.wrappers.records import leads_to_page
 from redundancy_spiders.wrappers.rules import Rule
 
+_PARTING = 1.25  # Above 1, so that a link gains nothing by telling equal records apart.
 
-def link_rule(listing: Listing, names: list[list[str]]) -> Rule | None:
-    """The link that differs between records. `names` are the values that say what each one is.
+
+class Facts(NamedTuple):
+    """What was labelled in one record."""
+
+    names: tuple[str, ...]
+    quantities: tuple[str, ...]
+
+
+def link_rule(listing: Listing, labellings: Mapping[str, Labelling]) -> Rule | None:
+    """The link that differs between records, and is the same where one is printed twice.
 
     A link to the author or the seller differs too, but less often, and does not hold the name.
     """
+
+    def values(concepts: Iterable[Concept], record: int) -> tuple[str, ...]:
+        found = (labellings[each.name] for each in concepts if each.name in labellings)
+        return tuple(value for each in found for value in each.values[record][:1])
+
+    texts, typed = listing.knowledge.texts, listing.knowledge.typed
+    facts = [Facts(values(texts, at), values(typed, at)) for at in range(len(listing.records))]
     xpaths = dict.fromkeys(xpath for record in listing.records[:20] for xpath in _xpaths(record))
-    scores = {rule: _score(rule, listing, names) for rule in map(Rule, xpaths)}
+    scores = {rule: _score(rule, listing, facts) for rule in map(Rule, xpaths)}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and scores[best] > 0 else None
 
@@ -37,21 +55,26 @@ def _xpaths(record: Element) -> Iterator[str]:
     yield from (f"(.//a/@href)[{position}]" for position in (1, 2, 3))
 
 
-def _score(rule: Rule, listing: Listing, names: list[list[str]]) -> float:
+def _score(rule: Rule, listing: Listing, facts: Sequence[Facts]) -> float:
     linked = [
-        (links[0], record, name)
-        for record, name in zip(listing.records, names, strict=True)
+        (links[0], record, its)
+        for record, its in zip(listing.records, facts, strict=True)
         if (links := rule.apply(record)) and leads_to_page(links[0])
     ]
     # Records with one link are taken for one, so they must at least have one name.
-    meanings = {(link, tuple(name)) for link, _, name in linked}
-    counts = Counter(link for link, _, _ in linked)
-    share = len(counts) / len(listing.records)
-    if len(meanings) > len(counts) or share < PARAMETERS.usual / 1.5 or len(counts) < 2:
+    meanings = {(link, its.names) for link, _, its in linked}
+    distinct = len({link for link, _, _ in linked})
+    parted = len({(link, its) for link, _, its in linked}) - len({its for _, _, its in linked})
+    is_telling = distinct >= max(2, PARAMETERS.usual / 1.5 * len(set(facts)))
+    if len(meanings) > distinct or not is_telling:
         return 0.0
     named = sum(
-        any(name[0] in text_of(a) for a in record.iter("a") if a.get("href", "").strip() == link)
-        for link, record, name in linked
-        if name
+        any(
+            its.names[0] in text_of(anchor)
+            for anchor in record.iter("a")
+            if anchor.get("href", "").strip() == link
+        )
+        for link, record, its in linked
+        if its.names
     )
-    return (len(linked) + len(counts) + named / 2) / len(listing.records)
+    return (len(linked) + distinct - _PARTING * parted + named / 2) / len(listing.records)

@@ -107,16 +107,15 @@ class Listing:
 
 
 def _column_heading(element: Element) -> str | None:
-    """The text above an element's cell, if the first row of its table names the columns."""
+    """The text above an element's cell, if the first full row of its table names the columns."""
     cell = element if element.tag in _CELLS else next(element.iterancestors(*_CELLS), None)
     if cell is None or (row := cell.getparent()) is None:
         return None
-    table = next(row.iterancestors("table"), None)
-    first = None if table is None else table.find(".//tr")
-    if first is None or first is row:
-        return None
-    cells, heads = list(row.iterchildren(*_CELLS)), list(first.iterchildren(*_CELLS))
-    if len(cells) != len(heads) or len(cells) < 3 or cell not in cells:
+    table, cells = next(row.iterancestors("table"), None), list(row.iterchildren(*_CELLS))
+    rows = () if table is None else (list(each.iterchildren(*_CELLS)) for each in table.iter("tr"))
+    # A title across the whole table may stand above the headings.
+    heads = next((each for each in rows if len(each) == len(cells)), cells)
+    if heads == cells or len(cells) < 3 or cell not in cells:
         return None
     headings = [text_of(head) for head in heads]
     is_data = any(len(h) > _LONGEST_LABEL or any(map(str.isdigit, h)) for h in headings)

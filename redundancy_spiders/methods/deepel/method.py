@@ -71,7 +71,7 @@ class DeepEl(Method):
                 for name in knowledge.concepts
                 if name not in fields
             },
-            records=replace(records, link=link_rule(listing, _names(labellings, listing))),
+            records=replace(records, link=link_rule(listing, labellings)),
         )
         return Learned(wrapper)
 
@@ -145,12 +145,6 @@ def complete(labellings: dict[str, Labelling], knowledge: Knowledge) -> dict[str
             unread = field_for(general.attribute, (), confidence, [f"{specific.name} implies it"])
             fields[general.name] = replace(fields.get(general.name, unread), implied=implied)
     return {name: fields[name] for name in knowledge.concepts if name in fields}
-
-
-def _names(labellings: dict[str, Labelling], listing: Listing) -> list[list[str]]:
-    """Each record's values of the attributes that are text."""
-    texts = [labellings[c.name].values for c in listing.knowledge.texts if c.name in labellings]
-    return [[v for values in texts for v in values[i][:1]] for i in range(len(listing.records))]
 
 
 def spread(items: Sequence[T], most: int) -> Sequence[T]:
