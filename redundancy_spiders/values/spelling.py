@@ -8,7 +8,7 @@ ARTICLES = frozenset("the a an le la les l el los las il lo gli o os as der die 
 
 _WORD = re.compile(r"[^\W_]+")
 _TRAILING_ARTICLE = re.compile(rf", ?(?:{'|'.join(sorted(ARTICLES))})'?$", re.IGNORECASE)
-_PLURAL_ENDING = re.compile(r"(?<=\w{3})(?:ies|y| ?e?s|e ?s?|e? ?n|i|a|o)\b")
+_PLURAL_ENDING = re.compile(r"(?<=\w{3})(?:ies|y| ?e?s|e(?: ?s)?|e? ?n|i|a|o)\b")
 _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _NAME_BREAK = re.compile(r": | [-–—|/·:]+ ")
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})

@@ -6,7 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from statistics import median
 
 from rapidfuzz.fuzz import token_sort_ratio
@@ -31,6 +31,7 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _TELLING_TYPES = frozenset({"isbn", "year", "date", "money", "duration", "length", "mass", "phone"})
 _NAME_LABELS = ("name", "product name", "title")
 _LONGEST_KNOWN_VALUE = 6
+_ROOT_LETTERS = 5
 
 
 class Expectation:
@@ -80,13 +81,13 @@ class Expectation:
         stem = singular(fold(label))
         if stem in self._labels or stem in self._rival_labels:
             return self._labels.get(stem, 0.0)
-        words = set(stem.split())
+        words = _roots(stem)
         if not 0 < len(words) <= 4:
             return 0.0
         overlaps = (
             weight * 0.75 * min(len(own), len(words)) / max(len(own), len(words))
             for known, weight in self._labels.items()
-            if (own := set(known.split())) <= words or (words <= own and weight == 1)
+            if (own := _roots(known)) <= words or (words <= own and weight == 1)
         )
         return max(overlaps, default=0.0)
 
@@ -220,6 +221,12 @@ def _stems(attribute: Attribute) -> dict[str, float]:
     for rank, label in enumerate(labels):
         stems.setdefault(singular(fold(label)), max(0.85, 1 - 0.01 * rank))
     return stems
+
+
+@lru_cache(maxsize=1 << 14)
+def _roots(label: str) -> frozenset[str]:
+    """How a label's words begin, so that `published` meets `publication`."""
+    return frozenset(word[:_ROOT_LETTERS] for word in label.split())
 
 
 def _distinctness(attribute: Attribute, domain: Domain) -> float:

@@ -61,7 +61,9 @@ def infer_type(values: Sequence[str]) -> str:
 def _is_wholly(type_name: str, value: str) -> bool:
     found = find_all(type_name, value) or ([] if type_name != "date" else find_all("year", value))
     if type_name == "number":  # It may have a unit that no type knows.
-        return len(found) == 1 and found[0].start <= 1 and len(value.split()) <= 4
+        words = value.split()
+        is_name = len(words) > 2 and all(word[0].isupper() for word in words[1:])
+        return len(found) == 1 and found[0].start <= 1 and len(words) <= 4 and not is_name
     share = 1 if type_name == "year" else 0.6
     return bool(found) and sum(len(each.text) for each in found) >= share * len(value)
 

@@ -122,16 +122,32 @@ class Refiner:
         values = tuple(refined if self._is_list else (texts[:1] for texts in refined))
         crowded = sum(kept != all_ for kept, all_ in zip(values, refined, strict=True))
         marks = (step.text for step in steps if isinstance(step, After | RemovePrefix))
+        labels = (self._label_in_text(mark, source, values) for mark in marks)
         waste = math.log(_length(source.texts) / _length(values)) if steps else 0.0
         cost = self.parameters.step_cost * (sum(map(_size, steps)) + max(0.0, waste))
         placement = source.placement._replace(
-            label=max([source.placement.label, *map(self.wanted.label_match, marks)]),
-            cost=source.placement.cost + cost + 0.15 * crowded / len(values),
+            label=max([source.placement.label, *labels]),
+            cost=source.placement.cost + cost + 0.3 * crowded / len(values),
             bent=source.placement.bent + self._bending(source, steps),
         )
         evidence = self.judge.weigh(values)
         score = self.judge.score(evidence, placement)
         return Candidate(source, steps, values, evidence, placement, score)
+
+    def _label_in_text(self, mark: str, source: Source, values: Values) -> float:
+        """The match of a label that a step cuts off, over the pages on which it gives a value."""
+        if not (match := self.wanted.label_match(mark)) or not any(values):
+            return 0.0
+
+        def on_page(texts: tuple[str, ...]) -> float:
+            before, found, _ = "\n".join(texts).partition(mark)
+            line = before.rpartition("\n")[2]  # `Price:` may be the end of `Total Price:`.
+            is_longer = line.replace(" ", "").isalpha() and len(line.split()) <= 2
+            return (
+                self.wanted.label_match(line + mark) if is_longer and found else match * bool(found)
+            )
+
+        return mean(on_page(t) for t, found in zip(source.texts, values, strict=True) if found)
 
     def _find_spans(self, page: int, text: str) -> list[Span]:
         """Where the page's own value stands in a text, or failing that, any likely one."""

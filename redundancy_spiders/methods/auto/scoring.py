@@ -67,8 +67,11 @@ class Judge:
         lenient = math.sqrt(evidence.agreement * evidence.agreement_where_given)
         agreed = evidence.agreement if self.has_examples else lenient
         agreement = self._trust * agreed * (0.5 + 0.5 * _no_accident(evidence))
+        if self.has_examples:  # Many rules read the examples. Few read the other pages too.
+            agreement *= 0.9 + 0.1 * evidence.coverage
+        nearness = placement.nearness * (2 if self.wanted.attribute.identifies else 1)
         fullness = evidence.fullness * (0.2 + 0.4 * placement.label)
-        form = 1.0 + self.parameters.nearness * placement.nearness + fullness
+        form = 1.0 + self.parameters.nearness * nearness + fullness
         rest = (form + self._signs(evidence, placement)) * self._soundness(evidence)
         kept = max(0.5, 1 - self.parameters.bent_cost * placement.bent)
         # Examples show how the user wants values cut. A table only shows how another site cut them.
@@ -187,4 +190,4 @@ class Judge:
 
 def _no_accident(evidence: Evidence) -> float:
     """A constant agrees with many records by chance. With all of them, the site has one value."""
-    return max(evidence.variety, evidence.agreement**8)
+    return max(evidence.variety, evidence.agreement**4)
