@@ -17,6 +17,7 @@ from redundancy_spiders.methods.auto.likeness import (
     infer_type,
     levels,
     magnitude,
+    measured_as,
     spread,
     tokens,
 )
@@ -57,6 +58,7 @@ class Expectation:
         self.is_prose = (
             self.is_text and not attribute.is_list and any(shape.is_prose for shape in self._shapes)
         )
+        self._measures = set(map(measured_as, spread(known))) if self.is_text else set()
         self.longest = max(map(len, known), default=0)
         self._usual_tokens = _usual_tokens(seeded) | _usual_tokens(known)
         self.distinctness = _distinctness(attribute, domain)
@@ -133,12 +135,17 @@ class Expectation:
             return 1.0
         if not self.attribute.identifies and singular(fold(value)) in self._labels:
             return 0.0
-        plausible = 1.0 if self.is_text else self._plausible_size(value)
+        plausible = self._plausible_text(value) if self.is_text else self._plausible_size(value)
         if self.is_declared:
             reading = read(self.type, value)
             spare_words = len(value.split()) - len(reading.text.split()) if reading else 0
             return plausible * 0.97**spare_words
         return plausible * max((shape.fit(value) for shape in self._shapes), default=1.0)
+
+    def _plausible_text(self, value: str) -> float:
+        """What stands in for a missing text is often the date or the price beside it."""
+        is_judged = self._measures and not self.attribute.identifies
+        return 0.1 if is_judged and measured_as(value) not in {None, *self._measures} else 1.0
 
     def _plausible_size(self, value: str) -> float:
         size = magnitude(self.type, value)

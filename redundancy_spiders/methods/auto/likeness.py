@@ -58,6 +58,13 @@ def infer_type(values: Sequence[str]) -> str:
     return "text"
 
 
+def measured_as(value: str) -> str | None:
+    """The type of a value that is nothing but a date, a duration or a price."""
+    is_short_with_digit = len(value) <= 30 and _NUMBER.search(value)
+    kinds = ("date", "duration", "money") if is_short_with_digit else ()
+    return next((kind for kind in kinds if _is_wholly(kind, value)), None)
+
+
 def _is_wholly(type_name: str, value: str) -> bool:
     found = find_all(type_name, value) or ([] if type_name != "date" else find_all("year", value))
     if type_name == "number":  # It may have a unit that no type knows.

@@ -212,11 +212,14 @@ class Refiner:
         if step.text == " ":
             # A space parts two values only where a number follows a name.
             part = str.partition if isinstance(step, After | Before) else str.rpartition
-            return mean(part(text, " ")[2][:1].isdigit() for text in texts) < TEMPLATE_SHARE
+            numbered = mean(part(text, " ")[2][:1].isdigit() for text in texts)
+            return numbered < TEMPLATE_SHARE or not self.wanted.is_text
         is_template = sum(step.text in text for text in texts) >= TEMPLATE_SHARE * len(texts)
         if is_template or (isinstance(step, After) and self.wanted.label_match(step.text) > 0.5):
             return 0.0
         if step.text == "\n" and not self._is_list:
+            return 0.0
+        if step.text in _TRAILERS and self.wanted.attribute.pattern:
             return 0.0
         return 0.7 * changed if step.text in _TRAILERS and not self.wanted.is_prose else 1.0
 

@@ -68,7 +68,9 @@ class Judge:
         agreed = evidence.agreement if self.has_examples else lenient
         agreement = self._trust * agreed * (0.5 + 0.5 * _no_accident(evidence))
         if self.has_examples:  # Many rules read the examples. Few read the other pages too.
-            agreement *= 0.9 + 0.1 * evidence.coverage
+            agreement *= 0.9 + 0.1 * evidence.coverage * evidence.fit
+        else:
+            agreement *= 0.6 + 0.4 * evidence.fit
         nearness = placement.nearness * (2 if self.wanted.attribute.identifies else 1)
         fullness = evidence.fullness * (0.2 + 0.4 * placement.label)
         form = 1.0 + self.parameters.nearness * nearness + fullness
@@ -90,11 +92,13 @@ class Judge:
 
     def _signs(self, evidence: Evidence, placement: Placement) -> float:
         weights = self.parameters
+        # A rule that repeats an example's value on every page is no better for it.
+        breadth = min(1.0, len(self.wanted.vocabulary) / 10) if self.has_examples else 1.0
         return (
             weights.label * placement.label
             + weights.declared * placement.declared
-            + weights.known_values * math.sqrt(evidence.known_values)
-            + weights.known_words * evidence.known_words
+            + weights.known_values * math.sqrt(evidence.known_values) * breadth
+            + weights.known_words * evidence.known_words * breadth
             + weights.typed * evidence.typed
             + weights.headline * evidence.headline
         )
