@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import asyncio
 import difflib
+import gc
 import logging
 import sys
 from abc import abstractmethod
@@ -103,6 +104,7 @@ class FetchingCommand(BaseCommand):
             if reactor.running and not reactor._stopped:
                 reactor.stop()
 
+        gc.freeze()  # What is loaded by now stays, so no collection need look at it again.
         task = asyncio.ensure_future(work(), loop=asyncio.get_event_loop())
         task.add_done_callback(stop)
         self.crawler_process.start(stop_after_crawl=False)

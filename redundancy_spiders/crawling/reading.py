@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import asyncio
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from weakref import WeakKeyDictionary
 
 from lxml import etree
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.utils.asyncio import is_asyncio_available
 from w3lib.encoding import http_content_type_encoding
 
 from redundancy_spiders.crawling import mishaps
@@ -17,6 +21,7 @@ from redundancy_spiders.pages.page import Page
 MAX_DEPTH = 2000
 """libxml2 gives up, without a word, a little deeper than this."""
 
+_WORTH_A_THREAD = range(20_000, 1_000_000)  # Characters. Larger trees should not linger.
 _PAGES_EXAMINED = 20  # Enough to tell why a crawl that gives nothing does so.
 _SHELL_LETTERS = 150
 _RUNS_SCRIPTS = etree.XPath("boolean(//script[not(contains(@type, 'json'))])")
@@ -25,6 +30,8 @@ _HAS_EMPTY_MOUNT = etree.XPath(
 )
 _ASKS_FOR_PASSWORD = etree.XPath("boolean(//input[@type='password'])")
 
+_parser = ThreadPoolExecutor(max_workers=1, thread_name_prefix="parser")
+_parsed_lately: deque[Page] = deque(maxlen=8)
 _pages: WeakKeyDictionary[Response, Page | None] = WeakKeyDictionary()
 
 
@@ -32,7 +39,7 @@ async def read_page(response: Response, crawler: Crawler) -> Page | None:
     """A response's page, or None if it is an error or no page. Parsed and counted only once."""
     if response not in _pages:
         try:
-            page = _parse(response)
+            page = await _parse(response)
         except Missed as missed:
             _pages[response] = None
             mishaps.count(crawler, response.url, missed)
@@ -52,14 +59,28 @@ def html_of(response: Response) -> str:
     return decode(response.body, http_content_type_encoding(content_type(response)))
 
 
-def _parse(response: Response) -> Page:
+async def _parse(response: Response) -> Page:
     if response.status >= 300:
         raise mishaps.of_status(response.status)
     if not is_page(response.body, content_type(response)):
         raise Missed(Mishap.NOT_A_PAGE)
-    page = Page.parse(response.url, html_of(response))
+    url, html = response.url, html_of(response)
+    if len(html) in _WORTH_A_THREAD and is_asyncio_available():
+        page = await asyncio.get_running_loop().run_in_executor(_parser, _parse_aside, url, html)
+    else:
+        page = Page.parse(url, html)
     if _depth_at_end(page) > MAX_DEPTH:
         raise Missed(Mishap.TOO_DEEP, f"the limit is {MAX_DEPTH:,} levels")
+    return page
+
+
+def _parse_aside(url: str, html: str) -> Page:
+    """lxml parses without the GIL, so the crawl goes on meanwhile.
+
+    This thread lets go of a tree last: freeing it in another would fight for the allocator's lock.
+    """
+    page = Page.parse(url, html)
+    _parsed_lately.append(page)
     return page
 
 
