@@ -230,7 +230,7 @@ def main() -> None:
     parser.add_argument("--only", action="append", choices=PARTS)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--pages", type=int, default=100_000, help="of the generated mirror")
-    parser.add_argument("--out", type=Path, default=ROOT / "output/benchmarks/speed")
+    parser.add_argument("--out", type=Path, default=ROOT / "output/bench/speed")
     options = parser.parse_args()
     if not (options.corpus / SITE).is_dir():
         parser.error(f"{options.corpus} holds no {SITE}")

@@ -15,6 +15,7 @@ from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.methods.auto.likeness import (
     Shape,
     infer_type,
+    is_wholly,
     levels,
     magnitude,
     measured_as,
@@ -33,6 +34,8 @@ _TELLING_TYPES = frozenset({"isbn", "year", "date", "money", "duration", "length
 _NAME_LABELS = ("name", "product name", "title")
 _LONGEST_KNOWN_VALUE = 6
 _ROOT_LETTERS = 5
+_OTHER_UNITS = 0.9
+"""The fit of a value of the right type, however differently the known ones are written."""
 
 
 class Expectation:
@@ -140,7 +143,10 @@ class Expectation:
             reading = read(self.type, value)
             spare_words = len(value.split()) - len(reading.text.split()) if reading else 0
             return plausible * 0.97**spare_words
-        return plausible * max((shape.fit(value) for shape in self._shapes), default=1.0)
+        fit = max((shape.fit(value) for shape in self._shapes), default=1.0)
+        if fit < _OTHER_UNITS and self.type in _TELLING_TYPES and is_wholly(self.type, value):
+            fit = _OTHER_UNITS
+        return plausible * fit
 
     def _plausible_text(self, value: str) -> float:
         """What stands in for a missing text is often the date or the price beside it."""

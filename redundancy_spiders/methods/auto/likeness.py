@@ -53,7 +53,7 @@ def infer_type(values: Sequence[str]) -> str:
     """The type in which to compare values that have no declared one. It never changes an item."""
     values = spread(values)
     for name in _INFERRED_TYPES:
-        if values and sum(_is_wholly(name, value) for value in values) >= 0.7 * len(values):
+        if values and sum(is_wholly(name, value) for value in values) >= 0.7 * len(values):
             return name
     return "text"
 
@@ -62,10 +62,10 @@ def measured_as(value: str) -> str | None:
     """The type of a value that is nothing but a date, a duration or a price."""
     is_short_with_digit = len(value) <= 30 and _NUMBER.search(value)
     kinds = ("date", "duration", "money") if is_short_with_digit else ()
-    return next((kind for kind in kinds if _is_wholly(kind, value)), None)
+    return next((kind for kind in kinds if is_wholly(kind, value)), None)
 
 
-def _is_wholly(type_name: str, value: str) -> bool:
+def is_wholly(type_name: str, value: str) -> bool:
     found = find_all(type_name, value) or ([] if type_name != "date" else find_all("year", value))
     if type_name == "number":  # It may have a unit that no type knows.
         words = value.split()

@@ -149,7 +149,9 @@ class Judge:
             return 0.15 * in_title
         heading = f" {outline.folded[outline.heading]} " if outline.texts else ""
         stands_alone = value in outline.whole_texts
-        return 0.4 * in_title + 0.3 * (words in heading) + 0.3 * (in_title and stands_alone)
+        as_spelled = any(value in title for title in outline.titles)
+        titled = 0.25 * in_title + 0.15 * as_spelled
+        return titled + 0.3 * (words in heading) + 0.3 * (in_title and stands_alone)
 
     def _residue(self, filled: Sequence[tuple[str, ...]]) -> float:
         """What the template left in the values: words and marks that only known ones lack."""

@@ -1,0 +1,148 @@
+"""Tables 1 to 3 of the DeepEL paper, on a corpus's result pages.
+
+    python -m benchmarks.listings CORPUS
+
+The baselines name no field, so Table 1 scores all three on text alone: a record is right when it
+shows half of the values of a true record that no other has taken.
+"""
+
+from __future__ import annotations
+
+import argparse
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from statistics import mean
+from time import perf_counter
+
+from benchmarks.timing import ROOT
+from redundancy_spiders.domains.loading import load_domain
+from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.evaluation.datasets import Site, find_sites
+from redundancy_spiders.evaluation.scoring import Score, mark
+from redundancy_spiders.evaluation.trials import suits
+from redundancy_spiders.evaluation.truth import TrueRecord
+from redundancy_spiders.methods.base import Learned, Sample
+from redundancy_spiders.methods.baselines import mdr, roadrunner
+from redundancy_spiders.methods.baselines.regions import Region, text_in
+from redundancy_spiders.methods.deepel import DeepEl
+from redundancy_spiders.methods.deepel.knowledge import knowledge_of
+from redundancy_spiders.methods.deepel.method import find_records
+from redundancy_spiders.pages.decoding import decode
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.tables.model import FILLED
+from redundancy_spiders.values.spelling import fold
+from redundancy_spiders.wrappers.engine import Item, extract
+
+Finder = Callable[[Sequence[Page], Domain], list[Region]]
+"""Gives the records of each of a site's pages."""
+
+
+def _deepel(pages: Sequence[Page], domain: Domain) -> list[Region]:
+    records = find_records(pages, knowledge_of(domain))
+    return [[[node] for node in records.nodes(page)] if records else [] for page in pages]
+
+
+FINDERS: dict[str, Finder] = {
+    "RoadRunner": lambda pages, domain: list(map(roadrunner.find_records, pages)),
+    "MDR": lambda pages, domain: list(map(mdr.find_records, pages)),
+    "DeepEL": _deepel,
+}
+
+
+def count_right(texts: Iterable[str], truth: Sequence[TrueRecord]) -> int:
+    def shown(record: TrueRecord, text: str) -> float:
+        return mean(
+            any(_bare(spelling) in text for value in values for spelling in value)
+            for values in record.values.values()
+        )
+
+    left = [record for record in truth if record.values]
+    for text in map(_bare, texts):
+        if left and shown(best := max(left, key=lambda r: shown(r, text)), text) >= 0.5:
+            left.remove(best)
+    return sum(bool(record.values) for record in truth) - len(left)
+
+
+def extraction(name: str, domain: Domain, sites: Sequence[Site]) -> list[object]:
+    right = given = 0
+    seconds = 0.0
+    for site in sites:
+        pages = _pages(site)
+        started = perf_counter()
+        regions = FINDERS[name](list(pages.values()), domain)
+        seconds += perf_counter() - started
+        for file, region in zip(pages, regions, strict=True):
+            truth = [record for record in site.truth.records if record.page == file]
+            right += count_right(map(text_in, region), truth)
+            given += len(region)
+    score = Score(right, given, sum(len(site.truth.records) for site in sites))
+    return [name, domain.name, *_figures(score), f"{seconds:.1f}"]
+
+
+def labelling(domain: Domain, items: Sequence[tuple[Site, list[Item]]]) -> list[object]:
+    scores = [s for site, found in items for s in mark(found, site.truth).attributes.values()]
+    return [domain.name, *_figures(Score(*map(sum, zip(*scores, strict=True))))]
+
+
+def enrichment(domain: Domain, items: Sequence[tuple[Site, list[Item]]]) -> list[object]:
+    every = [item for _, found in items for item in found]
+    filled = sum(bool(item.get(FILLED)) for item in every)
+    return [domain.name, len(every), filled, f"{filled / max(len(every), 1):.1%}"]
+
+
+def tables(sites: Sequence[Site]) -> Iterator[str]:
+    names = dict.fromkeys(site.domain for site in sites)
+    by_domain = {load_domain(name): [s for s in sites if s.domain == name] for name in names}
+    items = {d: [(site, _items(site, d)) for site in own] for d, own in by_domain.items()}
+    yield from _table(
+        "Approach|Domain|Precision|Recall|F1|Seconds",
+        (extraction(name, *pair) for pair in by_domain.items() for name in FINDERS),
+    )
+    yield from _table("Domain|Precision|Recall|F1", (labelling(*pair) for pair in items.items()))
+    yield from _table("Domain|Records|Filled in|Gain", (enrichment(*p) for p in items.items()))
+
+
+def _items(site: Site, domain: Domain) -> list[Item]:
+    pages = list(_pages(site).values())
+    outcome = DeepEl().learn([Sample(site.name, pages, kind="results")], domain)[site.name]
+    if not isinstance(outcome, Learned):
+        return []
+    return [item for page in pages for item in extract(outcome.wrapper, page)]
+
+
+def _pages(site: Site) -> dict[str, Page]:
+    files = (site.pages / name for name in dict.fromkeys(r.page for r in site.truth.records))
+    return {file.name: Page.parse(file.as_uri(), decode(file.read_bytes())) for file in files}
+
+
+def _bare(text: str) -> str:
+    return fold(text).replace(" ", "")
+
+
+def _figures(score: Score) -> list[str]:
+    return [f"{figure:.2f}" for figure in (score.precision, score.recall, score.f1)]
+
+
+def _table(headings: str, rows: Iterable[list[object]]) -> Iterator[str]:
+    names = headings.split("|")
+    for row in (names, ["---"] * len(names), *rows):
+        yield f"| {' | '.join(map(str, row))} |"
+    yield ""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Remake the DeepEL paper's tables.")
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--out", type=Path, default=ROOT / "output/bench/listings")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        sites = [site for site in find_sites(options.corpus) if suits(site, "listings")]
+        summary = "\n".join(tables([site.unpacked(Path(scratch)) for site in sites]))
+    options.out.mkdir(parents=True, exist_ok=True)
+    (options.out / "summary.md").write_text(summary, encoding="utf-8")
+    print(summary)
+
+
+if __name__ == "__main__":
+    main()
