@@ -214,6 +214,8 @@ class Refiner:
             part = str.partition if isinstance(step, After | Before) else str.rpartition
             numbered = mean(part(text, " ")[2][:1].isdigit() for text in texts)
             return numbered < TEMPLATE_SHARE or not self.wanted.is_text
+        if self._is_list and step == Before("\n"):  # The later lines may be more of the list.
+            return 1.0
         is_template = sum(step.text in text for text in texts) >= TEMPLATE_SHARE * len(texts)
         if is_template or (isinstance(step, After) and self.wanted.label_match(step.text) > 0.5):
             return 0.0
@@ -226,7 +228,7 @@ class Refiner:
     def _cuts_into_value(self, step: Cut, source: Source) -> bool:
         """A list under its own label is as the site means it, whatever others call its members."""
         is_word = any(map(str.isalpha, step.text)) and source.placement.label >= 0.7
-        return self._is_list and (is_word or bool(LEVEL_MARK.search(step.text)))
+        return self._is_list and (is_word or bool(LEVEL_MARK.search(f" {step.text} ")))
 
 
 def _size(step: Step) -> float:

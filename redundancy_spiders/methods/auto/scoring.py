@@ -146,7 +146,7 @@ class Judge:
         outline, words = self.site.outlines[page], f" {fold(value)} "
         in_title = any(words in f" {fold(title)} " for title in outline.titles)
         if not self.wanted.attribute.identifies:
-            return 0.15 * in_title
+            return 0.3 * in_title
         heading = f" {outline.folded[outline.heading]} " if outline.texts else ""
         stands_alone = value in outline.whole_texts
         as_spelled = any(value in title for title in outline.titles)

@@ -72,7 +72,7 @@ def _may_hold(concept: Concept, column: Column) -> bool:
     """A quick test that spares most columns a judgement."""
     if (column.label or "") in concept.labels or concept.is_named_by(column.slot.words):
         return True
-    known = share(column.firsts, lambda t: t in concept.phrases or concept.telling_phrases.first(t))
+    known = share(column.firsts, lambda t: concept.knows(t) or concept.telling_phrases.first(t))
     return known > 0 and column.share_with("\n") < PARAMETERS.usual
 
 

@@ -156,12 +156,10 @@ class StructureFinder:
         )
 
     def _is_header(self, element: Element) -> bool:
-        """Whether a row only names the columns."""
+        """Whether a row only names the columns. Nothing but a title may stand above it."""
         page = self._page_of.get(element)
-        if (
-            page is None
-            or next(element.itersiblings(str(element.tag), preceding=True), None) is not None
-        ):
+        earlier = element.itersiblings(str(element.tag), preceding=True)
+        if page is None or any(len(row) >= len(element) for row in earlier):
             return False
         texts = page.held[element]
         labels = sum(bool(self._knowledge.labelled(node.text)) for node in texts)

@@ -1,0 +1,49 @@
+import pytest
+
+from redundancy_spiders.methods.baselines import mdr, roadrunner
+from redundancy_spiders.methods.baselines.regions import text_in
+from redundancy_spiders.pages.page import Page
+from tests.training.library import book, frame
+
+
+def card(values):
+    return f"<div><h2><a>{values['title']}</a></h2><p><b>By</b> {values['author']}</p></div>"
+
+
+def two_rows(values):
+    details = f"<i>{values['author']}</i><u>New</u><s>$9</s>"
+    return f"<dt><a><b>{values['title']}</b></a></dt><dd>{details}</dd>"
+
+
+@pytest.mark.parametrize("baseline", [mdr, roadrunner])
+@pytest.mark.parametrize("layout", [card, two_rows])
+def test_the_records_are_found_and_the_menu_is_not(baseline, layout):
+    books = list(map(book, range(5)))
+    page = Page.parse("http://shop.test/", frame("Results", "".join(map(layout, books))))
+    texts = list(map(text_in, baseline.find_records(page)))
+    assert len(texts) == len(books)
+    for text, values in zip(texts, books, strict=True):
+        assert values["title"] in text
+        assert values["author"] in text
+
+
+def generalised(one, other, **limits):
+    bodies = (Page.parse("http://shop.test/", html).root[0] for html in (one, other))
+    templates = ((roadrunner.template_of(body)[body],) for body in bodies)
+    return roadrunner.generalise(*templates, roadrunner.Parameters(**limits))
+
+
+def test_roadrunner_finds_a_field_a_repeat_and_an_optional_part():
+    (body,) = generalised(
+        "<b>By</b><i>Ann</i><p>1</p><hr>", "<b>By</b><i>Bo</i><img><p>1</p><p>2</p><hr>"
+    )
+    label, name, image, item, _ = body.children
+    assert (label.children[0].text, name.children[0].text) == ("By", None)
+    assert (image.tag, image.is_optional) == ("img", True)
+    assert (item.tag, item.is_repeated) == ("p", True)
+
+
+def test_roadrunner_has_no_alternatives_and_gives_up_within_its_steps():
+    assert generalised("<div><b>x</b></div>", "<div><i>x</i></div>") is None
+    assert generalised("<p>1</p>" * 9, "<p>2</p>" * 9) is not None
+    assert generalised("<p>1</p>" * 9, "<p>2</p>" * 9, most_steps=10) is None
