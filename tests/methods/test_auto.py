@@ -127,3 +127,12 @@ def test_a_site_without_labels_or_known_records_learns_from_another_site():
     alone, together = (method_named("auto").learn(samples[:n], known)["bare"] for n in (1, 2))
     assert column(alone, bare, "author") != true("author")
     assert column(together, bare, "author") == true("author")
+
+
+def test_a_rule_takes_the_innermost_element_though_the_title_before_it_recurs():
+    def body(number):
+        others = "".join(f"<li>{book((number + step) % 20)['title']}</li>" for step in (1, 2, 3))
+        return f"<p class='meta'>{book(number)['year']} · Paperback</p><ul>{others}</ul>"
+
+    outcome = learn("auto", showing(body), knowing("x", lambda n: book(n)["year"], type="year"))
+    assert outcome.wrapper.attributes["x"].rules[0].xpath == "//p[@class='meta']"

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from redundancy_spiders.methods.base import Failed
 from tests.methods.sites import SAMPLED, UNSEEN, column, learn, printed, true
 from tests.training.library import book, classic, domain, frame
@@ -19,13 +21,14 @@ def test_a_missing_attribute_shifts_the_positions():
         assert column(learn(method, design, KNOWN), design, "author") == authors
 
 
-def test_an_attribute_repeats_its_label_for_each_value():
+@pytest.mark.parametrize("row", ["Author: {}", "<span>Author</span> <b>{}</b>"])
+def test_an_attribute_repeats_its_label_for_each_value(row):
     def authors(number):
         return [book(number + 100 * extra)["author"] for extra in range(1 + number % 3)]
 
     def design(number):
         values = book(number)
-        rows = [*(f"Author: {name}" for name in authors(number)), f"Year: {values['year']}"]
+        rows = [*(row.format(name) for name in authors(number)), f"Year: {values['year']}"]
         items = "".join(f"<li>{row}</li>" for row in rows)
         return frame(values["title"], f"<h1>{values['title']}</h1><ul>{items}</ul>")
 

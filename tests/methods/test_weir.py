@@ -26,7 +26,10 @@ def with_rows(rows):
 
 
 def test_attributes_are_discovered_and_named_alike_on_every_site():
-    sites = {"a": (printed(classic), range(20)), "b": (printed(modern), range(20))}
+    def shop(number):
+        return modern(book(number)).replace("| Library", "| Shop")
+
+    sites = {"a": (printed(classic), range(20)), "b": (shop, range(20))}
     for method in ("weir", "auto"):
         for name, outcome in learn(sites, method=method).items():
             assert outcome.wrapper.attributes.keys() == {"title", "author", "publisher", "year"}

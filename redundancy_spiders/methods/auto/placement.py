@@ -68,9 +68,16 @@ def hang(placement: Placement, selector: Selector, wanted: Expectation, unit: fl
     frailty += sum(0.3 if position == 1 else 1.0 for position in positions)
     frailty += 0.5 * selector.first_only + 0.15 * selector.route.count("/")
     frailty += 0.3 * ("text()" in selector.route) + 1.0 * selector.route.count("/@")
-    # A label that is not the nearest one may head a whole section.
-    label = max(placement.label, named * (1.0 if anchor.test == "starts-with" else 0.8))
-    return placement._replace(label=label, cost=placement.cost + unit * frailty)
+    # A label that is not the nearest one may head a whole section, unless it is a menu's link.
+    is_menu = anchor.tag == "a" and selector.route.startswith("../../")
+    heads = 0.0 if is_menu else 1.0 if anchor.test == "starts-with" else 0.8
+    # Some sites repeat a list's label before each member.
+    stops_early = bool(named) and selector.first_only and wanted.attribute.is_list
+    return placement._replace(
+        label=max(placement.label, named * heads),
+        cost=placement.cost + unit * frailty,
+        bent=placement.bent + 0.5 * stops_early,
+    )
 
 
 def _label(outline: Outline, pieces: Sequence[Piece], wanted: Expectation) -> float:
@@ -159,12 +166,15 @@ def _under_other_labels(filled: Sequence[tuple[Outline, Sequence[Piece]]]) -> fl
         if pieces[0].extent and (label := _row_label(outline, pieces[0]))
     )
     usual = max(labels.values(), default=0)
-    is_labelled = usual >= _USUAL * len(filled) or labels.total() >= 2 * _USUAL * len(filled)
+    wanders = labels.total() >= max(2 * _USUAL * len(filled), 3 * len(labels))
+    is_labelled = usual >= _USUAL * len(filled) or wanders
     return (labels.total() - usual) / len(filled) if is_labelled else 0.0
 
 
 def _row_label(outline: Outline, piece: Piece) -> str | None:
-    """A whole row of a table holds its own label."""
+    """A whole row of a table holds its own label. The page's heading is none."""
     first = piece.extent[0]
+    if outline.caption(first) == outline.heading:
+        return None
     is_row = piece.element.tag == "tr" and outline.is_label(first)
     return outline.texts[first].text if is_row else outline.label_before(first)

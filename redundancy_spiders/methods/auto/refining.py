@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
+from redundancy_spiders.methods.auto.bending import TRAILERS, bending
 from redundancy_spiders.methods.auto.expectation import Span
-from redundancy_spiders.methods.auto.likeness import LEVEL_MARK, mean
+from redundancy_spiders.methods.auto.likeness import mean
 from redundancy_spiders.methods.auto.placement import Placement
 from redundancy_spiders.methods.auto.scoring import Evidence, Judge, Values
 from redundancy_spiders.methods.auto.sources import Source
@@ -18,7 +19,6 @@ from redundancy_spiders.values.spelling import fold
 from redundancy_spiders.wrappers.candidates.cuts import (
     LIST_SEPARATORS,
     RARER_SEPARATORS,
-    TEMPLATE_SHARE,
     Steps,
     cuts_around,
     separators_in,
@@ -28,26 +28,17 @@ from redundancy_spiders.wrappers.rules import Rule, refine
 from redundancy_spiders.wrappers.steps import Step
 from redundancy_spiders.wrappers.steps.cutting import (
     After,
-    AfterLast,
     Before,
-    BeforeLast,
     Drop,
     RemoveNotes,
     RemovePrefix,
-    RemoveSuffix,
     Split,
     Take,
 )
 from redundancy_spiders.wrappers.steps.reading import Find
 
-Cut = After | AfterLast | Before | BeforeLast | RemovePrefix | RemoveSuffix
-
 _PLACEHOLDERS = frozenset("unknown|n a|none|not available|not specified|tba|null".split("|"))
 _MOST_VOTED_CUTS = 6
-_BROKEN = 3.0
-"""The bending of a step that hardly any agreement with a table should outweigh."""
-_TRAILERS = (" (", "\n", " [", "; ")
-"""What usually stands between a value and a remark on it."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +80,7 @@ class Refiner:
 
     def candidates(self, source: Source) -> list[Candidate]:
         """A source with each likely list of steps, the best first."""
-        flat = _flat(source)
+        flat = source.flat
         cuts: list[Steps] = [(), *self._voted_cuts(source), *template_cuts(flat)]
         if not self.wanted.is_text:
             finding = Find(self.wanted.type)
@@ -128,7 +119,7 @@ class Refiner:
         placement = source.placement._replace(
             label=max([source.placement.label, *labels]),
             cost=source.placement.cost + cost + 0.3 * crowded / len(values),
-            bent=source.placement.bent + self._bending(source, steps),
+            bent=source.placement.bent + bending(steps, source, self.wanted),
         )
         evidence = self.judge.weigh(values)
         score = self.judge.score(evidence, placement)
@@ -174,61 +165,15 @@ class Refiner:
         splits = steps[-1].at if steps and isinstance(steps[-1], Split) else ()
         cuts = steps[:-1] if splits else steps
         ending = steps[len(cuts) :]
-        flat = _flat(candidate.source)
+        flat = candidate.source.flat
         yield from ((*steps[:at], *steps[at + 1 :]) for at in range(len(steps)))
         yield (*cuts, RemoveNotes(), *ending)
-        for mark in separators_in(flat, _TRAILERS):
+        for mark in separators_in(flat, TRAILERS):
             yield (*cuts, Before(mark), *ending)
         for mark in separators_in(flat, LIST_SEPARATORS + RARER_SEPARATORS) * self._is_list:
             toggled = tuple(m for m in splits if m != mark) if mark in splits else (*splits, mark)
             kept = tuple(step for step in cuts if step != Before(mark))
             yield (*kept, Split(toggled)) if toggled else kept
-
-    def _bending(self, source: Source, steps: Steps) -> float:
-        bending, texts = 0.0, _flat(source) if steps else []
-        for step in steps:
-            cut = step.apply(texts)
-            if texts and cut != texts:
-                bending += self._bending_of(step, texts, source)
-            texts = cut
-        return bending
-
-    def _bending_of(self, step: Step, texts: list[str], source: Source) -> float:
-        """0 for a step that the template explains, 1 for one that only the seeds do."""
-        changed = mean(step.apply([text]) != [text] for text in texts)
-        if isinstance(step, Split):
-            # Where the markup already parts the values, a separator is inside one of them.
-            is_listed = any(len(found) > 1 for found in source.texts) and step.at != ("\n",)
-            return is_listed or not {"/", " & ", " - "}.isdisjoint(step.at)
-        if isinstance(step, RemoveNotes):
-            return 1.0 if self.wanted.is_prose else 0.5 * changed
-        if not isinstance(step, Cut):
-            return 0.0
-        is_label = isinstance(step, After | RemovePrefix) and self.wanted.label_match(step.text)
-        if not is_label and self._cuts_into_value(step, source):
-            return _BROKEN
-        if isinstance(step, RemovePrefix | RemoveSuffix):
-            return 0.0
-        if step.text == " ":
-            # A space parts two values only where a number follows a name.
-            part = str.partition if isinstance(step, After | Before) else str.rpartition
-            numbered = mean(part(text, " ")[2][:1].isdigit() for text in texts)
-            return numbered < TEMPLATE_SHARE or not self.wanted.is_text
-        if self._is_list and step == Before("\n"):  # The later lines may be more of the list.
-            return 1.0
-        is_template = sum(step.text in text for text in texts) >= TEMPLATE_SHARE * len(texts)
-        if is_template or (isinstance(step, After) and self.wanted.label_match(step.text) > 0.5):
-            return 0.0
-        if step.text == "\n" and not self._is_list:
-            return 0.0
-        if step.text in _TRAILERS and self.wanted.attribute.pattern:
-            return 0.0
-        return 0.7 * changed if step.text in _TRAILERS and not self.wanted.is_prose else 1.0
-
-    def _cuts_into_value(self, step: Cut, source: Source) -> bool:
-        """A list under its own label is as the site means it, whatever others call its members."""
-        is_word = any(map(str.isalpha, step.text)) and source.placement.label >= 0.7
-        return self._is_list and (is_word or bool(LEVEL_MARK.search(f" {step.text} ")))
 
 
 def _size(step: Step) -> float:
@@ -238,10 +183,6 @@ def _size(step: Step) -> float:
 @lru_cache(maxsize=1 << 16)
 def _refined(texts: tuple[str, ...], steps: Steps) -> tuple[str, ...]:
     return tuple(refine(list(texts), steps))
-
-
-def _flat(source: Source) -> list[str]:
-    return [text for texts in source.texts for text in texts]
 
 
 def _length(column: Iterable[tuple[str, ...]]) -> int:

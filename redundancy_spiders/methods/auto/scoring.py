@@ -84,7 +84,7 @@ class Judge:
         beyond_chance = max(0.0, evidence.agreement_where_given - _CHANCE) / (1 - _CHANCE)
         agreeing = evidence.agreement * sum(self._weights.values())
         repeated = 1.0 if self.has_examples else agreeing**2 / (agreeing**2 + 1)
-        agreement = self._trust * beyond_chance * evidence.agreement**0.7 * repeated
+        agreement = self._trust * beyond_chance * math.pow(evidence.agreement, 0.7) * repeated
         signs = self._signs(evidence, placement) * self._soundness(evidence)
         if not beyond_chance and not placement.is_named:  # Familiar values, but not this page's.
             signs *= 1 - self._sureness * evidence.known_values

@@ -30,6 +30,10 @@ class Source(NamedTuple):
     ways: tuple[Way, ...]
     """All the ways to these texts, the best first. On other pages they may differ."""
 
+    @property
+    def flat(self) -> list[str]:
+        return [text for texts in self.texts for text in texts]
+
 
 def sources_for(judge: Judge, ways: Iterable[Way]) -> list[Source]:
     alike: dict[Texts, list[tuple[Way, Placement]]] = defaultdict(list)

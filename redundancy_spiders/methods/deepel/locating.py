@@ -78,6 +78,7 @@ def _tests(start: Element) -> Iterator[str]:
             yield from (f"{path}[{test}]" for test in islice(own_tests(inner), 1))
     if cells := len(start.findall("td")):
         yield f"count(td)={cells}"
+        yield f"preceding-sibling::{name_test(start)}[count(td)={cells}]"  # Below the headings.
     for height, above in enumerate(start.iterancestors()):
         axis = "ancestor" if height else "parent"
         yield from (f"{axis}::{name_test(above)}[{test}]" for test in islice(own_tests(above), 1))

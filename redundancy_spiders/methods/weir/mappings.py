@@ -11,8 +11,6 @@ from redundancy_spiders.methods.weir.pairs import Pair, cell_distance
 from redundancy_spiders.methods.weir.parameters import Parameters
 from redundancy_spiders.values.distance import word_shares
 
-_SAME = 0.3
-
 
 @dataclass(eq=False)
 class Group:
@@ -94,8 +92,9 @@ def _is_regular(column: Column, parameters: Parameters) -> bool:
 
 
 def _equal(one: Column, other: Column, row: int) -> bool:
-    """As `2h 5min` and `125 min` are, or two texts that differ in a word."""
-    return one.type == other.type and cell_distance(one.values[row], other.values[row]) <= _SAME
+    """As `2h 5min` and `125 min` are."""
+    is_typed = one.type == other.type != "text"
+    return is_typed and cell_distance(one.values[row], other.values[row]) == 0
 
 
 def _nested(first: Sequence[str], second: Sequence[str]) -> bool:
