@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from redundancy_spiders.wrappers.files import parse_wrapper
 from seeds.demo import PORTS, SITES, DemoServer
 from tests.support.runner import ROOT
 
@@ -22,11 +23,15 @@ def commands_in(text):
     return [command for block in BLOCK.findall(text) for command in COMMAND.findall(block)]
 
 
-PAGES = {
-    page.name: commands
+def blocks_in(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+MANUAL = {
+    page: page.read_text(encoding="utf-8")
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    if (commands := commands_in(page.read_text(encoding="utf-8")))
 }
+PAGES = {page.name: found for page, text in MANUAL.items() if (found := commands_in(text))}
 
 
 @pytest.fixture
@@ -54,6 +59,29 @@ def addresses():
 def test_commands_are_told_from_their_output_and_from_other_blocks():
     text = "```console\n$ one \\\n  two\noutput\n$ three\n```\n```sh\n$ four\n```\n"
     assert commands_in(text) == ["one \\\n  two", "three"]
+
+
+def test_the_python_example_runs():
+    example = blocks_in(MANUAL[ROOT / "docs/library.md"], "python")[-1]
+    result = subprocess.run([sys.executable, "-c", example], cwd=ROOT, capture_output=True)
+    assert result.stdout.startswith(b"['"), result.stderr
+
+
+def test_the_example_wrapper_loads():
+    (example,) = blocks_in(MANUAL[ROOT / "docs/wrappers.md"], "json")
+    assert list(parse_wrapper(example, "example").attributes) == ["title", "director", "year"]
+
+
+def test_every_link_leads_to_a_file_and_its_heading():
+    def anchors(text):
+        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    for page, text in MANUAL.items():
+        for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", text):
+            target = (page.parent / file).resolve() if file else page
+            assert target.exists(), (page.name, file)
+            assert not anchor or anchor in anchors(MANUAL[target]), (page.name, file, anchor)
 
 
 @pytest.mark.slow

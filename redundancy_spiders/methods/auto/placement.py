@@ -112,12 +112,14 @@ def _says_something(outline: Outline, index: int) -> bool:
 
 
 def _stops_short(outline: Outline, pieces: Sequence[Piece]) -> bool:
-    """Whether a list goes on after the last piece: in the same cell, or with more of its kind."""
+    """Whether a list goes on: under its label again, in the same cell, or with more of a kind."""
     last = pieces[-1]
     later = range(last.extent.stop, min(last.extent.stop + 3, len(outline.texts)))
     following = next((at for at in later if len(outline.folded[at]) > 3), None)
     if not last.extent or following is None or not _says_something(outline, following):
         return False
+    if outline.texts[following].text == outline.label_before(pieces[0].extent.start):
+        return True
     above = [last.element, *last.element.iterancestors()]
     shared = next(outline.extent(each) for each in above if following in outline.extent(each))
     start = next(at for at in shared if outline.folded[at] or at == following)
