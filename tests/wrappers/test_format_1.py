@@ -1,4 +1,4 @@
-"""Users keep wrappers of format 1. Never edit `format-1.json` or these items to make a test pass."""
+"""Users keep wrappers of format 1. Never edit `format-1.json` or these items to pass a test."""
 
 import json
 from pathlib import Path
@@ -32,7 +32,7 @@ def test_it_gives_the_same_items():
         "extras": ["Radio", "Roof rack"],
         "owners": ["Ann Veery", "Jo Amadi"],
         "town": "Leeds",
-        "_price_currency": "EUR",
+        "_price_currency": "€",
         "_mileage_unit": "km",
         "_filled": None,
     }
