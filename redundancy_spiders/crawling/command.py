@@ -6,6 +6,7 @@ import argparse
 import asyncio
 import difflib
 import gc
+import io
 import logging
 import sys
 from abc import abstractmethod
@@ -48,6 +49,8 @@ class BaseCommand(ScrapyCommand):
         super().process_options(args, opts)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a page's letters.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             self.execute(args, opts)
         except UserError as error:

@@ -12,6 +12,7 @@ from redundancy_spiders.values.numbers import NUMBER, to_number
 from redundancy_spiders.values.reading import UNKNOWN_NOTATION, Notation
 from redundancy_spiders.values.types import read, value_type
 
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－／", "0123456789.,-/")
 _NUMBER = re.compile(NUMBER)
 _EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE][-+]?\d{1,2}")
 _NO_VALUE = re.compile(r"(?i)n/?a|nan|none|null|nulo|-?inf(?:inity)?|[-–—?]")
@@ -24,23 +25,27 @@ def respeller(column: Column, type_name: str, values: Sequence[str]) -> Callable
     if type_name == "text":
         is_frame = bool(values) and all(map(_NEEDLESS_POINT.search, values))
         return _without_point if is_frame else str
-    texts = [" ".join(value.split()) for value in values if not _NO_VALUE.fullmatch(value)]
+    texts = [_narrow(value) for value in values if not _NO_VALUE.fullmatch(value)]
     if column.type and texts and not any(read(type_name, _without_point(t)) for t in texts):
         raise TableError(
             f"the header says that {column.name} holds a {type_name}, but no value does, such as "
             f"{texts[0]!r:.40}. Correct the values, or the type."
         )
-    typed = (" ".join(value.split()) for value in values if not isinstance(value, Numeral))
+    typed = (_narrow(value) for value in values if not isinstance(value, Numeral))
     notation = infer_notation(type_name, typed)
     if type_name == "date" and notation.day_first is None:
         _refuse_ambiguous_dates(column, texts)
     return partial(_respelled, type_name, notation)
 
 
+def _narrow(value: str) -> str:
+    return " ".join(value.translate(_FULL_WIDTH).split())
+
+
 def _respelled(type_name: str, notation: Notation, value: str) -> str:
     if _NO_VALUE.fullmatch(value):
         return ""
-    text = _without_point(" ".join(value.split()))
+    text = _without_point(_narrow(value))
     if type_name == "date":
         date = read("date", text, notation)
         return str(date.value) if date and date.text == text else text

@@ -169,3 +169,11 @@ def test_only_a_bare_name_brings_in_a_profile():
         {"author": "By"},
     )
     assert (named.allow, named.labels) == ((), {})
+
+
+def test_a_terminal_without_a_pages_letters_does_not_end_training(tmp_path):
+    pages = {path: html.replace("The ", "Thé ") for path, html in site(range(10)).items()}
+    arguments = ("books", write_folder(tmp_path / "shelf", pages), "--out", "out")
+    result = run_scrapy("train", *arguments, cwd=tmp_path, env={"PYTHONIOENCODING": "ascii"})
+    assert result.returncode == 0, result.stderr
+    assert "Th\\xe9" in result.stdout
