@@ -136,3 +136,27 @@ def test_a_rule_takes_the_innermost_element_though_the_title_before_it_recurs():
 
     outcome = learn("auto", showing(body), knowing("x", lambda n: book(n)["year"], type="year"))
     assert outcome.wrapper.attributes["x"].rules[0].xpath == "//p[@class='meta']"
+
+
+def test_numbers_in_another_unit_are_found_by_their_proportion():
+    def area(number):
+        return 40 + 97 * (number * 7 % 23)
+
+    rows = "<tr><th>Высота</th><td>{}</td></tr><tr><th>Площадь</th><td>{}</td></tr>"
+    design = showing(lambda n: f"<table>{rows.format(area(n + 3), area(n))}</table>")
+    outcome = learn("auto", design, knowing("sq_mi", lambda n: f"{area(n) / 2.59:.1f}"))
+    assert column(outcome, design, "sq_mi") == [str(area(n)) for n in UNSEEN]
+
+
+@pytest.mark.parametrize("as_examples", [True, False])
+def test_a_label_inside_the_text_is_cut_off_and_guards_against_the_next_row(as_examples):
+    def weight(number):
+        return f"{300 + 37 * number}g" if number % 4 else None
+
+    def body(number):
+        optional = f"<li>重量：{weight(number)}</li>" if weight(number) else ""
+        return f"<ul><li>著者：{author(number)}</li>{optional}<li>在庫：{number}点</li></ul>"
+
+    numbers = [1, 2, 3] if as_examples else [n for n in SAMPLED if weight(n)]
+    design, known = showing(body), knowing("x", weight, numbers, as_examples)
+    assert column(learn("auto", design, known), design, "x") == list(map(weight, UNSEEN))

@@ -141,7 +141,9 @@ def _fills_gaps(judge: Judge, spare: Candidate, best: Candidate, values: Values)
 def _reasons(judge: Judge, candidate: Candidate) -> Iterator[str]:
     evidence, placement = candidate.evidence, candidate.placement
     agreeing = sum(judge.agreement(page, candidate.values[page]) >= 0.5 for page in judge.known)
-    if agreeing:
+    if evidence.agreement >= 0.35 and agreeing < 0.2 * len(judge.known):
+        yield "is in proportion to the known records, as in another unit"
+    elif agreeing:
         yield f"agrees with known records on {agreeing} of {len(judge.known)} pages"
     if placement.label >= 0.4:
         yield "stands beside a matching label"

@@ -6,7 +6,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from statistics import median
 
 from rapidfuzz.fuzz import token_sort_ratio
@@ -29,8 +29,13 @@ Span = tuple[int, int]
 
 _WORD = re.compile(r"[^\W_]+")
 _DIGIT = re.compile(r"\d")
+_LABELLED = re.compile(r"\D+[:：]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _TELLING_TYPES = frozenset({"isbn", "year", "date", "money", "duration", "length", "mass", "phone"})
+_QUANTITIES = frozenset({"number", "money", "duration", "length", "mass"})
+_LEAST_TO_SCALE = 5
+_IN_PROPORTION = 0.6  # Less than a near number gets, since a price's tax is in proportion too.
+_SAME_UNIT = 0.3  # A ratio's logarithm. Nearer to 1 it is a discount or a tax, not another unit.
 _NAME_LABELS = ("name", "product name", "title")
 _LONGEST_KNOWN_VALUE = 6
 _ROOT_LETTERS = 5
@@ -80,6 +85,7 @@ class Expectation:
         self.label_match = cache(self._label_match)
         self.name_match = cache(self._name_match)
         self.spans = cache(self._spans)
+        self._size = cache(partial(magnitude, self.type))
 
     def _label_match(self, label: str) -> float:
         """1 for one of the attribute's labels, and less for a label that only holds one."""
@@ -146,7 +152,7 @@ class Expectation:
         fit = max((shape.fit(value) for shape in self._shapes), default=1.0)
         if fit < _OTHER_UNITS and self.type in _TELLING_TYPES and is_wholly(self.type, value):
             fit = _OTHER_UNITS
-        return plausible * fit
+        return plausible * fit * (0.3 if not self.is_text and _LABELLED.match(value) else 1.0)
 
     def _plausible_text(self, value: str) -> float:
         """What stands in for a missing text is often the date or the price beside it."""
@@ -195,6 +201,18 @@ class Expectation:
             pairs.append((float(ours.value), float(theirs.value)))
         gap = min(_log_gap(*pair) for pair in pairs)
         return 0.9 * math.exp(-5 * gap / self._usual_gap)
+
+    def proportion(self, pairs: Sequence[tuple[str, str]]) -> float:
+        """How well values agree with the known ones after one factor, as miles and km do."""
+        if self.type not in _QUANTITIES or len(pairs) < _LEAST_TO_SCALE:
+            return 0.0
+        sizes = ([self._size(text) for text in pair] for pair in pairs)
+        ratios = [math.log(abs(ours / theirs)) for ours, theirs in sizes if ours and theirs]
+        if len(ratios) < _LEAST_TO_SCALE or abs(factor := median(ratios)) < _SAME_UNIT:
+            return 0.0
+        nearness = (math.exp(-5 * abs(ratio - factor) / self._usual_gap) for ratio in ratios)
+        # The factor was fitted, so one of the pairs agrees for nothing.
+        return max(0.0, _IN_PROPORTION * (sum(nearness) - 1) / (len(pairs) - 1))
 
     def may_hold_value(self, text: str) -> bool:
         """A quick test that spares most of a page's texts the search for spans."""

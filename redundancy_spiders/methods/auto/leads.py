@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from typing import TypeAlias
@@ -29,7 +29,7 @@ _LINK_ATTRIBUTES = ("href", "src", "content", "data-src")
 
 def leading_places(site: Site, wanted: Expectation, most: int) -> list[Place]:
     """Places in the `most` likeliest slots by each kind of evidence, the likeliest first."""
-    kinds = (_agreeing, _labelled, _familiar, _declared, _near_heading)
+    kinds = (_agreeing, _proportional, _labelled, _familiar, _declared, _near_heading)
     ranked = [list(_best_places(site, kind(site, wanted), most)) for kind in kinds]
     return list(dict.fromkeys(filter(None, chain(*zip_longest(*ranked)))))
 
@@ -101,6 +101,23 @@ def _alike(outline: Outline, wanted: Expectation, known: str) -> Iterator[tuple[
             is_worth_comparing = wanted.may_hold_value(node.text)
         if is_worth_comparing and (likeness := wanted.similarity(node.text, known)) >= 0.3:
             yield index, likeness
+
+
+def _proportional(site: Site, wanted: Expectation) -> Iterator[Hint]:
+    """Numbers that rise and fall with the records' own, and so may be in another unit."""
+    name = wanted.attribute.name
+    slots: dict[str, dict[Place, tuple[str, str]]] = defaultdict(dict)
+    linked = [page for page, link in site.links.items() if name in link.values]
+    for page in () if wanted.is_text else linked[: 2 * _PAGES_LOOKED_AT]:
+        outline, known = site.outlines[page], site.links[page].values[name][0]
+        seen: Counter[str] = Counter()
+        for index, (node, slot) in enumerate(zip(outline.texts, outline.slots, strict=True)):
+            if len(node.text) <= _SHORT and wanted.may_hold_value(node.text):
+                seen[slot] += 1
+                slots[f"{slot} {seen[slot]}"][page, index] = node.text, known
+    for pairs in slots.values():
+        if (agreement := wanted.proportion(list(pairs.values()))) >= 0.3:
+            yield from ((place, agreement) for place in pairs)
 
 
 def _labelled(site: Site, wanted: Expectation) -> Iterator[Hint]:

@@ -109,7 +109,7 @@ class Shape:
 
 
 def _traits(value: str) -> list[tuple[str, int]]:
-    characters = set(value)
+    characters = set(_NUMBER.sub("0", value))  # Grouping is no punctuation.
     return [
         ("words", bisect_left(_WORD_COUNTS, len(value.split()))),
         ("numbers", min(2, len(_NUMBER.findall(value)))),

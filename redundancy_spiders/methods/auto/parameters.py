@@ -33,6 +33,7 @@ class Parameters:
     step_cost: float = 0.04
     bent_cost: float = 0.16
     """The share of its score that a rule loses for a cut that may only fit the seeds' spelling."""
+    counting_cost: float = 0.2
     position_cost: float = 0.03
     stray_cost: float = 3.0
     """For the share of pages on which a rule reads the value under another label."""

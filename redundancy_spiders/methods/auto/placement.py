@@ -13,6 +13,7 @@ from redundancy_spiders.methods.auto.likeness import mean
 from redundancy_spiders.methods.auto.markup import markup_names
 from redundancy_spiders.methods.auto.parameters import Parameters
 from redundancy_spiders.methods.auto.site import Column, Site
+from redundancy_spiders.methods.labels import inline_label
 from redundancy_spiders.pages.outline import Outline
 from redundancy_spiders.values.spelling import fold, singular
 from redundancy_spiders.wrappers.candidates.anchors import ROOT, Piece, Selector
@@ -174,8 +175,10 @@ def _under_other_labels(filled: Sequence[tuple[Outline, Sequence[Piece]]]) -> fl
 
 
 def _row_label(outline: Outline, piece: Piece) -> str | None:
-    """A whole row of a table holds its own label. The page's heading is none."""
+    """A row of a table, or a text such as `Size: 4`, holds its own label. A heading is none."""
     first = piece.extent[0]
+    if (own := inline_label(outline.texts[first])) and first != outline.heading:
+        return own
     if outline.caption(first) == outline.heading:
         return None
     is_row = piece.element.tag == "tr" and outline.is_label(first)

@@ -28,6 +28,7 @@ from redundancy_spiders.wrappers.rules import Rule, refine
 from redundancy_spiders.wrappers.steps import Step
 from redundancy_spiders.wrappers.steps.cutting import (
     After,
+    AfterLast,
     Before,
     Drop,
     RemoveNotes,
@@ -116,6 +117,7 @@ class Refiner:
         labels = (self._label_in_text(mark, source, values) for mark in marks)
         waste = math.log(_length(source.texts) / _length(values)) if steps else 0.0
         cost = self.parameters.step_cost * (sum(map(_size, steps)) + max(0.0, waste))
+        cost += self.parameters.counting_cost * _counted_marks(source, steps)
         placement = source.placement._replace(
             label=max([source.placement.label, *labels]),
             cost=source.placement.cost + cost + 0.3 * crowded / len(values),
@@ -174,6 +176,13 @@ class Refiner:
             toggled = tuple(m for m in splits if m != mark) if mark in splits else (*splits, mark)
             kept = tuple(step for step in cuts if step != Before(mark))
             yield (*kept, Split(toggled)) if toggled else kept
+
+
+def _counted_marks(source: Source, steps: Steps) -> int:
+    """The steps that find a line by counting marks, and so take the next if one is missing."""
+    marks = [step.text for step in steps if isinstance(step, After | AfterLast)]
+    wordless = sum(not any(map(str.isalpha, mark)) for mark in marks)
+    return wordless if wordless and any(text.count("\n") > 1 for text in source.flat) else 0
 
 
 def _size(step: Step) -> float:

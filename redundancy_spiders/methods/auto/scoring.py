@@ -68,7 +68,7 @@ class Judge:
         agreed = evidence.agreement if self.has_examples else lenient
         agreement = self._trust * agreed * (0.5 + 0.5 * _no_accident(evidence))
         if self.has_examples:  # Many rules read the examples. Few read the other pages too.
-            agreement *= 0.9 + 0.1 * evidence.coverage * evidence.fit
+            agreement *= 0.9 + 0.1 * evidence.coverage * evidence.fit**2
         else:
             agreement *= 0.6 + 0.4 * evidence.fit
         nearness = placement.nearness * (2 if self.wanted.attribute.identifies else 1)
@@ -124,6 +124,11 @@ class Judge:
             weight * self.agreement(page, values[page]) for page, weight in self._weights.items()
         )
         given = sum(weight for page, weight in self._weights.items() if page in filled)
+        if not self.has_examples:
+            pairs = [
+                (filled[page][0], self.known[page][0]) for page in self.known if page in filled
+            ]
+            agreed = max(agreed, given * self.wanted.proportion(pairs))
         return Evidence(
             agreement=agreed / sum(self._weights.values()) if agreed else 0.0,
             agreement_where_given=agreed / given if agreed else 0.0,
