@@ -66,7 +66,9 @@ def measured_as(value: str) -> str | None:
 
 
 def is_wholly(type_name: str, value: str) -> bool:
-    found = find_all(type_name, value) or ([] if type_name != "date" else find_all("year", value))
+    found = find_all(type_name, value)
+    if type_name == "date" and not found:
+        return is_wholly("year", value)
     if type_name == "number":  # It may have a unit that no type knows.
         words = value.split()
         is_name = len(words) > 2 and all(word[0].isupper() for word in words[1:])

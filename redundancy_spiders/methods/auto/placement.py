@@ -177,9 +177,7 @@ def _under_other_labels(filled: Sequence[tuple[Outline, Sequence[Piece]]]) -> fl
 def _row_label(outline: Outline, piece: Piece) -> str | None:
     """A row of a table, or a text such as `Size: 4`, holds its own label. A heading is none."""
     first = piece.extent[0]
-    if (own := inline_label(outline.texts[first])) and first != outline.heading:
-        return own
-    if outline.caption(first) == outline.heading:
-        return None
-    is_row = piece.element.tag == "tr" and outline.is_label(first)
-    return outline.texts[first].text if is_row else outline.label_before(first)
+    if piece.element.tag == "tr" and outline.is_label(first):
+        return outline.texts[first].text
+    before = None if outline.caption(first) == outline.heading else outline.label_before(first)
+    return before or (None if first == outline.heading else inline_label(outline.texts[first]))
