@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+
+_MOST_EXAMPLES = 20
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,12 @@ class Domain:
     attributes: Mapping[str, Attribute]
     records: tuple[Record, ...] = ()
     profiles: Mapping[str, Profile] = field(default_factory=dict)
+
+    @cached_property
+    def examples(self) -> list[Record]:
+        """The seeds, if they are so few that the user probably copied them from the site."""
+        seeds = [record for record in self.records if record.from_seeds]
+        return seeds if len(seeds) <= _MOST_EXAMPLES else []
 
     def known_values(self, attribute: str) -> list[str]:
         """An attribute's distinct values, from its value list and from the records."""

@@ -82,3 +82,14 @@ def field_for(
         confidence=None if confidence is None else round(confidence, 2),
         evidence=tuple(evidence),
     )
+
+
+def pages_of_examples(pages: Sequence[Page], domain: Domain) -> list[Page]:
+    """The first two pages that name several of the examples, as the list they came from would."""
+    names = [set(next(iter(each.values.values()), ())) for each in domain.examples]
+
+    def named(page: Page) -> int:
+        texts = {node.text for node in page.texts}
+        return sum(not texts.isdisjoint(each) for each in names)
+
+    return [page for page in pages if names and named(page) > 1][:2]

@@ -10,6 +10,7 @@ from statistics import fmean
 from weakref import WeakKeyDictionary
 
 from redundancy_spiders.domains.model import Domain, Record
+from redundancy_spiders.methods.base import pages_of_examples
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.training.names import Match
 from redundancy_spiders.training.templates import Template, find_templates
@@ -57,7 +58,9 @@ class Evidence:
         has_own_facts = is_named and self.template.facts >= _FACTS_OF_AN_ENTITY
         if self.examples or has_own_facts or self.template.repeated_share < _LIST_REPEATED_SHARE:
             return False
-        pages = self.template.pages[:_FEW]
+        # The other pages of a list show nothing known, if all that is known came from one.
+        copied = pages_of_examples(self.template.pages, self.domain) if not self.matches else []
+        pages = copied or self.template.pages[:_FEW]
         return 2 * sum(_lists_records(page, self.domain) for page in pages) > len(pages)
 
     @property

@@ -1,8 +1,13 @@
 """The paper's heuristics, one at a time."""
 
+import pytest
+from lxml import etree
+
+from redundancy_spiders import train
 from redundancy_spiders.methods.deepel import detect_domain
+from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.engine import extract
-from tests.deepel.shops import CARS, Car, built_in, learn, page_of, results, table, truth
+from tests.deepel.shops import BOOKS, CARS, Car, built_in, learn, page_of, results, table, truth
 
 
 def offer(car, name="{0.make} {0.model}"):
@@ -65,3 +70,19 @@ def test_column_headings_may_stand_under_a_title():
     cells = "".join("<tr>" + "".join(f"<td>{v}</td>" for v in row) + "</tr>" for row in rows)
     page = page_of(f"<table><tr><td colspan=4>Used cars</td></tr>{cells}</table>")
     assert table(learn(page, "cars"), page, names) == truth(CARS, names)
+
+
+@pytest.mark.parametrize("typed", ["${}", "{}"])
+def test_three_typed_records_teach_a_new_domain_from_result_pages(typed):
+    def entry(book):
+        return f"""<div><h3><a href="/item/{book.n}">{book.title}</a></h3>
+        <p>Used from ${book.price * 0.7:.2f}</p><p>${book.price:.2f}</p></div>"""
+
+    html = etree.tostring(results(entry, BOOKS).root, encoding="unicode")
+    seeds = [{"title": b.title, "price": typed.format(f"{b.price:.2f}")} for b in BOOKS[:3]]
+    later = [html.replace("</a></h3>", f" {n}</a></h3>").replace("$", f"${n}") for n in (1, 2)]
+    wrapper = train("things", [*later, html], seeds=seeds)
+    items = extract(wrapper, Page.parse("https://shop.example/", html))
+    assert [(item["title"], item["price"]) for item in items] == [
+        (book.title, f"${book.price:.2f}") for book in BOOKS
+    ]

@@ -13,6 +13,7 @@ from redundancy_spiders.methods.deepel.parameters import PARAMETERS
 from redundancy_spiders.methods.deepel.structure import Structure, StructureFinder
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import TextNode
+from redundancy_spiders.values.spelling import fold
 
 _CHROME_TAGS = ("a", "nav", "header", "footer", "label", "button", "head")
 _GENERAL_PAGE_TYPES = ("", "website", "article", "object", "blog", "product.group")
@@ -30,6 +31,8 @@ def lists_records(page: Page, domain: Domain) -> bool:
     if _is_menu(structure, marked):
         return False
     shown = len(_usual_attributes(structure, marked, knowledge))
+    if shown > 1 and _examples_in(structure, marked, knowledge) > 1:
+        return True
     # Without mandatory attributes, nothing says which matches are more than chance.
     is_vague = not any(concept.attribute.mandatory for concept in knowledge)
     if shown < 2 + is_vague or shown + len(structure.starts) < 5 + 2 * is_vague:
@@ -45,6 +48,21 @@ def lists_records(page: Page, domain: Domain) -> bool:
     size = _size(inside)
     least = max(0.7 * (1 << doubts) * _size(before), 0.08 * (1 << later_doubts) * _size(after))
     return size >= least
+
+
+def _examples_in(structure: Structure, marked: MarkedPage, knowledge: Knowledge) -> int:
+    """How many records show all that an example says. A side box tells less of its entities."""
+    facts = [
+        {fold(values[0]).replace(" ", "") for values in example.values.values()}
+        for example in knowledge.domain.examples
+        if len(example.values) > 1
+    ]
+    texts = (
+        fold(" ".join(node.text for row in rows for node in marked.held.get(row, ())))
+        for rows in (structure.records if facts else ())
+    )
+    bare = [text.replace(" ", "") for text in texts]
+    return sum(any(all(fact in text for fact in each) for text in bare) for each in facts)
 
 
 def _outside(marked: MarkedPage, inside: set[TextNode]) -> tuple[list[TextNode], list[TextNode]]:

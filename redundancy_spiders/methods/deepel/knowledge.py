@@ -5,15 +5,18 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import JaroWinkler
 
+from redundancy_spiders.domains.loading import likeliest_attributes
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.methods.deepel.parameters import PARAMETERS
 from redundancy_spiders.pages.text import Element
+from redundancy_spiders.values.distance import infer_type
 from redundancy_spiders.values.phrases import Phrases, phrase_key
 from redundancy_spiders.values.reading import UNKNOWN_NOTATION, Notation, Reading
 from redundancy_spiders.values.spelling import fold
@@ -28,14 +31,19 @@ NAMING_ATTRIBUTES = (
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _ADDRESS_PART = re.compile(r"(?<=[/?&])[A-Za-z_]+(?=[/=]|\.(?:php|aspx?|jsp))")
+_VALUES_TO_INFER = 20
+_SOUGHT_BY_FORM = frozenset({"isbn", "date", "year", "money", "duration", "length", "mass"})
 _SHORTEST_FUZZY = 6  # One letter more or less makes another word of a shorter one.
 
 
 class Concept:
     """What is known of one attribute: its values, its labels and the form of its values."""
 
-    def __init__(self, attribute: Attribute, values: Iterable[str]) -> None:
+    def __init__(
+        self, attribute: Attribute, values: Iterable[str], examples: Iterable[str]
+    ) -> None:
         self.attribute = attribute
+        self.example_values = {r.value for text in examples if (r := read(attribute.type, text))}
         self.name = attribute.name
         self.is_text = attribute.type == "text"
         self.values = tuple(values) if self.is_text else ()
@@ -151,8 +159,7 @@ class Knowledge:
     def __init__(self, domain: Domain) -> None:
         self.domain = domain
         self.concepts = {
-            name: Concept(attribute, domain.known_values(name))
-            for name, attribute in domain.attributes.items()
+            name: _concept(attribute, domain) for name, attribute in domain.attributes.items()
         }
         self.texts = [concept for concept in self if concept.is_text]
         self.typed = [concept for concept in self if not concept.is_text]
@@ -171,6 +178,20 @@ class Knowledge:
     def labelled(self, label: str) -> list[Concept]:
         """The concepts that this text is a label of."""
         return [concept for concept in self if label in concept.labels]
+
+
+def _concept(attribute: Attribute, domain: Domain) -> Concept:
+    """A column of prices is sought as one, though no header has declared it."""
+    known = domain.known_values(attribute.name)
+    is_free = attribute.type == "text" and not (attribute.identifies or attribute.is_list)
+    kind = infer_type(known[:_VALUES_TO_INFER]) if is_free else "text"
+    if kind in _SOUGHT_BY_FORM:
+        attribute = replace(attribute, type=kind)
+    elif kind == "number":  # Typed without its unit. A built-in domain may know which that is.
+        like = likeliest_attributes(domain.attributes.keys()).get(attribute.name)
+        attribute = like if like and like.type != "text" else attribute
+    shown = (value for each in domain.examples for value in each.values.get(attribute.name, ()))
+    return Concept(attribute, known, shown)
 
 
 @lru_cache(maxsize=16)

@@ -138,6 +138,8 @@ def signs(
     """What speaks for and against a mention. `taken` are the record's other values."""
     kind, text = concept.attribute.type, mention.node.text
     yield ("it has no unit", -0.3) if mention.is_bare else (f"it has the form of {kind}", 1.2)
+    if mention.reading.value in concept.example_values:
+        yield "an example has its value", 6
     if concept.labels.first(mention.before):
         yield "it is labelled", 1.5
     if concept.is_named_by(mention.words):

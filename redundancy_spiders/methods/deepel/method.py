@@ -8,7 +8,15 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from redundancy_spiders.domains.model import Domain
-from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
+from redundancy_spiders.methods.base import (
+    Failed,
+    Learned,
+    Method,
+    Outcome,
+    Sample,
+    field_for,
+    pages_of_examples,
+)
 from redundancy_spiders.methods.deepel.columns import Labelling, columns_of, share
 from redundancy_spiders.methods.deepel.dependency import implication, label_pair
 from redundancy_spiders.methods.deepel.knowledge import Knowledge, knowledge_of
@@ -45,7 +53,8 @@ class DeepEl(Method):
         return {sample.site: self._learn(sample, knowledge_of(domain)) for sample in samples}
 
     def _learn(self, sample: Sample, knowledge: Knowledge) -> Outcome:
-        pages = spread(sample.pages, PARAMETERS.most_pages)
+        taught = pages_of_examples(sample.pages, knowledge.domain)
+        pages = list(dict.fromkeys([*taught, *spread(sample.pages, PARAMETERS.most_pages)]))
         records = find_records(pages, knowledge)
         if records is None:
             return Failed(
@@ -53,7 +62,8 @@ class DeepEl(Method):
                 "least two records, or use the default method for pages that show one."
             )
         nodes = [node for page in pages for node in records.nodes(page)]
-        listing = Listing(spread(nodes, PARAMETERS.most_records), knowledge)
+        most = PARAMETERS.most_records
+        listing = Listing(nodes[:most] if taught else spread(nodes, most), knowledge)
         labellings = label(listing)
         if not labellings:
             return Failed(
@@ -135,7 +145,7 @@ def label(listing: Listing) -> dict[str, Labelling]:
 def complete(labellings: dict[str, Labelling], knowledge: Knowledge) -> dict[str, Field]:
     """The fields in column order. HDC adds what one attribute implies about another."""
     fields = {
-        name: field_for(knowledge.concepts[name].attribute, one.rules, one.confidence, one.evidence)
+        name: field_for(knowledge.domain.attributes[name], one.rules, one.confidence, one.evidence)
         for name, one in labellings.items()
     }
     for pair in knowledge.dependencies:
