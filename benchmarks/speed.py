@@ -80,7 +80,7 @@ class Benchmark:
         yield compare(measure, "at most 1.5", self._training, self._race[1])
 
     def autoscraper(self) -> Iterator[Row]:
-        """Our whole crawl, start-up and feed included, against its extraction alone."""
+        """Its parsing and extraction against ours, and against our whole crawl."""
         if not find_spec("autoscraper"):
             print("autoscraper is left out: install the `bench` extra.")
             return
@@ -93,21 +93,30 @@ class Benchmark:
             html = _read(self._site / "pages" / record["page"])
             scraper.build(html=html, wanted_dict=wanted, update=True)
         texts = list(map(_read, self._files[:_PAGES_FOR_AUTOSCRAPER]))
-        theirs = _time(lambda html: scraper.get_result_exact(html=html, group_by_alias=True), texts)
-        theirs, ours = _each(theirs, len(texts)), _each(self._race[0], len(self._files))
-        detail = f"{1 / ours.wall:.0f} against {1 / theirs.wall:.1f}"
-        yield compare("Pages a second, against autoscraper", "at least 10", theirs, ours, detail)
+        wrapper = load_wrapper(self._wrapper(self._site, "raced"))
+        rivals = (
+            lambda html: scraper.get_result_exact(html=html, group_by_alias=True),
+            lambda html: extract(wrapper, Page.parse("https://example.com/", html)),
+        )
+        costs = self._best(*(partial(_time, rival, texts) for rival in rivals))
+        theirs, alike = (_each(cost, len(texts)) for cost in costs)
+        whole = _each(self._race[0], len(self._files))
+        for what, goal, ours in (("Pages", "at least 10", alike), ("A crawl's pages", "", whole)):
+            detail = f"{1 / ours.wall:.0f} against {1 / theirs.wall:.1f}"
+            yield compare(f"{what} a second, against autoscraper", goal, theirs, ours, detail)
 
     def applying(self) -> Iterator[Row]:
-        rows = list(filter(None, map(self._applying_at, self._sites_with_seeds())))
-        worst = max(rows, key=lambda row: row.cpu)
-        yield Row(
-            "Applying a wrapper, against parsing the page",
-            "at most 1.0",
-            mean(row.wall for row in rows),
-            mean(row.cpu for row in rows),
-            f"mean of {len(rows)} sites; the worst is {worst.measure}, {worst.cpu:.2f}",
-        )
+        every = list(filter(None, map(self._applying_at, self._sites_with_seeds())))
+        for kind in ("all", "detail", "result"):
+            if rows := [row for row in every if kind in ("all", row.detail)]:
+                worst = max(rows, key=lambda row: row.cpu)
+                yield Row(
+                    f"Applying a wrapper, against parsing the page: {kind} pages",
+                    "at most 1.0",
+                    mean(row.wall for row in rows),
+                    mean(row.cpu for row in rows),
+                    f"mean of {len(rows)} sites; the worst is {worst.measure}, {worst.cpu:.2f}",
+                )
 
     def pages(self) -> Iterator[Row]:
         sizes = self._mirror_pages // 10, self._mirror_pages
@@ -181,7 +190,8 @@ class Benchmark:
             pages = (Page.parse("https://example.com/", html) for html in texts)
             return _time(partial(extract, wrapper), pages)
 
-        return compare(site.name, "", *self._best(applying, partial(_time, Selector, texts)))
+        costs = self._best(applying, partial(_time, Selector, texts))
+        return compare(site.name, "", *costs, "result" if wrapper.records else "detail")
 
 
 def _time(work: Callable[[_T], object], inputs: Iterable[_T]) -> Cost:

@@ -15,6 +15,12 @@ from redundancy_spiders.wrappers.steps import Step
 _STRAY_MARKS = " :：,;|·•"
 _MEANINGFUL = re.compile(r"[^\s\-–—_.?/*()\[\]]")
 
+# The two spellings differ where a predicate counts positions, so only plain tests qualify.
+_SUBJECT = r"(?:@[\w-]+|normalize-space\(text\(\)\))"
+_LITERAL = r"""(?:'[^']*'|"[^"]*")"""
+_TEST = rf"(?:{_SUBJECT}={_LITERAL}|(?:contains|starts-with)\({_SUBJECT}, {_LITERAL}\))"
+_ANCHORED = re.compile(rf"^(\(?)//(\w+\[{_TEST}(?: or {_TEST})*\])(?=[/)]|$)")
+
 
 class Rule(Part, frozen=True):
     xpath: str
@@ -32,6 +38,8 @@ class Rule(Part, frozen=True):
 
 @lru_cache(maxsize=4096)
 def compiled(xpath: str) -> etree.XPath:
+    """`//a[test]` makes libxml2 list every node first. `/descendant::a[test]` takes one walk."""
+    xpath = _ANCHORED.sub(r"\1/descendant::\2", xpath)
     return etree.XPath(xpath, smart_strings=False, regexp=False)
 
 

@@ -1,0 +1,25 @@
+import pytest
+from parsel import Selector
+
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.wrappers.rules import select_texts
+
+HTML = """<ul><li class="a">1</li><li class="a">2</li><li class="x]">3</li></ul>
+<ul><li class="a">4<ul><li class="a">5</li></ul></li><li n="2">6</li></ul>"""
+
+
+@pytest.mark.parametrize(
+    "xpath",
+    [
+        "//li[@class='a']/text()",
+        "//li[@class='a'][1]/text()",
+        "(//li[@class='a'])[2]/text()",
+        "//li[@class='x]' or starts-with(normalize-space(text()), '6')]/text()",
+        "//li[@n + 0]/text()",
+        "//li[@class='a' and position()=1]/text()",
+    ],
+)
+def test_a_rule_selects_what_parsel_would_though_it_is_respelled_for_speed(xpath):
+    expected = Selector(HTML).xpath(xpath).getall()
+    assert expected
+    assert select_texts(xpath, Page.parse("", HTML).root) == expected
