@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import ClassVar, Literal, NamedTuple
 
 from redundancy_spiders.domains.model import Attribute, Domain
@@ -92,4 +93,4 @@ def pages_of_examples(pages: Sequence[Page], domain: Domain) -> list[Page]:
         texts = {node.text for node in page.texts}
         return sum(not texts.isdisjoint(each) for each in names)
 
-    return [page for page in pages if names and named(page) > 1][:2]
+    return list(islice((page for page in pages if names and named(page) > 1), 2))

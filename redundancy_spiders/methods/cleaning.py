@@ -10,6 +10,7 @@ from itertools import takewhile
 from redundancy_spiders.domains.model import Attribute
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.spelling import fold
+from redundancy_spiders.wrappers.candidates.cuts import TEMPLATE_SHARE
 from redundancy_spiders.wrappers.rules import Rule, refine, select_texts
 from redundancy_spiders.wrappers.steps import Step
 from redundancy_spiders.wrappers.steps.cutting import (
@@ -28,7 +29,6 @@ LIST_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，")
 PLACEHOLDERS = frozenset({"unknown", "n/a", "none", "null", "tba", "tbd", "not available"})
 
 _FIELD_SEPARATORS = (" - ", " – ", " — ", " | ", " · ", " • ", " / ", " (", " #", ": ", ", ", "：")
-_TEMPLATE_SHARE = 0.8  # A mark in this share of a rule's texts is the template's.
 _LEAST_TEXTS = 3  # As in WEIR's own code: fewer texts share marks by chance.
 _PREFIX = re.compile(r"\D*[\s:：(\[]")
 _SUFFIX = re.compile(r"[\s)\]]\D*$")
@@ -45,7 +45,7 @@ def cuts(texts: Sequence[str]) -> Iterator[Step]:
         yield RemovePrefix(prefix[0])
     if suffix := _SUFFIX.search(_common_start([text[::-1] for text in distinct])[::-1]):
         yield RemoveSuffix(suffix[0])
-    least = max(_LEAST_TEXTS, _TEMPLATE_SHARE * len(distinct))
+    least = max(_LEAST_TEXTS, TEMPLATE_SHARE * len(distinct))
     for mark in _FIELD_SEPARATORS:
         if sum(mark in text for text in distinct) >= least:
             yield from (Before(mark), BeforeLast(mark), After(mark), AfterLast(mark))
@@ -97,6 +97,6 @@ def _splitting(texts: Sequence[str], known: Sequence[str]) -> tuple[Step, ...]:
         mark
         for mark in LIST_SEPARATORS
         if any(mark in text for text in texts)
-        and sum(mark in value for value in known) <= (1 - _TEMPLATE_SHARE) * len(known)
+        and sum(mark in value for value in known) <= (1 - TEMPLATE_SHARE) * len(known)
     )
     return (Split(marks),) if marks else ()

@@ -73,8 +73,10 @@ class Auto(Method):
             doubted = [
                 j for j in ranking if not is_sure(alone[name][j.wanted.attribute.name], sure)
             ]
+            if not doubted:
+                continue
             wider = with_peers(domain, name, alone, sure)
-            if doubted and len(wider.records) > len(domain.records):
+            if len(wider.records) > len(domain.records):
                 choices[name] = choose(self._rank_again(ranking, doubted, Linker(wider)))
         return choices
 

@@ -22,6 +22,7 @@ from redundancy_spiders.methods.auto.likeness import (
     spread,
     tokens,
 )
+from redundancy_spiders.values.distance import QUANTITIES
 from redundancy_spiders.values.spelling import fold, name_key, name_variants, singular
 from redundancy_spiders.values.types import find_all, read
 
@@ -32,7 +33,6 @@ _DIGIT = re.compile(r"\d")
 _LABELLED = re.compile(r"\D+[:：]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _TELLING_TYPES = frozenset({"isbn", "year", "date", "money", "duration", "length", "mass", "phone"})
-_QUANTITIES = frozenset({"number", "money", "duration", "length", "mass"})
 _LEAST_TO_SCALE = 5
 _IN_PROPORTION = 0.6  # Less than a near number gets, since a price's tax is in proportion too.
 _SAME_UNIT = 0.3  # A ratio's logarithm. Nearer to 1 it is a discount or a tax, not another unit.
@@ -59,6 +59,7 @@ class Expectation:
         self.is_free = not self.is_declared and not attribute.pattern
         self.type = infer_type(known) if self.is_free else attribute.type
         self.is_text = self.type in ("text", "url", "phone")
+        self.is_quantity = self.type in QUANTITIES
         self.vocabulary = frozenset(map(fold, known)) - {""} if self.is_text else frozenset()
         self._names = frozenset(map(name_key, known) if attribute.identifies else ())
         self._words = Counter(word for value in self.vocabulary for word in set(value.split()))
@@ -203,8 +204,8 @@ class Expectation:
         return 0.9 * math.exp(-5 * gap / self._usual_gap)
 
     def proportion(self, pairs: Sequence[tuple[str, str]]) -> float:
-        """How well values agree with the known ones after one factor, as miles and km do."""
-        if self.type not in _QUANTITIES or len(pairs) < _LEAST_TO_SCALE:
+        """How well quantities agree with the known ones after one factor, as miles and km do."""
+        if len(pairs) < _LEAST_TO_SCALE:
             return 0.0
         sizes = ([self._size(text) for text in pair] for pair in pairs)
         ratios = [math.log(abs(ours / theirs)) for ours, theirs in sizes if ours and theirs]

@@ -105,10 +105,12 @@ def _alike(outline: Outline, wanted: Expectation, known: str) -> Iterator[tuple[
 
 def _proportional(site: Site, wanted: Expectation) -> Iterator[Hint]:
     """Numbers that rise and fall with the records' own, and so may be in another unit."""
+    if not wanted.is_quantity:
+        return
     name = wanted.attribute.name
     slots: dict[str, dict[Place, tuple[str, str]]] = defaultdict(dict)
     linked = [page for page, link in site.links.items() if name in link.values]
-    for page in () if wanted.is_text else linked[: 2 * _PAGES_LOOKED_AT]:
+    for page in linked[: 2 * _PAGES_LOOKED_AT]:
         outline, known = site.outlines[page], site.links[page].values[name][0]
         seen: Counter[str] = Counter()
         for index, (node, slot) in enumerate(zip(outline.texts, outline.slots, strict=True)):

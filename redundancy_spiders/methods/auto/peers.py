@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import TypeGuard
 
 from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.methods.auto.choosing import Choice, Choices
 
 
-def is_sure(choice: Choice | str, least_support: float) -> bool:
+def is_sure(choice: Choice | str, least_support: float) -> TypeGuard[Choice]:
     return isinstance(choice, Choice) and choice.support >= least_support
 
 
@@ -28,9 +29,7 @@ def with_peers(
 
 def _records(choices: Choices, least_support: float) -> Iterator[Record]:
     columns = {
-        name: choice.values
-        for name, choice in choices.items()
-        if isinstance(choice, Choice) and choice.support >= least_support
+        name: choice.values for name, choice in choices.items() if is_sure(choice, least_support)
     }
     for cells in zip(*columns.values(), strict=True):
         yield Record({name: cell for name, cell in zip(columns, cells, strict=True) if cell})

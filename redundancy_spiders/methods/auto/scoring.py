@@ -124,7 +124,7 @@ class Judge:
             weight * self.agreement(page, values[page]) for page, weight in self._weights.items()
         )
         given = sum(weight for page, weight in self._weights.items() if page in filled)
-        if not self.has_examples:
+        if self.wanted.is_quantity and not self.has_examples:
             pairs = [
                 (filled[page][0], self.known[page][0]) for page in self.known if page in filled
             ]

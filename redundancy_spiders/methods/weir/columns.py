@@ -109,7 +109,7 @@ def _read(site: str, candidate: Candidate, pages: Sequence[Mapping[str, list[Ele
 
 def _bare(column: Column) -> Column:
     """Typed values without the brackets that the template puts around them."""
-    if column.type == "text" or column.is_list or not all(t[0] in "([" for t in column.texts):
+    if not all(t[0] in "([" for t in column.texts) or column.is_list or column.type == "text":
         return column
     return column.then(Find(column.type), Take(0))
 
