@@ -39,12 +39,13 @@ class Command(FetchingCommand):
         if len(args) not in (1, 2):
             raise UsageError("Write: scrapy repair WRAPPER [LOCATION]", print_help=False)
         from redundancy_spiders.crawling.sampling import Fetching, TrainingRun
+        from redundancy_spiders.files import write_atomically
         from redundancy_spiders.methods.base import Failed, Learned
         from redundancy_spiders.report.terminal import print_comparison, say
         from redundancy_spiders.training.repair import compare, known_domain
         from redundancy_spiders.training.sites import open_site
         from redundancy_spiders.training.trainer import Options
-        from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper, write_atomically
+        from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
 
         path = Path(args[0])
         old = load_wrapper(path)

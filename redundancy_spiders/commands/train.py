@@ -111,10 +111,11 @@ class Command(FetchingCommand):
         return sites, earlier
 
     def _write(self, outcomes: dict[str, Trained | Failed], domain: Domain, folder: Path) -> None:
+        from redundancy_spiders.files import write_atomically
         from redundancy_spiders.methods.base import Failed
         from redundancy_spiders.report.page import render_report
         from redundancy_spiders.report.terminal import print_trained, say
-        from redundancy_spiders.wrappers.files import save_wrapper, write_atomically
+        from redundancy_spiders.wrappers.files import save_wrapper
 
         for name, outcome in outcomes.items():
             path = folder / f"{name}.json"

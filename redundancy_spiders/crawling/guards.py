@@ -13,6 +13,7 @@ from scrapy.http import Headers, Response
 from redundancy_spiders.crawling import mishaps, urls
 from redundancy_spiders.crawling.fetching import FetchingSpider, spider_of
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.sources.passwords import without_password
 
 _NEVER_PAGES = (b"image/", b"video/", b"audio/", b"font/", b"application/pdf", b"application/zip")
 
@@ -64,7 +65,7 @@ class CheckedRefreshes(MetaRefreshMiddleware):
 
 def _checked(request: Request, redirect: Request, crawler: Crawler) -> Request:
     """The redirect, unless it leads to a login, off the site or round in a circle."""
-    spider, target = spider_of(crawler), urls.without_password(redirect.url)
+    spider, target = spider_of(crawler), without_password(redirect.url)
     shown = f"to {urls.without_session(target).partition('?')[0]}"
     earlier = [urls.without_session(url) for url in redirect.meta["redirect_urls"]]
     if urls.logs_in(target) and not urls.logs_in(earlier[0]):

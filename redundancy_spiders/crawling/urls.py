@@ -62,10 +62,6 @@ def without_session(url: str) -> str:
     return f"{address}?{'&'.join(kept)}" if any(kept) else address
 
 
-def without_password(url: str) -> str:
-    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
-
-
 def logs_out(url: str) -> bool:
     return bool(_LOG_OUT_URL.search(_after_host(url)))
 

@@ -20,6 +20,7 @@ from redundancy_spiders.domains.loading import domain_folder, load_domain
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.domains.seeds import attribute_name
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import write_atomically
 from redundancy_spiders.tables.cells import cell_text, guard
 from redundancy_spiders.tables.headers import column_name, write_header
 from redundancy_spiders.tables.model import Cell, Column, Table
@@ -131,18 +132,11 @@ def _add_records(folder: Path, domain: Domain, records: Sequence[Values]) -> Non
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(write_header, columns.values()))
     writer.writerows([guard(cell_text(cell)) for cell in row] for row in (*old, *new))
-    _replace(path, text.getvalue())
+    write_atomically(path, text.getvalue())
 
 
 def _add_values(folder: Path, domain: Domain, name: str, values: Sequence[str]) -> None:
     lists = {attribute_name(domain, column_name(path.stem)): path for path in value_lists(folder)}
     old = to_text(read_bytes(lists[name])).splitlines() if name in lists else []
     text = "".join(f"{value}\n" for value in (*old, *values))
-    _replace(lists.get(name, folder / f"{column_name(name)}.txt"), text)
-
-
-def _replace(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    new = path.with_name(f".{path.name}.new")
-    new.write_text(text, encoding="utf-8", newline="")
-    new.replace(path)
+    write_atomically(lists.get(name, folder / f"{column_name(name)}.txt"), text)

@@ -11,11 +11,10 @@ from typing import TypeAlias
 import msgspec
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.pages.decoding import decode
 from redundancy_spiders.sources.files import head_of, unreadable
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import Row, is_attribute
-from redundancy_spiders.tables.reading import read_table
+from redundancy_spiders.tables.reading import read_table, to_text
 
 Spellings: TypeAlias = tuple[str, ...]
 """Equally good spellings of one value, the preferred one first."""
@@ -66,7 +65,7 @@ class _Line(msgspec.Struct):
 
 def read_truth(path: Path) -> Truth:
     """A `truth.jsonl` with the `absent.txt` beside it, or any table with a `url` or `page`."""
-    is_nested = path.suffix == ".jsonl" and '"values"' in decode(head_of(path))
+    is_nested = path.suffix == ".jsonl" and '"values"' in to_text(head_of(path))
     records = _nested_records(path) if is_nested else _table_records(path)
     if not any(record.values for record in records):
         raise UserError(f"{path} holds no true value. Give each page a row with its values.")
@@ -76,7 +75,7 @@ def read_truth(path: Path) -> Truth:
 
 def read_text(path: Path) -> str:
     try:
-        return decode(path.read_bytes())
+        return to_text(path.read_bytes())
     except OSError as error:
         raise unreadable(path, error) from error
 

@@ -8,10 +8,9 @@ from typing import TypeAlias
 
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.pages.decoding import decode
 from redundancy_spiders.pages.text import squeeze
 from redundancy_spiders.tables.model import is_attribute
-from redundancy_spiders.tables.reading import SEED_LIMITS, read_bytes, read_table
+from redundancy_spiders.tables.reading import read_bytes, read_table, to_text
 
 Query: TypeAlias = dict[str, str]
 """Values by attribute, or by the name of a form's field."""
@@ -23,7 +22,7 @@ FREE_TEXT = "query"
 def read_queries(path: Path) -> list[Query]:
     """The lines of a text file, or the rows of a table."""
     if path.suffix.lower() in ("", ".txt"):
-        lines = map(squeeze, decode(read_bytes(path, SEED_LIMITS), None).splitlines())
+        lines = map(squeeze, to_text(read_bytes(path)).splitlines())
         queries = [{FREE_TEXT: line} for line in lines if line]
     else:
         rows = read_table(path).rows

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import msgspec
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.pages.decoding import decode, is_page
+from redundancy_spiders.pages.decoding import is_page
 from redundancy_spiders.sources.archive import Archive
 from redundancy_spiders.sources.files import HTML_SUFFIXES, path_of, unreadable
 from redundancy_spiders.sources.folder import Files
 from redundancy_spiders.sources.index import escaped
-from redundancy_spiders.tables.reading import read_table
+from redundancy_spiders.tables.reading import read_table, to_text
 
 _URL = re.compile(r"https?://[^\s/?#]+(?:[/?#].*)?", re.IGNORECASE)
 _SCHEMELESS = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}(?::\d+)?(?:/\S*)?", re.IGNORECASE)
@@ -74,7 +74,7 @@ def _entries(path: Path) -> Iterator[tuple[str, str]]:
         raise UserError(
             f"{path} is not a page, a WARC file or a list of URLs. If it is packed, unpack it."
         )
-    text = decode(raw)
+    text = to_text(raw)
     if "<sitemapindex" in text[:2000]:
         raise UserError(f"{path} lists sitemaps, not pages. Give one of those, or the site's URL.")
     if "<urlset" in text[:2000]:
@@ -100,7 +100,7 @@ def _column_of_table(path: Path) -> list[str]:
 
 def _json_strings(path: Path) -> list[str] | None:
     try:
-        return msgspec.json.decode(decode(path.read_bytes()), type=list[str])
+        return msgspec.json.decode(to_text(path.read_bytes()), type=list[str])
     except (OSError, msgspec.DecodeError):
         return None
 

@@ -21,6 +21,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
+from redundancy_spiders.sources.passwords import without_password
 
 _QUEUED_AT_ONCE = 256  # Of a stored source's or a list's URLs, so that memory stays flat.
 
@@ -50,7 +51,7 @@ class SourceSpider(Spider):
         if not source:
             raise UserError("No source is given. Add -a source=URL, or a folder or file.")
         self.source = locate(os.fspath(source))
-        self.location = urls.without_password(os.fspath(source))
+        self.location = without_password(os.fspath(source))
         self.archive: Archive | None = None
         starts: Sequence[str] = ()
         if isinstance(self.source, LiveSite):
@@ -59,7 +60,7 @@ class SourceSpider(Spider):
             starts, self.archive = self.source.urls, self.source.files
         else:
             self.archive = self.source
-        self.start_urls = list(map(urls.without_password, starts))
+        self.start_urls = list(map(without_password, starts))
         self.allow = (allow,) if isinstance(allow, str) else tuple(allow)
         self.deny = (deny,) if isinstance(deny, str) else tuple(deny)
         self.scope = Scope(self.start_urls, self.allow, self.deny)
@@ -163,4 +164,4 @@ class SourceSpider(Spider):
 
 
 def _plain(url: str) -> str:
-    return urls.without_session(urls.without_password(url))
+    return urls.without_session(without_password(url))

@@ -1,13 +1,11 @@
 """Reading a table from a file. What is in the file tells its format, more than its name does."""
 
-import codecs
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.pages.decoding import decode
 from redundancy_spiders.tables.delimited import (
     delimited_lines,
     find_separator,
@@ -29,11 +27,6 @@ class Limits(NamedTuple):
 SEED_LIMITS = Limits(rows=500_000, megabytes=250)
 FEED_LIMITS = Limits(rows=5_000_000, megabytes=2_000)
 
-# UTF-32 comes first, because its mark starts with UTF-16's.
-_MARKED = {
-    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
-    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
-}
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an xls workbook, or one with a password",
     b"%PDF": "a PDF",
@@ -75,14 +68,11 @@ def read_bytes(path: Path, limits: Limits = SEED_LIMITS) -> bytes:
 
 def to_text(body: bytes) -> str:
     """A file's text, in whichever encoding it was saved."""
-    encoding = next((name for marks, name in _MARKED.items() if body.startswith(marks)), None)
-    start = body[:200]
-    if not encoding and start.count(0) > len(start) / 4:
-        encoding = "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
-    try:
-        text = body.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        text = decode(body, encoding)
+    import chardet  # Slow to import, and most crawls read no table.
+
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(body, encoding_era=era, max_bytes=len(body) + 1, prefer_superset=True)
+    text = body.decode(found["encoding"] or "utf-8", "replace")
     # Files that were joined have a mark each, and fixed-width exports pad with NULs.
     return text.replace("\ufeff", "").replace("\x00", "").removesuffix("\x1a")
 

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit, urlunsplit
 
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.sources import Source, locate
+from redundancy_spiders.sources.passwords import without_password
 
 _NAMED = re.compile(r"(?P<name>[\w.-]+)=(?P<location>.*)", re.DOTALL)
 
@@ -75,13 +75,6 @@ def open_site(
 def lasting_location(location: str) -> str:
     """A location as a wrapper remembers it: good from any folder, and with no password."""
     return without_password(location) if "://" in location else str(Path(location).resolve())
-
-
-def without_password(url: str) -> str:
-    if "@" not in url:
-        return url
-    parts = urlsplit(url)
-    return urlunsplit(parts._replace(netloc=parts.netloc.rpartition("@")[2]))
 
 
 def _name_for(location: str) -> str:

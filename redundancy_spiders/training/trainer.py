@@ -14,13 +14,14 @@ from redundancy_spiders.methods import method_named
 from redundancy_spiders.methods.base import Failed, Learned, RunnerUp, Sample
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import Archive, LiveSite, UrlList
+from redundancy_spiders.sources.passwords import without_password
 from redundancy_spiders.training.finishing import with_notation, with_page_test, with_pins
 from redundancy_spiders.training.measuring import measure, url_shapes
 from redundancy_spiders.training.names import KnownNames
 from redundancy_spiders.training.overlap import share_entities
 from redundancy_spiders.training.results import result_pages
 from redundancy_spiders.training.sampler import Quotas, Sampler
-from redundancy_spiders.training.sites import Site, lasting_location, without_password
+from redundancy_spiders.training.sites import Site, lasting_location
 from redundancy_spiders.training.survey import (
     by_promise,
     common_folder,

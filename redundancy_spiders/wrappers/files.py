@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import write_atomically
 from redundancy_spiders.wrappers.model import Wrapper
 from redundancy_spiders.wrappers.subset import check_xpath
 
@@ -71,22 +72,6 @@ def save_wrapper(wrapper: Wrapper, path: str | os.PathLike[str]) -> None:
 
 def format_wrapper(wrapper: Wrapper) -> str:
     return _layout({"format": FORMAT, **msgspec.to_builtins(wrapper)}, indent=0, taken=0) + "\n"
-
-
-def write_atomically(path: Path, content: str | bytes) -> None:
-    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(data)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(
-            f"{path} cannot be written ({error.strerror}). Choose a folder that you can write to."
-        ) from None
 
 
 def _xpaths(wrapper: Wrapper) -> Iterator[tuple[str, str]]:

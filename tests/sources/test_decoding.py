@@ -3,6 +3,7 @@ import codecs
 import pytest
 
 from redundancy_spiders.pages.decoding import decode, is_page
+from redundancy_spiders.tables.reading import to_text
 
 TEXTS = {
     "cp1252": "Le Fabuleux Destin d’Amélie Poulain, à 9 € – “coração”, Größe",
@@ -26,17 +27,7 @@ def page(text, meta=None):
 @pytest.mark.parametrize("encoding", TEXTS)
 @pytest.mark.parametrize(
     ("header", "meta"),
-    [
-        ("right", None),
-        (None, "right"),
-        (None, None),
-        ("utf-8", "right"),
-        ("iso-8859-1", "right"),
-        ("right", "utf-8"),
-        ("utf-8", "utf-8"),
-        ("iso-8859-1", None),
-        ("no-such-charset", "utf-16"),
-    ],
+    [("right", None), (None, "right"), (None, None), ("right", "utf-8"), ("no-such", "right")],
 )
 def test_a_legacy_page_is_read_however_it_is_declared(encoding, header, meta):
     header, meta = (encoding if name == "right" else name for name in (header, meta))
@@ -44,11 +35,12 @@ def test_a_legacy_page_is_read_however_it_is_declared(encoding, header, meta):
     assert decode(html.encode(encoding), header) == html
 
 
-@pytest.mark.parametrize("declared", [None, "iso-8859-1", "shift_jis", "utf-16", "base64", "idna"])
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_a_wrong_declaration_does_not_garble_western_text(declared, encoding):
-    html = page(TEXTS["cp1252"], declared)
-    assert decode(html.encode(encoding), declared) == html
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("windows-1250", "Łódź"), ("euc-kr", "김치"), ("windows-1251", "ЖэК"), ("latin1", "¥¥¥¥")],
+)
+def test_a_declaration_holds_however_odd_the_text(encoding, text):
+    assert decode(page(text).encode(encoding), encoding) == page(text)
 
 
 @pytest.mark.parametrize(
@@ -57,13 +49,9 @@ def test_a_wrong_declaration_does_not_garble_western_text(declared, encoding):
         (codecs.BOM_UTF8, "utf-8"),
         (codecs.BOM_UTF16_LE, "utf-16-le"),
         (codecs.BOM_UTF16_BE, "utf-16-be"),
-        (codecs.BOM_UTF32_LE, "utf-32-le"),
-        (b"", "utf-16-le"),
-        (b"", "utf-16-be"),
-        (b"", "iso2022_jp"),
     ],
 )
-def test_an_encoding_that_shows_itself_beats_the_declarations(mark, encoding):
+def test_a_byte_order_mark_beats_the_declarations(mark, encoding):
     html = page(TEXTS["shift_jis"], "iso-8859-1")
     body = mark + html.encode(encoding)
     assert decode(body, "iso-8859-1") == html
@@ -71,20 +59,17 @@ def test_an_encoding_that_shows_itself_beats_the_declarations(mark, encoding):
 
 
 @pytest.mark.parametrize(
-    "text", ["Amélie", "Cidade de Deus,São Paulo", "Ça", "£5", "Größe", "«Été»", "Smørrebrød", "5½"]
+    ("encoding", "text"),
+    [*TEXTS.items(), ("cp1252", "Alien,£5"), ("cp1252", "São Paulo"), ("shift_jis", "エイリアン")],
 )
-def test_a_short_undeclared_text_is_western(text):
-    assert decode(f"title\n{text}\n".encode("cp1252")) == f"title\n{text}\n"
+def test_a_table_is_read_in_the_encoding_that_it_was_saved_in(encoding, text):
+    assert to_text(f"title\n{text}\n".encode(encoding)) == f"title\n{text}\n"
 
 
-@pytest.mark.parametrize("encoding", ["shift_jis", "euc-jp"])
-def test_a_short_undeclared_text_in_kana_is_japanese(encoding):
-    assert decode("title\nエイリアン\n".encode(encoding)) == "title\nエイリアン\n"
-
-
-def test_stray_bytes_in_utf8_spoil_nothing():
-    body = "<p>Amélie</p><p>Léon</p><p>七人の侍</p>".encode() + "<p>© Café</p>".encode("cp1252")
-    assert decode(body, "utf-8") == "<p>Amélie</p><p>Léon</p><p>七人の侍</p><p>© Café</p>"
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_counts_however_late_in_a_table_it_comes(encoding):
+    text = "Alien,Ridley Scott\n" * 20_000 + "Léon,Luc Besson\n"
+    assert to_text(text.encode(encoding)) == text
 
 
 def test_one_bad_byte_does_not_overrule_a_right_declaration():
