@@ -9,6 +9,7 @@ from functools import lru_cache
 from lxml import etree
 
 from redundancy_spiders.pages.text import Element, squeeze, text_of
+from redundancy_spiders.values.characters import writable
 from redundancy_spiders.wrappers.part import Part
 from redundancy_spiders.wrappers.steps import Step
 
@@ -60,5 +61,5 @@ def refine(texts: list[str], steps: Iterable[Step]) -> list[str]:
     """Run the steps, then drop stray punctuation, repeats and values that are only a dash."""
     for step in steps:
         texts = step.apply(texts)
-    cleaned = (text.replace("\n", " ").strip(_STRAY_MARKS) for text in texts)
+    cleaned = (writable(text).replace("\n", " ").strip(_STRAY_MARKS) for text in texts)
     return list(dict.fromkeys(text for text in cleaned if _MEANINGFUL.search(text)))

@@ -3,6 +3,7 @@ import codecs
 import pytest
 
 from redundancy_spiders.pages.decoding import decode, is_page
+from redundancy_spiders.sources import locate
 from redundancy_spiders.tables.reading import to_text
 
 TEXTS = {
@@ -95,3 +96,12 @@ def test_one_bad_byte_does_not_overrule_a_right_declaration():
 )
 def test_pages_are_told_from_other_files(body, content_type, expected):
     assert is_page(body, content_type) is expected
+
+
+@pytest.mark.parametrize("saved_as", ["gbk", "utf-8"])
+def test_a_saved_page_is_read_though_its_meta_tag_may_be_outdated(saved_as, tmp_path):
+    html = page(TEXTS["gbk"], "gb2312")
+    (tmp_path / "film.html").write_bytes(html.encode(saved_as))
+    folder = locate(str(tmp_path))
+    stored = folder.get(next(folder.urls()))
+    assert decode(stored.body, stored.charset) == html
