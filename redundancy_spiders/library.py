@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.pages.decoding import decode, file_encoding
+from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers import engine
 from redundancy_spiders.wrappers.model import Wrapper
@@ -66,7 +66,7 @@ def extract(wrapper: Wrapper, html: Html, url: str = "") -> list[dict[str, Any]]
 def _text(html: Html) -> str:
     if not isinstance(html, str | bytes):
         raise UserError(f"A page is {type(html).__name__}. Give its HTML, as str or bytes.")
-    return html if isinstance(html, str) else decode(html, file_encoding(html))
+    return html if isinstance(html, str) else decode(html, saved_charset(html))
 
 
 def _domain(name: str, seeds: Seeds | None) -> Domain:

@@ -25,13 +25,10 @@ def decode(body: bytes, declared: str | None = None) -> str:
     return html_to_unicode(declared and f"text/html; charset={declared}", body)[1]
 
 
-def file_encoding(body: bytes) -> str:
-    """The encoding of a file, which has no header. Saving a page may outdate its meta tag."""
-    import chardet  # Slow to import, and a live crawl reads no file.
-
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(body, encoding_era=era, max_bytes=len(body) + 1, prefer_superset=True)
-    return found["encoding"] or "utf-8"
+def saved_charset(body: bytes) -> str | None:
+    """What stands in for a saved page's header. Browsers save in UTF-8, and keep the meta tag."""
+    is_utf8 = not body.isascii() and len(body.decode(errors="ignore").encode()) == len(body)
+    return "utf-8" if is_utf8 else None
 
 
 def is_page(body: bytes, content_type: str | None = None) -> bool:

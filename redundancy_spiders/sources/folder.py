@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from redundancy_spiders.pages.decoding import file_encoding
+from redundancy_spiders.pages.decoding import saved_charset
 from redundancy_spiders.sources.archive import Archive, StoredResponse
 from redundancy_spiders.sources.files import Tree, absolute, path_of, read_page
 from redundancy_spiders.sources.httrack.marks import (
@@ -81,5 +81,5 @@ def _response(uri: str, path: Path) -> StoredResponse:
     saved = read_page(path)
     head = saved[:HEAD_BYTES]
     body = without_toolbar(without_marks(saved) if mirrored_from(head) else saved)
-    charset = added_charset(head) or file_encoding(body)
+    charset = added_charset(head) or saved_charset(body)
     return StoredResponse(uri, body, content_type="text/html", charset=charset)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.pages.decoding import file_encoding
 from redundancy_spiders.tables.delimited import (
     delimited_lines,
     find_separator,
@@ -69,7 +68,11 @@ def read_bytes(path: Path, limits: Limits = SEED_LIMITS) -> bytes:
 
 def to_text(body: bytes) -> str:
     """A file's text, in whichever encoding it was saved."""
-    text = body.decode(file_encoding(body), "replace")
+    import chardet  # Slow to import, and most crawls read no table.
+
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(body, encoding_era=era, max_bytes=len(body) + 1, prefer_superset=True)
+    text = body.decode(found["encoding"] or "utf-8", "replace")
     # Files that were joined have a mark each, and fixed-width exports pad with NULs.
     return text.replace("\ufeff", "").replace("\x00", "").removesuffix("\x1a")
 
