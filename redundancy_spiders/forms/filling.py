@@ -8,8 +8,9 @@ from functools import cached_property
 
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.forms.controls import Control
 from redundancy_spiders.forms.finding import is_keyword_box, search_button
-from redundancy_spiders.forms.model import Control, Form, Submission
+from redundancy_spiders.forms.model import Form, Submission
 from redundancy_spiders.forms.queries import FREE_TEXT, Query, commonest_values, searchable
 from redundancy_spiders.forms.words import plain
 from redundancy_spiders.values.spelling import fold

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from urllib.parse import parse_qsl, urlsplit
 
-from redundancy_spiders.forms.model import Control, Form
+from redundancy_spiders.forms.controls import Control
+from redundancy_spiders.forms.model import Form
 from redundancy_spiders.forms.words import KEYWORDS, OTHER_PURPOSE, PERSONAL, RESET, SEARCH, TRADE
 
 _PERSONAL_KINDS = frozenset({"password", "email", "tel", "file", "textarea"})

@@ -6,18 +6,20 @@ form2request does the latter too, but only in UTF-8 and not as multipart. Old si
 from __future__ import annotations
 
 import codecs
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import urlencode
 
+from redundancy_spiders.forms.controls import CONTROL_TAGS, SUBMITS, Control
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pages.text import Element, squeeze, text_of
+from redundancy_spiders.pages.text import Element
 
-_TYPED = frozenset({"text", "search"})
-_SUBMITS = frozenset({"submit", "image"})
-_BUTTONS = _SUBMITS | {"button", "reset"}
+_FORM_END = re.compile(r"(?=</form[\s/>])", re.IGNORECASE)
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+_CHARSET_PREFIX = re.compile(r"^CP(?=125)")  # Python's name for what the web calls windows-125x.
 _MULTIPART = "multipart/form-data"
 _BOUNDARY = "redundancy-spiders-5d1c8f0e7b3a"
 
@@ -33,101 +35,17 @@ class Submission(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Control:
-    """An input, select, textarea or button."""
-
-    element: Element
-
-    @property
-    def name(self) -> str:
-        return self.element.get("name", "")
-
-    @property
-    def kind(self) -> str:
-        if self.element.tag in ("select", "textarea"):
-            return str(self.element.tag)
-        default = "submit" if self.element.tag == "button" else "text"
-        return self.element.get("type", "").lower() or default
-
-    @property
-    def is_text_box(self) -> bool:
-        return self.kind in _TYPED and self.element.get("readonly") is None
-
-    @property
-    def is_button(self) -> bool:
-        return self.kind in _BUTTONS
-
-    @cached_property
-    def options(self) -> dict[str, str]:
-        """A select's values, each with its text."""
-        return {
-            _option_value(option): text_of(option)
-            for option in self.element.iter("option")
-            if option.get("disabled") is None
-        }
-
-    @cached_property
-    def captions(self) -> list[str]:
-        """What the control is called: on the page, then in the markup."""
-        element = self.element
-        if self.is_button:
-            shown = [text_of(element) if element.tag == "button" else element.get("value", "")]
-            shown += [image.get("alt", "") for image in element.iter("img", "input")]
-        else:
-            shown = [self._label(), element.get("placeholder", "")]
-        marked = [element.get(key, "") for key in ("aria-label", "title", "name", "id")]
-        return list(filter(None, shown + marked))
-
-    def defaults(self) -> list[str]:
-        """The values that are sent if the control is left alone."""
-        element = self.element
-        if self.kind == "select":
-            chosen = [_option_value(option) for option in element.iterfind(".//option[@selected]")]
-            is_multiple = element.get("multiple") is not None
-            return chosen if is_multiple else chosen[-1:] or list(self.options)[:1]
-        if self.kind in ("checkbox", "radio"):
-            return [] if element.get("checked") is None else [element.get("value", "on")]
-        return [] if self.is_button else [element.get("value", "")]
-
-    def _label(self) -> str:
-        element = self.element
-        named = element.xpath("//label[@for = $id]", id=element.get("id", "\n"))
-        for label in [*named, *element.iterancestors("label")]:
-            return text_of(label)
-        # Without a label, the text just before it, unless another control stands between.
-        before = "preceding::node()[self::input or self::select or self::text()[normalize-space()]]"
-        for node in element.xpath(
-            f"{before}[1][self::text()][ancestor::form][not(parent::option)]"
-        ):
-            return squeeze(node)
-        return ""
-
-
-@dataclass(frozen=True, eq=False)
 class Form:
     page: Page
     element: Element
+    controls: list[Control]
+    """Those that it owns and that can be used, in the page's order."""
     page_encoding: str = "utf-8"
-
-    @cached_property
-    def controls(self) -> list[Control]:
-        """Those inside the form, and those elsewhere that name it. None is disabled."""
-        own_id = self.element.get("id")
-        return [
-            Control(element)
-            for element in self.page.root.iter("input", "select", "textarea", "button")
-            if element.get("disabled") is None
-            and (
-                element.get("form") == own_id
-                if element.get("form")
-                else next(element.iterancestors("form"), None) is self.element
-            )
-        ]
 
     @property
     def buttons(self) -> list[Control]:
         """Those that submit the form."""
-        return [control for control in self.controls if control.kind in _SUBMITS]
+        return [control for control in self.controls if control.kind in SUBMITS]
 
     def action(self, button: Control | None) -> str:
         """Where the form is sent. It is empty if the address is malformed."""
@@ -139,22 +57,43 @@ class Form:
 
     def submit(self, values: Mapping[str, str], button: Control | None) -> Submission:
         """The request for pressing a button, with some fields changed."""
-        fields: list[tuple[str, str]] = []
-        unsent = dict(values)
-        for control in self.controls:
-            if control.name in unsent:
-                fields.append((control.name, unsent.pop(control.name)))
-            elif control.name and control.name not in values:
-                fields += [(control.name, value) for value in control.defaults()]
-        fields += [*unsent.items(), *_pressed(button)]
         url, encoding = self.action(button), self._encoding()
+        fields = [
+            (name, _LINE_BREAK.sub("\r\n", value)) for name, value in self._entries(values, button)
+        ]
         query = urlencode(fields, encoding=encoding, errors="xmlcharrefreplace")
         if not self.is_posted(button):
             return Submission(f"{url.partition('?')[0]}?{query}", fields=tuple(fields))
         if self._setting("enctype", button).lower() == _MULTIPART:
             body = _multipart(fields).encode(encoding, "xmlcharrefreplace")
             return Submission(url, body, f"{_MULTIPART}; boundary={_BOUNDARY}", tuple(fields))
+        if self._setting("enctype", button).lower() == "text/plain":
+            lines = "".join(f"{name}={value}\r\n" for name, value in fields)
+            plain = lines.encode(encoding, "xmlcharrefreplace")
+            return Submission(url, plain, "text/plain", tuple(fields))
         return Submission(url, query.encode(), "application/x-www-form-urlencoded", tuple(fields))
+
+    def _entries(
+        self, values: Mapping[str, str], button: Control | None
+    ) -> Iterator[tuple[str, str]]:
+        """The HTML Standard's "constructing the entry list"."""
+        unsent = dict(values)
+        last_checked = {c.name: c for c in self.controls if c.kind == "radio" and c.defaults()}
+        for control in self.controls:
+            name = control.name
+            if control is button:
+                yield from _pressed(button)
+            elif name in unsent:
+                yield name, unsent.pop(name)
+            elif not name or name in values:
+                continue
+            elif control.kind == "hidden" and name.lower() == "_charset_":
+                yield name, _CHARSET_PREFIX.sub("windows-", self._encoding().upper())
+            elif control.kind != "radio" or last_checked.get(name) is control:
+                yield from ((name, value) for value in control.defaults())
+            if control.is_text_box and (direction := control.element.get("dirname")):
+                yield direction, _direction(control.element)
+        yield from unsent.items()
 
     def _setting(self, name: str, button: Control | None) -> str:
         overridden = button.element.get(f"form{name}") if button else None
@@ -171,19 +110,50 @@ class Form:
         return "utf-8"
 
 
-def forms_of(page: Page, encoding: str = "utf-8") -> list[Form]:
-    return [Form(page, element, encoding) for element in page.root.iter("form")]
+def forms_of(page: Page, html: str, encoding: str = "utf-8") -> list[Form]:
+    """The forms of a page that was parsed from `html`."""
+    owned = _owned_controls(page, html)
+    return [Form(page, element, controls, encoding) for element, controls in owned.items()]
 
 
-def _option_value(option: Element) -> str:
-    return option.get("value", text_of(option))
+def _owned_controls(page: Page, html: str) -> dict[Element, list[Control]]:
+    """A form owns the controls from its start tag to its end tag, however it is nested.
+
+    The tree ends a form with its table row or its `div`, so a second one marks the real ends.
+    """
+    marked = Page.parse(page.url, _FORM_END.sub("<form-end></form-end>", html))
+    elements = page.root.iter("form", *CONTROL_TAGS)
+    named = {form.get("id"): form for form in reversed(list(page.root.iter("form")))}
+    owned: defaultdict[Element, list[Control]] = defaultdict(list)
+    open_form = None
+    for twin in marked.root.iter("form", "form-end", *CONTROL_TAGS):
+        element = None if twin.tag == "form-end" else next(elements, None)
+        if next(twin.iterancestors("template"), None) is not None:
+            continue
+        if element is None:
+            open_form = None
+        elif element.tag == "form":
+            if open_form is None:  # A browser ignores a form inside another.
+                open_form = element
+                owned.setdefault(element, [])
+        elif not (control := Control(element)).is_inert:
+            around = next(element.iterancestors("form"), None) if open_form is None else open_form
+            owner = named.get(name) if (name := element.get("form")) else around
+            if owner is not None:
+                owned[owner].append(control)
+    return owned
 
 
-def _pressed(button: Control | None) -> Iterator[tuple[str, str]]:
-    if button and button.kind == "image":
+def _direction(element: Element) -> str:
+    stated = element.xpath("string(ancestor-or-self::*[@dir][1]/@dir)")
+    return "rtl" if stated.lower() == "rtl" else "ltr"
+
+
+def _pressed(button: Control) -> Iterator[tuple[str, str]]:
+    if button.kind == "image":
         prefix = f"{button.name}." if button.name else ""
         yield from ((f"{prefix}x", "1"), (f"{prefix}y", "1"))
-    elif button and button.name:
+    elif button.name:
         yield button.name, button.element.get("value", "")
 
 

@@ -9,7 +9,7 @@ from itertools import islice
 from urllib.parse import unquote, urlsplit
 
 from redundancy_spiders.forms.finding import is_harmless
-from redundancy_spiders.forms.model import Form, Submission, forms_of
+from redundancy_spiders.forms.model import Form, Submission
 from redundancy_spiders.forms.words import NEXT, PAGING
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, text_of
@@ -31,10 +31,9 @@ class _Sign(IntEnum):
     DOUBLE_ARROW = auto()  # Beside a single arrow or numbers, it leads to the last page.
 
 
-def next_pages(page: Page, number: int, search_url: str, encoding: str) -> list[Submission]:
+def next_pages(page: Page, number: int, search_url: str, forms: list[Form]) -> list[Submission]:
     """The ways from a search's page `number` to the next, the likeliest first."""
     result_paths = {_path(page.url), _path(search_url)}
-    forms = forms_of(page, encoding)
     ranks: dict[Submission, tuple[int, ...]] = {}
     for element, sign in sorted(_signs(page, number + 1), key=lambda found: found[1]):
         if submission := _followed(element, page, forms, result_paths):

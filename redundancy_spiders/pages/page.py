@@ -8,6 +8,11 @@ from urllib.parse import urljoin
 
 from lxml import etree
 
+from redundancy_spiders.pages.mending import (
+    adopt_trailing_content,
+    leaves_div_open,
+    with_divs_closed,
+)
 from redundancy_spiders.pages.text import Element, TextNode, text_nodes
 
 
@@ -20,11 +25,16 @@ class Page:
 
     @classmethod
     def parse(cls, url: str, html: str) -> Page:
-        """Build the tree that parsel would, so that a rule means the same in both."""
-        parser = etree.HTMLParser(recover=True, encoding="utf-8", huge_tree=True)
+        """Build the tree that parsel would, so that a rule means the same in both.
+
+        It differs only where libxml2 would lose or misplace content that a browser shows.
+        """
         body = html.strip().replace("\x00", "").encode("utf-8", "replace")
-        root: Element | None = etree.fromstring(body, parser) if body else None
-        return cls(url, etree.Element("html") if root is None else root)
+        root, errors = _parse(body)
+        if leaves_div_open(errors):
+            root, _ = _parse(with_divs_closed(body))
+        adopt_trailing_content(root)
+        return cls(url, root)
 
     @cached_property
     def texts(self) -> list[TextNode]:
@@ -39,6 +49,13 @@ class Page:
     def absolute(self, link: str) -> str | None:
         """The full URL of a link on this page, or None if it is malformed."""
         return _joined(self.base_url, link)
+
+
+def _parse(body: bytes) -> tuple[Element, list[str]]:
+    parser = etree.HTMLParser(recover=True, encoding="utf-8", huge_tree=True)
+    root: Element | None = etree.fromstring(body, parser) if body else None
+    errors = [error.message for error in parser.error_log]
+    return etree.Element("html") if root is None else root, errors
 
 
 def _joined(base: str, link: str) -> str | None:

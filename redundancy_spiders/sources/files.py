@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import mimetypes
 import os
+import re
 import stat
 from collections.abc import Iterator
 from functools import lru_cache
@@ -15,6 +16,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES, SNIFFED_BYTES, looks_like_html
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+_BEFORE_DRIVE = re.compile(r"^/+(?=[A-Za-z]:)")
 _MEDIA_SUFFIXES = tuple(
     suffix
     for suffix, kind in mimetypes.types_map.items()
@@ -129,13 +131,20 @@ def absolute(path: Path) -> Path:
 
 def path_of(uri: str) -> Path | None:
     """The path in a `file:` URI, or None for any other text."""
+    name = file_name_in(uri, on_windows=os.name == "nt")
+    return None if name is None else Path(os.path.normpath(name))
+
+
+def file_name_in(uri: str, on_windows: bool) -> str | None:
+    """Only Windows has a path for `file://HOST/SHARE`."""
     if uri[:5].lower() != "file:":
         return None
     rest = uri[5:].partition("#")[0].partition("?")[0]
     if rest.startswith("//"):
-        host, slash, rest = rest[2:].partition("/")
-        if host.lower() not in ("", "localhost"):
+        host, slash, path = rest[2:].partition("/")
+        if host.lower() in ("", "localhost"):
+            rest = slash + path
+        elif not on_windows:
             return None
-        rest = slash + rest
     name = os.fsdecode(unquote_to_bytes(rest.encode("utf-8", "replace")))
-    return Path(os.path.normpath(name.removeprefix("/") if os.name == "nt" else name))
+    return _BEFORE_DRIVE.sub("", name) if on_windows else name

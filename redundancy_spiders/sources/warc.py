@@ -6,8 +6,9 @@ import logging
 import zlib
 from collections.abc import Iterable, Iterator
 from email.message import Message
+from io import BytesIO
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.sources.files import read_limited, unreadable
@@ -33,7 +34,7 @@ class Warc(IndexedArchive):
         try:
             with path.open("rb") as file:
                 file.seek(entry.offset or 0)
-                return read_limited(next(_records(file)).content_stream(), entry.url)
+                return _body(next(_records(file)), entry.url)
         except OSError as error:
             raise unreadable(path, error) from error
 
@@ -54,6 +55,22 @@ def _records(file: IO[bytes]) -> Any:
             "Reading a WARC file needs warcio. Run: pip install 'redundancy-spiders[warc]'"
         ) from error
     return ArchiveIterator(file)
+
+
+def _body(record: Any, url: str) -> bytes:
+    """A record holds the body as it was sent. warcio unpacks only gzip and deflate."""
+    body = read_limited(record.content_stream(), url)
+    coding = record.http_headers and record.http_headers.get_header("Content-Encoding")
+    if not coding or coding.lower() in ("gzip", "x-gzip", "deflate"):
+        return body
+    from urllib3 import HTTPResponse
+    from urllib3.exceptions import DecodeError
+
+    packed = HTTPResponse(BytesIO(body), {"Content-Encoding": coding}, preload_content=False)
+    try:
+        return read_limited(cast("IO[bytes]", packed), url)
+    except DecodeError:  # Some archivers unpack the body and keep the header.
+        return body
 
 
 def _entries(path: Path) -> Iterator[Entry]:

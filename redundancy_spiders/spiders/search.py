@@ -18,6 +18,7 @@ from twisted.python.failure import Failure
 from redundancy_spiders.crawling import mishaps, urls
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.outcome import page_examined
+from redundancy_spiders.crawling.reading import html_of
 from redundancy_spiders.domains.loading import built_in_domains, domain_folder, load_domain
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.errors import UserError
@@ -67,6 +68,9 @@ class SearchSpider(SourceSpider):
     """
 
     name = "search"
+    # With the search in the session, one URL serves them all. Each answer leads to the next
+    # request, so one that was dropped as a duplicate would end the crawl.
+    custom_settings = {"DUPEFILTER_CLASS": "scrapy.dupefilters.BaseDupeFilter"}
     _progress: _Progress
 
     def __init__(
@@ -104,9 +108,9 @@ class SearchSpider(SourceSpider):
         paused: _Progress | None = getattr(self, "state", {}).get("search")
         self._progress = kept(self, "search", paused or await self._prepare())
         self.wrapper = self._progress.wrapper
-        # When a job resumes, the duplicate filter drops this and the queue holds what is next.
-        for request in self._search(0):
-            yield request.replace(dont_filter=False)
+        if not paused:  # Otherwise the job's queue holds what is next.
+            for request in self._search(0):
+                yield request
 
     async def parse_results(self, response: Response, step: _Step) -> AsyncIterator[Any]:
         following = None
@@ -175,7 +179,7 @@ class SearchSpider(SourceSpider):
         url = self.start_urls[0]
         if not (fetched := await self._download(Submission(url))):
             raise UserError(self.obstacle() or f"{url} gave no page. Check the address.")
-        forms = forms_of(*fetched)
+        forms = _forms(*fetched)
         searching = [form for form in forms if is_search(form)]
         if usable := [f for f in searching if self._may_request(f.action(search_button(f)))]:
             return usable
@@ -212,15 +216,15 @@ class SearchSpider(SourceSpider):
         fruitless = {search for search, page in pages.items() if not record_nodes(wrapper, page)}
         return domain, with_notation(wrapper, list(pages.values())), fruitless
 
-    async def _download(self, submission: Submission) -> tuple[Page, str] | None:
-        """A page and its encoding, past the scheduler."""
+    async def _download(self, submission: Submission) -> tuple[Page, Response] | None:
+        """A page and its response, past the scheduler."""
         try:
             response = await self.crawler.engine.download_async(self._request(submission))
         except Exception as error:
             mishaps.count(self.crawler, submission.url, mishaps.of_exception(error))
             return None
         page = await self.read(response)
-        return (page, _encoding(response)) if page else None
+        return (page, response) if page else None
 
     def _search(self, number: int) -> Iterator[Request]:
         """The request that starts a search. There is none after the last."""
@@ -229,7 +233,7 @@ class SearchSpider(SourceSpider):
 
     def _next_page(self, page: Page, response: Response, step: _Step) -> Request | None:
         search = self._progress.searches[step.search]
-        ways = next_pages(page, step.page, search.url, _encoding(response))
+        ways = next_pages(page, step.page, search.url, _forms(page, response))
         if not (way := next((each for each in ways if self._may_request(each.url)), None)):
             return None
         if step.page >= self._max_pages:
@@ -259,7 +263,6 @@ class SearchSpider(SourceSpider):
             errback=self.search_failed,
             cb_kwargs={"step": step},
             meta={"dont_extract": True},
-            dont_filter=True,  # With the search in the session, one URL serves them all.
         )
 
     def _may_request(self, url: str) -> bool:
@@ -285,5 +288,5 @@ def _positive(name: str, given: str | int) -> int:
     return int(given)
 
 
-def _encoding(response: Response) -> str:
-    return getattr(response, "encoding", "utf-8")
+def _forms(page: Page, response: Response) -> list[Form]:
+    return forms_of(page, html_of(response), getattr(response, "encoding", "utf-8"))

@@ -8,7 +8,7 @@ MAKES = "<select name=make><option>Ford<option>Fiat</select>"
 
 
 def form(html):
-    return forms_of(Page.parse("http://site.test/", html))[0]
+    return forms_of(Page.parse("http://site.test/", html), html)[0]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import pytest
 
+from redundancy_spiders.forms.model import forms_of
 from redundancy_spiders.forms.pagination import next_pages
 from redundancy_spiders.pages.page import Page
 
@@ -7,7 +8,8 @@ URL = "http://site.test/find?q=a"
 
 
 def after_page_two(html):
-    return next(iter(next_pages(Page.parse(URL, html), 2, URL, "utf-8")), None)
+    page = Page.parse(URL, html)
+    return next(iter(next_pages(page, 2, URL, forms_of(page, html))), None)
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ CARS = """<form>
 
 
 def plan_for(html, queries=()):
-    return Plan(forms_of(Page.parse("http://site.test/", html)), queries)
+    return Plan(forms_of(Page.parse("http://site.test/", html), html), queries)
 
 
 def searches(plan, *domains, most=50):

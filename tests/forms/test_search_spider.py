@@ -82,6 +82,9 @@ def test_books_are_detected_where_the_session_holds_the_search(scrapy, serve, tm
 
     def start_search(visit):
         sessions.append(visit.fields["q"])
+        # The first time was a trial. A search that is tried again must still reach its results.
+        if sessions[-1] == "Jane Austen" and sessions.count("Jane Austen") == 2:
+            return Reply(status=503)
         reply = redirect("/results")
         reply.headers["Set-Cookie"] = f"search={len(sessions) - 1}"
         return reply
@@ -108,6 +111,7 @@ def test_books_are_detected_where_the_session_holds_the_search(scrapy, serve, tm
     assert sorted((item["title"], item["author"]) for item in items) == sorted(
         (title, [author]) for author, titles in BOOKS.items() for title in titles
     )
+    assert sessions.count("Jane Austen") == 3
     assert max(int(visit.fields.get("page", 1)) for visit in shop.visits) == 3
 
 

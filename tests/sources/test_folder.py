@@ -1,9 +1,12 @@
 import os
+from pathlib import PureWindowsPath
+from urllib.parse import quote
 
 import pytest
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.sources import LiveSite, locate
+from redundancy_spiders.sources.files import file_name_in
 
 PAGES = ["A.HTM", "b #1 100%.html", "café.html", "item.php?id=2", "sub/page"]
 OTHERS = {
@@ -92,3 +95,14 @@ def test_a_location_without_pages_is_refused(location, cause, folder, monkeypatc
     (folder.parent / "empty").mkdir()
     with pytest.raises(UserError, match=cause):
         locate(location)
+
+
+@pytest.mark.parametrize("name", [r"\\nas\pages\Amélie 1.html", r"C:\pages\Amélie 1.html"])
+def test_a_windows_path_or_share_comes_back_from_its_uri(name):
+    path = PureWindowsPath(name)
+    uri = f"file:{'' if name[1] != ':' else '///'}{quote(path.as_posix(), safe='/:')}"
+    assert PureWindowsPath(file_name_in(uri, on_windows=True)) == path
+
+
+def test_another_hosts_file_is_no_local_one():
+    assert file_name_in("file://nas/etc/passwd", on_windows=False) is None

@@ -66,3 +66,20 @@ def test_without_warcio_the_error_says_what_to_install(warc, monkeypatch):
     monkeypatch.setitem(sys.modules, "warcio.archiveiterator", None)
     with pytest.raises(UserError, match=r"redundancy-spiders\[warc\]"):
         locate(str(warc))
+
+
+def test_a_body_is_unpacked_whatever_its_coding(serve, record, titles_in):
+    zstd = pytest.importorskip(
+        "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+    )
+    packers = {"br": pytest.importorskip("brotli").compress, "zstd": zstd.compress}
+    links = "<h1>Home</h1><a href=/br></a><a href=/zstd></a><a href=/unpacked></a>"
+    replies = {
+        "/": links,
+        "/unpacked": Reply("<h1>Plain</h1>", headers={"Content-Encoding": "zstd"}),
+    }
+    for coding, pack in packers.items():
+        body = pack(f"<h1>{coding}</h1>{'<p>Plot</p>' * 300}".encode())
+        replies[f"/{coding}"] = Reply(body, headers={"Content-Encoding": coding})
+    archive = locate(str(record(f"{serve(replies).url}/")))
+    assert sorted(titles_in(archive).values()) == ["Home", "Plain", "br", "zstd"]
