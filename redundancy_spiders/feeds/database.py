@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import sqlalchemy as sql
-from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.exc import ArgumentError
 
 from redundancy_spiders.errors import UserError
 
@@ -50,7 +50,9 @@ def explained(url: sql.URL, action: str) -> Iterator[None]:
     """Turns a database's error into one line."""
     try:
         yield
-    except (SQLAlchemyError, OSError) as error:
+    except UserError:
+        raise
+    except Exception as error:  # SQLAlchemy passes on some of a driver's errors as they are.
         cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
         for secret in filter(None, [url.password, *url.normalized_query.get("password", ())]):
             cause = cause.replace(secret, "***")

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os
-import shutil
-import sys
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import BinaryIO
+
+from filelock import SoftFileLock, Timeout
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.appending import check_appendable, join_feeds
+from redundancy_spiders.files import move_into_place, replacing
 
-_WRITE_WITHOUT_EMPTYING = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+_SECONDS_TO_WAIT_FOR_A_TURN = 600
 
 
 class FeedFile:
@@ -21,78 +25,81 @@ class FeedFile:
         self.path = path
         self.format = feed_format
         self.append = append
-        self.partial = path.with_name(f"{path.stem}.partial{path.suffix}")
+        self._target = path.resolve() if os.path.islink(path) else path  # noqa: PTH114 (Path raises on a long name)
+        self.partial = self._partial(1)
+        self._claim: SoftFileLock | None = None
 
     def check(self) -> None:
         """Refuses a feed that could not be written, before any work is spent on it."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            for path in (self.path, self.partial):
-                _try_writing(path)
+            _check_writable(self.path)
+            _check_writable(self.partial)
             if self._has_earlier_items():
                 check_appendable(self.path, self.format)
         except OSError as error:
             raise self.unwritable(error) from error
 
     def open(self) -> BinaryIO:
+        """The first partial file that no other crawl has. It is ours until `release`."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        file = os.fdopen(os.open(self.partial, _WRITE_WITHOUT_EMPTYING, 0o666), "wb")
-        if not _claim(file):
-            file.close()
-            self.partial = self.partial.with_stem(f"{self.partial.stem}-{os.getpid()}")
-            return self.partial.open("wb")
-        file.truncate(0)
-        return file
+        for number in count(1):
+            self.partial = self._partial(number)
+            self._claim = _lock_for(self.partial)
+            with suppress(Timeout):
+                self._claim.acquire(blocking=False)
+                break
+        return self.partial.open("wb")
 
     def commit(self) -> None:
-        target = self.path.resolve()  # A link stays a link.
+        """Crawls that end together take turns, so that each adds to what the last one left."""
         try:
-            if self._has_earlier_items():
-                self._add_to(target)
-            else:
-                _replace(target, self.partial)
+            with _lock_for(self._target).acquire(_SECONDS_TO_WAIT_FOR_A_TURN):
+                if self._has_earlier_items():
+                    self._add_to_earlier_items()
+                else:
+                    move_into_place(self.partial, self._target)
+        except Timeout as error:
+            raise UserError(
+                f"Another crawl keeps {self.path} locked. If none runs, delete {error.lock_file}."
+            ) from None
         except OSError as error:
             raise self.unwritable(error) from error
+        finally:
+            self.release()
+
+    def release(self) -> None:
+        if self._claim:
+            self._claim.release()
 
     def unwritable(self, error: OSError) -> UserError:
         is_blocked = isinstance(error, FileExistsError | NotADirectoryError)
         cause = "a file stands where its folder should be" if is_blocked else error.strerror
         return UserError(f"Cannot write {self.path}: {cause}. Choose another place for it.")
 
-    def _add_to(self, target: Path) -> None:
+    def _partial(self, number: int) -> Path:
+        mark = "partial" if number == 1 else f"partial-{number}"
+        return self._target.with_name(f"{self._target.stem}.{mark}{self._target.suffix}")
+
+    def _add_to_earlier_items(self) -> None:
         check_appendable(self.path, self.format)  # It may have changed during the crawl.
-        joined = self.partial.with_name(f".{self.partial.name}")
-        try:
-            join_feeds(target, self.partial, joined, self.format)
-            _replace(target, joined)
-        finally:
-            joined.unlink(missing_ok=True)
+        with replacing(self._target) as joined:
+            join_feeds(self._target, self.partial, joined, self.format)
         self.partial.unlink()
 
     def _has_earlier_items(self) -> bool:
         return self.append and self.path.exists() and self.path.stat().st_size > 0
 
 
-def _claim(file: BinaryIO) -> bool:
-    """False if another crawl is writing the same file."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:  # Some network drives have no locks.
-            return not isinstance(error, BlockingIOError)
-    return True
+def _lock_for(path: Path) -> SoftFileLock:
+    """This kind leaves no file behind, works on network drives, and lapses if its owner dies."""
+    return SoftFileLock(path.with_name(f".{path.name}.lock"), thread_local=False)
 
 
-def _try_writing(path: Path) -> None:
-    existed = os.path.lexists(path)
-    path.open("ab").close()
-    if not existed:
-        path.unlink()
-
-
-def _replace(target: Path, new: Path) -> None:
-    if target.exists():
-        shutil.copymode(target, new)
-    shutil.move(new, target)
+def _check_writable(path: Path) -> None:
+    """It makes and removes no file of that name, since another crawl may be about to."""
+    if path.exists():
+        with suppress(FileNotFoundError):
+            os.close(os.open(path, os.O_WRONLY))
+    else:
+        TemporaryFile(dir=path.parent).close()

@@ -64,6 +64,7 @@ class LocalFeeds:
                     self._note("feeds/partial", feed.partial)
                 else:
                     feed.partial.unlink(missing_ok=True)
+                feed.release()
 
     def _check_that_nothing_was_lost(self) -> None:
         """Scrapy only logs an error in an exporter or a storage, such as a full disk."""

@@ -33,14 +33,23 @@ class FeedWriter:
 
     def write(self, rows: Iterable[Mapping[str, object]]) -> None:
         if self.file is None:
-            self._export(rows, sys.stdout.buffer)
+            self._print(rows)
             return
         try:
             with self.file.open() as file:
                 self._export(rows, file)
         except OSError as error:
+            self.file.partial.unlink(missing_ok=True)
+            self.file.release()
             raise self.file.unwritable(error) from error
         self.file.commit()
+
+    def _print(self, rows: Iterable[Mapping[str, object]]) -> None:
+        try:
+            with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+                self._export(rows, output)
+        except OSError as error:
+            raise UserError(f"Cannot write to standard output: {error.strerror}.") from error
 
     def _export(self, rows: Iterable[Mapping[str, object]], file: IO[bytes]) -> None:
         exporter = self._exporter(

@@ -1,4 +1,8 @@
 import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import pytest
 
@@ -48,7 +52,8 @@ def test_what_cannot_be_added_to_is_refused(tmp_path, name, old, cause):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("", "Is a directory"), ("file/f.csv", "a file stands")]
+    ("name", "cause"),
+    [("", "Is a directory"), ("file/f.csv", "a file stands"), ("f" * 300, "too long")],
 )
 def test_an_unwritable_feed_is_refused(tmp_path, name, cause):
     (tmp_path / "file").touch()
@@ -71,11 +76,29 @@ def test_a_replaced_feed_keeps_its_link_and_its_mode(tmp_path):
     )
 
 
-def test_two_crawls_that_append_at_once_lose_nothing(tmp_path):
-    feeds = [FeedFile(tmp_path / "f.jl", "jl", append=True) for _ in range(2)]
-    with feeds[0].open() as one, feeds[1].open() as other:
-        one.write(b'{"a": 1}\n')
-        other.write(b'{"a": 2}\n')
-    for feed in feeds:
+def test_crawls_that_append_at_once_lose_nothing(tmp_path):
+    path, together = tmp_path / "f.csv", Barrier(4, timeout=60)
+    path.write_text("n\n" + "old\n" * 20_000)
+
+    def crawl(number):
+        feed = FeedFile(path, "csv", append=True)
+        feed.check()
+        with feed.open() as file:
+            file.write(b"n\n%d\n" % number)
+        together.wait()
         feed.commit()
-    assert (tmp_path / "f.jl").read_text() == '{"a": 1}\n{"a": 2}\n'
+
+    with ThreadPoolExecutor(4) as crawls:
+        list(crawls.map(crawl, range(4)))
+    assert sorted(path.read_text().split()[20_001:]) == ["0", "1", "2", "3"]
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_killed_crawl_keeps_no_hold_on_its_feed(tmp_path):
+    path = tmp_path / "f.jl"
+    script = (
+        "import os, pathlib, sys; from redundancy_spiders.feeds.files import FeedFile; "
+        "feed = FeedFile(pathlib.Path(sys.argv[1]), 'jl'); feed.open(); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", script, path], check=True)
+    assert add(path, "", '{"a": 1}\n') == '{"a": 1}\n'
