@@ -75,7 +75,7 @@ def with_folder(domain: Domain, folder: Path, from_seeds: bool) -> Domain:
 
 
 def with_file(domain: Domain, path: Path, from_seeds: bool) -> Domain:
-    table = read_table(path)
+    table = read_table(path, with_groups=from_seeds)
     if from_seeds and not table.rows:
         raise UserError(f"{path} has no rows. Give it a header, then a record a row.")
     try:

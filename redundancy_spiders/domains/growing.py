@@ -118,7 +118,7 @@ def _add_records(folder: Path, domain: Domain, records: Sequence[Values]) -> Non
     if not records:
         return
     path = folder / RECORDS
-    table = read_table(path) if path.exists() else Table((), [])
+    table = read_table(path, with_groups=False) if path.exists() else Table((), [])
     columns = {attribute_name(domain, column.name): column for column in table.columns}
     declared = declared_attributes(folder)
     for name, attribute in domain.attributes.items():

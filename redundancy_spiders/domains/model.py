@@ -35,6 +35,10 @@ class Attribute:
     """The least and the greatest plausible number."""
     units: tuple[str, ...] = ()
     """Words that follow the number, beyond those that its type knows."""
+    fields: tuple[Attribute, ...] = ()
+    """The attributes of each child, if it is a group."""
+    is_declared: bool = False
+    """A domain's definition says what it is, so its values need not show whether it is a list."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +49,8 @@ class Record:
     url: str | None = None
     from_seeds: bool = False
     """The user gave it; it is not from the domain's folder."""
+    groups: Mapping[str, tuple[Mapping[str, tuple[str, ...]], ...]] = field(default_factory=dict)
+    """The known children of each group. Those of `pairs` have a `label` and a `value`."""
 
 
 @dataclass(frozen=True)

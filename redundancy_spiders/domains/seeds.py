@@ -3,43 +3,61 @@
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import islice
 
 from redundancy_spiders.domains.model import Attribute, Domain, Record
 from redundancy_spiders.domains.respelling import respeller
 from redundancy_spiders.pages.text import squeeze
 from redundancy_spiders.tables.headers import is_naming
-from redundancy_spiders.tables.model import FILLED, Column, Row, Table, is_attribute
+from redundancy_spiders.tables.model import (
+    FILLED,
+    Column,
+    Group,
+    Row,
+    Table,
+    TableError,
+    is_attribute,
+)
 from redundancy_spiders.values.spelling import fold
+from redundancy_spiders.values.types import PAIRS
 
 _LONGEST_NAME = 120  # Characters, on average. A longer text describes rather than names.
 
 
 def with_table(domain: Domain, table: Table, from_seeds: bool) -> Domain:
     """The domain with a table's attributes and records. A user's records come first."""
+    table = _with_named_children_as_lists(domain, table)
     names = {name: attribute_name(domain, name) for name in table.names if is_attribute(name)}
     attributes = dict(domain.attributes)
     for column in table.columns:
         if name := names.get(column.name):
             known = attributes.get(name) or new_attribute(domain, name, table.holds_lists(column))
+            if known.fields and table.values(column.name):
+                raise TableError(f"{name} is a group in other seeds. Write it alike in all.")
             attributes[name] = _as_declared(known, column)
-
-    values: list[dict[str, tuple[str, ...]]] = [{} for _ in table.rows]
-    for column in table.columns:
-        if name := names.get(column.name):
-            respell = respeller(column, attributes[name].type, table.values(column.name))
-            for record, row in zip(values, table.rows, strict=True):
-                if cell := distinct(map(respell, _known(row, column.name))):
-                    record[name] = cell
+    values = _values(table, {column: attributes[name] for column, name in names.items()})
     for name, stand_in in _stand_ins(domain, list(names.values())).items():
         for record in values:
             record.update({name: record[stand_in]} if stand_in in record else {})
 
+    groups: list[dict[str, tuple[Row, ...]]] = [{} for _ in table.rows]
+    for column_name, group in table.groups.items():
+        name = attribute_name(domain, column_name)
+        attributes[name] = _group_attribute(domain, name, group)
+        known_children = iter(_values(group.table, {f.name: f for f in attributes[name].fields}))
+        for own, children in zip(groups, group.children, strict=True):
+            if kept := tuple(filter(None, islice(known_children, len(children)))):
+                own[name] = kept
+
     records = [
-        Record(record, row["url"][0] if "url" in row else None, from_seeds)
-        for record, row in zip(values, table.rows, strict=True)
-        if record or "url" in row
+        Record(record, row["url"][0] if "url" in row else None, from_seeds, own)
+        for record, own, row in zip(values, groups, table.rows, strict=True)
+        if record or own or "url" in row
     ]
-    merged = sorted([*domain.records, *records], key=lambda record: not record.from_seeds)
+    earlier: Iterable[Record] = domain.records
+    if table.groups:
+        earlier = (_without_values_of_groups(record, attributes) for record in earlier)
+    merged = sorted([*earlier, *records], key=lambda record: not record.from_seeds)
     return replace(domain, attributes=attributes, records=tuple(merged))
 
 
@@ -62,7 +80,10 @@ def with_identifier(domain: Domain) -> Domain:
         has_naming_word = any(map(is_naming, fold(attribute.name).split()))
         return is_naming(attribute.name), could_name, len(words) * (2 if has_naming_word else 1)
 
-    best = max(domain.attributes.values(), key=merit)
+    plain = [attribute for attribute in domain.attributes.values() if not attribute.fields]
+    if not plain:
+        return domain
+    best = max(plain, key=merit)
     marked = replace(best, identifies=True)
     return replace(domain, attributes={**domain.attributes, best.name: marked})
 
@@ -86,6 +107,55 @@ def distinct(values: Iterable[str]) -> tuple[str, ...]:
     """The values as a page's text would give them, each once."""
     tidy = (squeeze(v if v.isascii() else unicodedata.normalize("NFC", v)) for v in values)
     return tuple(dict.fromkeys(filter(None, tidy)))
+
+
+def _values(table: Table, attributes: Mapping[str, Attribute]) -> list[Row]:
+    """Each row's values by attribute, in their plain spelling. `attributes` are by column."""
+    values: list[Row] = [{} for _ in table.rows]
+    for column in table.columns:
+        if attribute := attributes.get(column.name):
+            respell = respeller(column, attribute.type, table.values(column.name))
+            for record, row in zip(values, table.rows, strict=True):
+                if cell := distinct(map(respell, _known(row, column.name))):
+                    record[attribute.name] = cell
+    return values
+
+
+def _group_attribute(domain: Domain, name: str, group: Group) -> Attribute:
+    """It takes the place of a plain attribute of its name, and keeps that one's labels."""
+    known = domain.attributes.get(name) or new_attribute(domain, name, is_list=False)
+    fields = {field.name: field for field in known.fields}
+    children = group.table
+    for column in group.columns:
+        new = new_attribute(domain, column.name, children.holds_lists(column))
+        fields[column.name] = _as_declared(fields.get(column.name, new), column)
+    return Attribute(
+        name,
+        type=PAIRS if group.is_pairs else "text",
+        labels=known.labels,
+        properties=known.properties,
+        fields=tuple(fields.values()),
+    )
+
+
+def _with_named_children_as_lists(domain: Domain, table: Table) -> Table:
+    """Where the domain has a plain `cast`, `[{"name": ..., "born": ...}]` gives the names."""
+    for name, group in table.groups.items():
+        known = domain.attributes.get(attribute_name(domain, name))
+        if known and not known.fields and "name" in group.table.names:
+            cells = (sum((c.get("name", ()) for c in children), ()) for children in group.children)
+            table = Table(
+                (*table.columns, Column(name)),
+                [row | {name: cell} for row, cell in zip(table.rows, cells, strict=True)],
+                table.arrays | {name},
+                {other: kept for other, kept in table.groups.items() if other != name},
+            )
+    return table
+
+
+def _without_values_of_groups(record: Record, attributes: Mapping[str, Attribute]) -> Record:
+    values = {name: cell for name, cell in record.values.items() if not attributes[name].fields}
+    return replace(record, values=values)
 
 
 def _known(row: Row, name: str) -> tuple[str, ...]:

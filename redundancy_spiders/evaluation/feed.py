@@ -16,7 +16,11 @@ def mark_feed(feed: Path, truth_path: Path) -> Marks:
     table, truth = read_table(feed, FEED_LIMITS), _truth_at(truth_path)
     if "url" not in table.names:
         raise UserError(f"{feed} has no url column. Give the feed first, then its truth.")
-    marks = mark(table.rows, truth)
+    items = (
+        row | {name: group.children[number] for name, group in table.groups.items()}
+        for number, row in enumerate(table.rows)
+    )
+    marks = mark(items, truth)
     if table.rows and not marks.records.given:
         raise UserError(
             f"No item of {feed} is from a page that {truth_path} labels, such as "

@@ -22,6 +22,12 @@ _PLAIN_MARKS = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "�
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 
+class Item(NamedTuple):
+    values: Values
+    groups: Mapping[str, Sequence[Item]] = {}
+    """Each group's children, whose columns are named like `cast.actor`."""
+
+
 class Comparison(NamedTuple):
     right: int
     wrong: list[Value]
@@ -34,6 +40,8 @@ class Pair(NamedTuple):
     page: str
     given: Values
     true: Mapping[str, Sequence[Spellings]]
+    children: Sequence[Pair] = ()
+    """The same for the children of their groups, so that a role counts only beside its actor."""
 
     def compare(self, column: str, attribute: str) -> Comparison:
         """Each true value makes one given value right, so a repeat is wrong."""
@@ -59,16 +67,16 @@ def is_same(value: Value, true: Spellings) -> bool:
     return any(_PLAIN_NUMBER.fullmatch(text) and float(text) == value for text in true)
 
 
-def pairs_of(items: Iterable[Values], truth: Truth) -> list[Pair]:
+def pairs_of(items: Iterable[Item], truth: Truth) -> list[Pair]:
     """Every record and every item of the labelled pages, paired within each page."""
     records_on: dict[str, list[TrueRecord]] = defaultdict(list)
     page_called: dict[str, str] = {}
     for record in truth.records:
         records_on[record.page].append(record)
         page_called |= {unquote(name): record.page for name in (record.page, record.url) if name}
-    items_on: dict[str, list[Values]] = defaultdict(list)
+    items_on: dict[str, list[Item]] = defaultdict(list)
     for item in items:
-        names = (name for url in item.get("url", ()) for name in _endings(str(url)))
+        names = (name for url in item.values.get("url", ()) for name in _endings(str(url)))
         if page := next(filter(None, map(page_called.get, names)), None):
             items_on[page].append(item)
     return [
@@ -87,14 +95,14 @@ def _endings(url: str) -> Iterator[str]:
         yield "/".join(parts[first:])
 
 
-def _paired(page: str, items: list[Values], records: list[TrueRecord]) -> Iterator[Pair]:
+def _paired(page: str, items: Sequence[Item], records: Sequence[TrueRecord]) -> Iterator[Pair]:
     """The best agreements go first, and between equals those nearest in the page's order."""
     tolerated = [record.tolerated for record in records if record.tolerated]
-    items = [_without(item, tolerated) for item in items]
+    given = [_without(item.values, tolerated) for item in items]
 
     def cost(places: tuple[int, int]) -> tuple[int, int]:
         i, r = places
-        return -Pair(page, items[i], records[r].values).agreement, abs(i - r)
+        return -Pair(page, given[i], records[r].values).agreement, abs(i - r)
 
     record_of: dict[int, int] = {}
     unpaired = set(range(len(records)))
@@ -102,9 +110,20 @@ def _paired(page: str, items: list[Values], records: list[TrueRecord]) -> Iterat
         if i not in record_of and r in unpaired:
             record_of[i] = r
             unpaired.remove(r)
+    nothing = TrueRecord(page, {})
     for i, item in enumerate(items):
-        yield Pair(page, item, records[record_of[i]].values if i in record_of else {})
-    yield from (Pair(page, {}, records[r].values) for r in sorted(unpaired))
+        record = records[record_of[i]] if i in record_of else nothing
+        yield _pair(page, item._replace(values=given[i]), record)
+    yield from (_pair(page, Item({}), records[r]) for r in sorted(unpaired))
+
+
+def _pair(page: str, item: Item, record: TrueRecord) -> Pair:
+    children = [
+        pair
+        for name in dict.fromkeys([*record.groups, *item.groups])
+        for pair in _paired(page, item.groups.get(name, ()), record.groups.get(name, ()))
+    ]
+    return Pair(page, item.values, record.values, children)
 
 
 def _without(item: Values, tolerated: list[Mapping[str, Sequence[Spellings]]]) -> Values:

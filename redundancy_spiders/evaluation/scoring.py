@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from redundancy_spiders.evaluation.matching import Pair, Value, Values, pairs_of
+from redundancy_spiders.evaluation.matching import Item, Pair, Value, Values, pairs_of
 from redundancy_spiders.evaluation.truth import Truth
+from redundancy_spiders.tables.groups import children_of
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import Numeral
 
@@ -63,8 +64,10 @@ def mark(items: Iterable[Mapping[str, object]], truth: Truth, discovered: bool =
 
     Where the method `discovered` its own columns, each attribute takes the one that fits it best.
     """
-    given = [{column_name(name): _values(item[name]) for name in item} for item in items]
-    pairs = pairs_of(given, truth)
+    groups = truth.groups
+    read = [_item(item, groups) for item in items]
+    given = [item.values for item in read]
+    pairs = pairs_of(read, truth)
     if discovered:
         pairs = _under_true_names(pairs, truth.attributes)
     names = [*truth.attributes, *(name for name in truth.absent if _is_invented(given, name))]
@@ -73,11 +76,27 @@ def mark(items: Iterable[Mapping[str, object]], truth: Truth, discovered: bool =
         given=sum(bool(pair.given) for pair in pairs),
         true=sum(bool(pair.true) for pair in pairs),
     )
+    children = [child for pair in pairs for child in pair.children]
+    scored = dict.fromkeys(names, pairs) | {n: children for child in children for n in child.true}
     return Marks(
-        {name: _score(pairs, name, name) for name in names},
+        {name: _score(among, name, name) for name, among in scored.items()},
         records,
-        [mistake for name in names for mistake in _mistakes(pairs, name)],
+        [mistake for name, among in scored.items() for mistake in _mistakes(among, name)],
     )
+
+
+def _item(item: Mapping[str, object], groups: Sequence[str]) -> Item:
+    cells = {column_name(name): item[name] for name in item}
+    children = {group: _children(group, cells.pop(group, None)) for group in groups}
+    return Item({name: _values(cell) for name, cell in cells.items()}, children)
+
+
+def _children(group: str, value: object) -> list[Item]:
+    return [
+        Item({f"{group}.{column_name(name)}": _values(child[name]) for name in child})
+        for child in children_of(value if isinstance(value, list | dict) else None)
+        if isinstance(child, Mapping)
+    ]
 
 
 def _values(cell: object) -> list[Value]:

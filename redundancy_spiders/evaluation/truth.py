@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
@@ -22,6 +23,8 @@ Spellings: TypeAlias = tuple[str, ...]
 _Written: TypeAlias = str | int | float
 _WrittenValues: TypeAlias = dict[str, list[_Written | list[_Written]] | _Written | None]
 
+_NESTED = re.compile(r'"values"|"group".*"children"')
+
 LEAST_SHARE = 0.2
 """An attribute is scored where at least this share of a site's records show it."""
 
@@ -34,6 +37,8 @@ class TrueRecord:
     tolerated: Mapping[str, Sequence[Spellings]] = field(default_factory=dict)
     """Values that count neither for nor against an item."""
     url: str | None = None
+    groups: Mapping[str, Sequence[TrueRecord]] = field(default_factory=dict)
+    """Each group's children, whose attributes are named like `cast.actor`."""
 
     def as_row(self) -> Row:
         return {name: tuple(value[0] for value in values) for name, values in self.values.items()}
@@ -52,22 +57,28 @@ class Truth:
         return [name for name in counts if counts[name] >= LEAST_SHARE * len(self.records)]
 
     @property
+    def groups(self) -> list[str]:
+        return list(dict.fromkeys(name for record in self.records for name in record.groups))
+
+    @property
     def lists_records(self) -> bool:
         return len({record.page for record in self.records}) < len(self.records)
 
 
 class _Line(msgspec.Struct):
-    values: _WrittenValues
+    values: _WrittenValues = {}
     page: str | None = None
     url: str | None = None
     tolerated: _WrittenValues = {}
+    group: str | None = None
+    children: list[_WrittenValues] = []
 
 
 def read_truth(path: Path) -> Truth:
     """A `truth.jsonl` with the `absent.txt` beside it, or any table with a `url` or `page`."""
-    is_nested = path.suffix == ".jsonl" and '"values"' in to_text(head_of(path))
+    is_nested = path.suffix == ".jsonl" and bool(_NESTED.search(to_text(head_of(path))))
     records = _nested_records(path) if is_nested else _table_records(path)
-    if not any(record.values for record in records):
+    if not any(record.values or any(record.groups.values()) for record in records):
         raise UserError(f"{path} holds no true value. Give each page a row with its values.")
     absent = path.with_name("absent.txt")
     return Truth(records, read_text(absent).split() if is_nested and absent.exists() else ())
@@ -91,8 +102,19 @@ def _nested_records(path: Path) -> list[TrueRecord]:
             raise UserError(f"{path}, line {number}: {error}. Correct that line.") from error
         if not (page := line.page or line.url):
             raise UserError(f'{path}, line {number} has no "page" or "url". Add one.')
-        records.append(TrueRecord(page, _spelled(line.values), _spelled(line.tolerated), line.url))
+        groups = {}
+        if line.group:
+            name = column_name(line.group)
+            groups[name] = _children(page, name, map(_spelled, line.children))
+        values, tolerated = _spelled(line.values), _spelled(line.tolerated)
+        records.append(TrueRecord(page, values, tolerated, line.url, groups))
     return records
+
+
+def _children(
+    page: str, group: str, children: Iterable[Mapping[str, Sequence[Spellings]]]
+) -> list[TrueRecord]:
+    return [TrueRecord(page, {f"{group}.{n}": child[n] for n in child}) for child in children]
 
 
 def _spelled(written: _WrittenValues) -> dict[str, list[Spellings]]:
@@ -114,8 +136,17 @@ def _table_records(path: Path) -> list[TrueRecord]:
         raise UserError(f"{path} does not say which page a row is from. Add a column called url.")
     if unplaced := sum(key not in row for row in table.rows):
         raise UserError(f"{unplaced} of the rows of {path} have no {key}. Fill that column in.")
-    names = [name for name in table.names if is_attribute(name) and name != key]
-    return [
-        TrueRecord(row[key][0], {n: [(value,) for value in row[n]] for n in names if n in row})
-        for row in table.rows
-    ]
+    records = []
+    for number, row in enumerate(table.rows):
+        page = row[key][0]
+        values = _as_true({n: row[n] for n in row if is_attribute(n) and n != key})
+        groups = {
+            name: _children(page, name, map(_as_true, group.children[number]))
+            for name, group in table.groups.items()
+        }
+        records.append(TrueRecord(page, values, groups=groups))
+    return records
+
+
+def _as_true(row: Row) -> dict[str, list[Spellings]]:
+    return {name: [(value,) for value in cell] for name, cell in row.items()}

@@ -16,6 +16,7 @@ from redundancy_spiders.tables.model import SOURCES, Numeral, Row, Table, is_att
 from redundancy_spiders.tables.reading import FEED_LIMITS, read_table
 from redundancy_spiders.values.types import read, value_type
 
+_NO_GROUPS: Mapping[str, list[Row]] = {}  # Shared, since there may be millions of rows.
 _SAMPLE = 300
 _NEARLY_ALL = 0.9
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d*[1-9])?")
@@ -35,6 +36,7 @@ class Mention:
     row: Row
     forms: Mapping[str, tuple[str, ...]]
     """Each attribute's values in their comparable form, in the row's order."""
+    groups: Mapping[str, list[Row]]
 
     @property
     def url(self) -> str | None:
@@ -63,17 +65,19 @@ def read_feeds(paths: Sequence[Path]) -> list[Feed]:
 def find_shapes(feeds: Sequence[Feed], known: Mapping[str, Attribute]) -> dict[str, Shape]:
     """CSV has no types, so what a known domain says of a column counts too."""
     names = dict.fromkeys(n for feed in feeds for n in feed.table.names if is_attribute(n))
-    return {name: _shape(name, [feed.table for feed in feeds], known.get(name)) for name in names}
+    return {name: shape_of(name, [feed.table for feed in feeds], known.get(name)) for name in names}
 
 
 def find_mentions(feeds: Sequence[Feed], shapes: Mapping[str, Shape]) -> list[Mention]:
     forms_of = {name: cache(_comparer(shape)) for name, shape in shapes.items()}
     mentions = []
     for feed in feeds:
-        for row in feed.table.rows:
+        for number, row in enumerate(feed.table.rows):
+            groups = {name: group.children[number] for name, group in feed.table.groups.items()}
             forms = {n: tuple(map(forms_of[n], cell)) for n, cell in row.items() if n in forms_of}
-            if forms:
-                mentions.append(Mention(row.get("site", (feed.name,))[0], row, forms))
+            if forms or any(groups.values()):
+                site = row.get("site", (feed.name,))[0]
+                mentions.append(Mention(site, row, forms, groups or _NO_GROUPS))
     return mentions
 
 
@@ -99,7 +103,7 @@ def _comparer(shape: Shape) -> Callable[[str], str]:
     return comparable
 
 
-def _shape(name: str, tables: Sequence[Table], known: Attribute | None) -> Shape:
+def shape_of(name: str, tables: Sequence[Table], known: Attribute | None) -> Shape:
     columns = [(t, column) for t in tables for column in t.columns if column.name == name]
     values = [found for table, _ in columns if (found := table.values(name))]
     sample = [value for found in values for value in found[:: 1 + len(found) // _SAMPLE]]

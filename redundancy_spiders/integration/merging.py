@@ -8,6 +8,12 @@ from dataclasses import dataclass
 from redundancy_spiders.domains.model import Attribute
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.integration.evidence import find_evidence
+from redundancy_spiders.integration.groups import (
+    GroupShape,
+    find_group_shapes,
+    merged_group,
+    with_lists_as_groups,
+)
 from redundancy_spiders.integration.keys import Key, find_name, given_key, infer_key
 from redundancy_spiders.integration.linking import Linker, find_blocks
 from redundancy_spiders.integration.mentions import (
@@ -44,17 +50,21 @@ class Merged:
     units: Mapping[str, Sequence[str]]
     """The extra columns that belong to an attribute's value, such as its currency."""
     has_filled: bool
+    groups: Mapping[str, GroupShape]
 
     def rows(self, explain: bool = False) -> Iterator[MergedRow]:
         """Every row has every column. `explain` adds each site's vote, and what was disputed."""
         extras = [column for columns in self.units.values() for column in columns]
-        columns = [*self.shapes, *extras, *([FILLED] if self.has_filled else []), SOURCES, URLS]
+        extras += [FILLED] if self.has_filled else []
+        columns = [*self.shapes, *self.groups, *extras, SOURCES, URLS]
         for mentions in self.entities:
             row: MergedRow = dict.fromkeys(columns)
             ballots = {name: ballot(mentions, name) for name in self.shapes}
             filled = [n for n, votes in ballots.items() if votes and self._settle(row, n, votes)]
             if filled:
                 row[FILLED] = filled
+            for name, shape in self.groups.items():
+                row[name] = merged_group(mentions, name, shape, self.trust)
             row[SOURCES] = list(dict.fromkeys(site for m in mentions for site in sources_of(m)))
             urls = (url for m in mentions for url in m.row.get(URLS, [m.url]) if url)
             row[URLS] = list(dict.fromkeys(urls)) or None
@@ -80,9 +90,10 @@ def merge(
     known: Mapping[str, Attribute] | None = None,
 ) -> Merged:
     # 1. Bring every value into a form that can be compared.
+    feeds = with_lists_as_groups(feeds)
     shapes = find_shapes(feeds, known or {})
     mentions = find_mentions(feeds, shapes)
-    if not mentions:
+    if not any(mention.forms for mention in mentions):
         raise UserError("The feeds hold no values to merge. Check that the crawls gave items.")
     # 2. Find what identifies an entity, and compare only rows of the same name.
     given = given_key(key_names, mentions) if key_names else None
@@ -97,7 +108,8 @@ def merge(
     # 4. Learn which sites to believe.
     columns = dict.fromkeys(column for feed in feeds for column in feed.table.names)
     units = {n: [c for c in (f"_{n}_currency", f"_{n}_unit") if c in columns] for n in shapes}
-    return Merged(key, entities, Trust(entities), shapes, units, FILLED in columns)
+    groups = find_group_shapes(feeds)
+    return Merged(key, entities, Trust(entities), shapes, units, FILLED in columns, groups)
 
 
 def _explanation(ballots: Mapping[str, Ballot]) -> MergedRow:

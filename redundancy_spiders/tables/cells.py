@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 
 from redundancy_spiders.tables.model import Cell, Numeral
@@ -36,6 +37,33 @@ def split_values(text: str) -> Cell:
     """The values in a cell's text."""
     if "|" not in text:
         return (text,) if text else ()
+    return tuple(filter(None, _split(text)))
+
+
+def places_text(values: Iterable[object]) -> str:
+    """One field of a group's children as the text of a cell. A missing value keeps its place."""
+    return join_values("" if value is None else _spelled(value) for value in values)
+
+
+def read_places(text: str) -> list[Cell]:
+    """Each child's values in a cell of a group."""
+    if isinstance(text, Numeral):
+        return [(text,)]
+    text = text.strip()
+    return [] if not text or text in NULL_MARKS else list(map(_place, _split(_unguarded(text))))
+
+
+def _place(text: str) -> Cell:
+    """A child's own list is written as JSON."""
+    if text.startswith("["):
+        with suppress(ValueError, RecursionError):
+            values = json.loads(text, parse_int=Numeral, parse_float=Numeral)
+            if values and all(isinstance(value, str) for value in values):
+                return tuple(values)
+    return (text,) if text else ()
+
+
+def _split(text: str) -> list[str]:
     first, *rest = _BAR.split(text)
     values = [first]
     for backslashes, piece in zip(rest[::2], rest[1::2], strict=True):
@@ -44,7 +72,7 @@ def split_values(text: str) -> Cell:
             values[-1] += "|" + piece
         else:
             values.append(piece)
-    return tuple(filter(None, map(str.strip, values)))
+    return [value.strip() for value in values]
 
 
 def guard(text: str) -> str:
@@ -59,7 +87,11 @@ def read_cell(text: str) -> Cell:
     text = text.strip()
     if text in NULL_MARKS:
         return ()
-    return split_values(text[1:] if text[:1] == "'" and _needs_guard(text) else text)
+    return split_values(_unguarded(text))
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if text[:1] == "'" and _needs_guard(text) else text
 
 
 def _spelled(value: object) -> str:

@@ -5,8 +5,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from redundancy_spiders.tables.cells import read_cell
-from redundancy_spiders.tables.headers import is_naming, read_header
-from redundancy_spiders.tables.model import Column, Line, Row, Table, TableError
+from redundancy_spiders.tables.groups import dotted_groups, sheet_groups
+from redundancy_spiders.tables.headers import is_naming, read_header, refuse_collisions
+from redundancy_spiders.tables.model import (
+    Column,
+    Group,
+    Line,
+    Row,
+    Table,
+    TableError,
+    without_empty_rows,
+)
+from redundancy_spiders.values.types import PAIRS
 
 TOP_LINES = 60
 """How many lines are looked at to find the header."""
@@ -14,7 +24,7 @@ TOP_LINES = 60
 _VALUE = re.compile(r"[-+$€£]?\d[\d.,/ -]*|(?:https?|file)://.*")
 
 
-def table_from_lines(lines: Iterable[Line]) -> Table:
+def table_from_lines(lines: Iterable[Line], with_groups: bool = True) -> Table:
     """The table in the lines that are not blank."""
     filled = iter(lines)
     top = list(islice(filled, TOP_LINES))
@@ -27,9 +37,17 @@ def table_from_lines(lines: Iterable[Line]) -> Table:
             f"line {number} should name the columns, but it holds the value {value!r:.40}. "
             "Add a header above it."
         )
+    refuse_collisions(header)
     columns = [read_header(cell) for cell in header]
-    rows = list(_rows(chain(top[start + 1 :], filled), [column.name for column in columns]))
-    return Table(distinct_columns(columns), rows)
+    names = [column.name for column in columns]
+    body: Iterable[Line] = chain(top[start + 1 :], filled)
+    groups: dict[str, Group] = {}
+    if with_groups and (dotted_groups(names) or any(c.type == PAIRS for c in columns)):
+        body = list(body)
+        groups, taken = sheet_groups(columns, [cells for _, cells in body])
+        names = ["" if name in taken else name for name in names]
+    plain = distinct_columns(column for column in columns if column.name in names)
+    return without_empty_rows(Table(plain, list(_rows(body, names)), groups=groups))
 
 
 def has_known_header(cells: Iterable[str]) -> bool:
@@ -83,5 +101,4 @@ def _rows(lines: Iterable[Line], names: Sequence[str]) -> Iterator[Row]:
         for name, text in zip(names, cells, strict=False):
             if name and text and (cell := read_cell(text)):
                 row[name] = tuple(dict.fromkeys(row[name] + cell)) if name in row else cell
-        if row:
-            yield row
+        yield row

@@ -2,18 +2,19 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from difflib import get_close_matches
 
 from redundancy_spiders.tables.model import Column, TableError
 from redundancy_spiders.values.spelling import fold
-from redundancy_spiders.values.types import TYPES
+from redundancy_spiders.values.types import PAIRS, TYPES
 
 _NAMING_WORDS = fold(
     "title name titulo nome nombre titre nom titel titolo naam tytul nazwa nazev navn namn nimi "
     "cim nev baslik isim название имя назва наименование τιτλος ονομα "
     "タイトル 名前 名称 标题 제목 이름"
 ).split()
-_DECLARATIONS = [*TYPES, "list"]
+_DECLARATIONS = [*TYPES, PAIRS, "list"]
 _MARKS = "\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff"  # Parts of words that \w leaves out.
 _BETWEEN_WORDS = re.compile(rf"[^\w.{_MARKS}-]+")
 
@@ -35,6 +36,23 @@ def read_header(header: str) -> Column:
         raise TableError(f"the header {header!r} names no type. Did you mean {meant[0]!r}?")
     type_name = next((word for word in declared if word != "list"), None)
     return Column(column_name(" ".join(parts)), type_name, is_list="list" in declared)
+
+
+def refuse_collisions(headers: Iterable[str]) -> None:
+    """Headers that differ only in case or spacing are one column. `($)` and `(€)` are two."""
+    first: dict[str, str] = {}
+    for header in headers:
+        name = read_header(header).name
+        if name and _signs(earlier := first.setdefault(name, header)) != _signs(header):
+            raise TableError(
+                f"the columns {earlier!r} and {header!r} would both be called {name}, since a "
+                "name keeps only letters and digits. Spell out how they differ."
+            )
+
+
+def _signs(header: str) -> list[str]:
+    narrow = unicodedata.normalize("NFKC", header)
+    return [sign for sign in narrow if sign in "%‰#" or unicodedata.category(sign)[0] == "S"]
 
 
 def write_header(column: Column) -> str:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 Cell: TypeAlias = tuple[str, ...]
@@ -16,6 +16,8 @@ FILLED = "_filled"
 """The column that names the attributes which a crawl filled in rather than read."""
 SOURCES = "_sources"
 """The column in which a merged row names its sites."""
+LABEL, VALUE = "label", "value"
+"""The fields of pairs, where they are spelled as a group."""
 
 
 class TableError(ValueError):
@@ -45,6 +47,8 @@ class Table:
     """Each row's values by column name. An empty cell has no entry."""
     arrays: frozenset[str] = frozenset()
     """The columns that the file itself holds as lists, however short."""
+    groups: Mapping[str, Group] = field(default_factory=dict)
+    """The records inside the rows. They are not among the columns."""
 
     @property
     def names(self) -> list[str]:
@@ -57,6 +61,37 @@ class Table:
         if column.is_list or column.name in self.arrays:
             return True
         return any(len(row.get(column.name, ())) > 1 for row in self.rows)
+
+
+@dataclass(frozen=True)
+class Group:
+    """The records inside each row of a table, such as a film's cast."""
+
+    columns: tuple[Column, ...]
+    children: list[list[Row]]
+    """Those of each row of the table, in the rows' order."""
+    arrays: frozenset[str] = frozenset()
+    is_pairs: bool = False
+    """Its columns are `label` and `value`, and items hold it as one object."""
+
+    @property
+    def table(self) -> Table:
+        """All the children as one table."""
+        return Table(self.columns, [row for rows in self.children for row in rows], self.arrays)
+
+
+def without_empty_rows(table: Table) -> Table:
+    groups = table.groups
+    kept = [
+        number
+        for number, row in enumerate(table.rows)
+        if row or any(group.children[number] for group in groups.values())
+    ]
+    return replace(
+        table,
+        rows=[table.rows[number] for number in kept],
+        groups={n: replace(g, children=[g.children[i] for i in kept]) for n, g in groups.items()},
+    )
 
 
 def is_attribute(name: str) -> bool:

@@ -2,15 +2,32 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from redundancy_spiders.tables.cells import NULL_MARKS, read_cell
-from redundancy_spiders.tables.grid import distinct_columns, table_from_lines
-from redundancy_spiders.tables.headers import read_header
-from redundancy_spiders.tables.model import Cell, Numeral, Row, Table, TableError, is_feed
+from redundancy_spiders.tables.grid import distinct_columns, has_known_header, table_from_lines
+from redundancy_spiders.tables.groups import PAIR_COLUMNS, read_pairs
+from redundancy_spiders.tables.headers import column_name, read_header, refuse_collisions
+from redundancy_spiders.tables.model import (
+    LABEL,
+    VALUE,
+    Cell,
+    Group,
+    Numeral,
+    Row,
+    Table,
+    TableError,
+    is_attribute,
+    is_feed,
+    without_empty_rows,
+)
+from redundancy_spiders.values.types import PAIRS
 
+_OF_A_NAME = ("name", "id")
 _SPACE = re.compile(r"\s*")
 # Numbers keep their spelling, so that a version 1.10 is not 1.1.
 _DECODER = json.JSONDecoder(
@@ -48,15 +65,29 @@ def table_from_records(records: list[Any]) -> Table:
     for number, record in enumerate(records, start=1):
         if not isinstance(record, dict):
             raise TableError(f'record {number} is no object. Write each like {{"name": "..."}}.')
+    keys = dict.fromkeys(key for record in records for key in record)
+    is_exact = is_feed([column_name(key) for key in keys])
+    group_keys = _group_keys(records, keys, is_exact)
+    grouped = {key for found in group_keys.values() for key in found}
+    plain = (
+        [{k: v for k, v in r.items() if k not in grouped} for r in records] if grouped else records
+    )
+    groups = {name: _group(name, found, records, is_exact) for name, found in group_keys.items()}
+    return without_empty_rows(replace(_flat_table(plain, is_exact), groups=groups))
+
+
+def _flat_table(records: Iterable[Mapping[str, Any]], is_exact: bool) -> Table:
+    """A row for each record, even an empty one."""
     fields = [dict(_flattened(record, "")) for record in records]
-    header = cache(read_header)
-    columns = distinct_columns(header(key) for record in fields for key in record)
+    keys = dict.fromkeys(key for record in fields for key in record)
+    refuse_collisions(keys)
+    columns = {key: read_header(key) for key in keys}
     arrays = frozenset(
-        header(key).name for record in fields for key in record if isinstance(record[key], list)
+        columns[key].name for record in fields for key in record if isinstance(record[key], list)
     )
     # JSON that was made from a sheet has no arrays, and bars in their place.
     read: Callable[[str], Cell] = read_cell
-    if is_feed([column.name for column in columns]):
+    if is_exact:
         read = _exactly
     elif arrays:
         read = _unless_null
@@ -64,11 +95,65 @@ def table_from_records(records: list[Any]) -> Table:
         {
             name: cell
             for key in record
-            if (name := header(key).name) and (cell := _cell(record[key], read))
+            if (name := columns[key].name) and (cell := _cell(record[key], read))
         }
         for record in fields
     ]
-    return Table(columns, [row for row in rows if row], arrays)
+    return Table(distinct_columns(columns.values()), rows, arrays)
+
+
+def _group_keys(
+    records: list[dict[str, Any]], keys: Iterable[str], is_exact: bool
+) -> dict[str, list[str]]:
+    """Each group's name, and the keys that spell it."""
+    columns = {key: read_header(key) for key in keys}
+    names = {column.name for column in columns.values() if column.type == PAIRS}
+    for record in records:
+        for key, value in record.items():
+            if isinstance(value, list | dict) and _is_group(value, is_exact):
+                names.add(columns[key].name)
+    found = defaultdict(list)
+    for key, column in columns.items():
+        if column.name in names and column.name and is_attribute(column.name):
+            found[column.name].append(key)
+    return found
+
+
+def _is_group(value: list[Any] | dict[str, Any], is_exact: bool) -> bool:
+    """Outside a feed, `[{"id": 7, "name": "Drama"}]` is only a list of names."""
+    if isinstance(value, dict):
+        return is_exact
+    children = (child for child in value if isinstance(child, dict))
+    return any(
+        is_exact or (key not in _OF_A_NAME and key[:1] != "@")
+        for child in children
+        for key in child
+    )
+
+
+def _group(name: str, keys: list[str], records: list[dict[str, Any]], is_exact: bool) -> Group:
+    values = [next(filter(None, map(record.get, keys)), None) for record in records]
+    is_declared = any(read_header(key).type == PAIRS for key in keys)
+    if is_declared or not any(isinstance(value, list) for value in values):
+        return Group(PAIR_COLUMNS, [_pairs(name, value) for value in values], is_pairs=True)
+    listed = [value if isinstance(value, list) else [value] if value else [] for value in values]
+    children = [child for each in listed for child in each]
+    if stray := next((child for child in children if not isinstance(child, dict)), None):
+        raise TableError(
+            f"{name} is a list of objects in one record, and holds {stray!r:.40} in another. "
+            "Write them alike."
+        )
+    table = _flat_table((child or {} for child in children), is_exact=True)
+    rows = iter(table.rows)
+    by_record = [list(filter(None, islice(rows, len(each)))) for each in listed]
+    return Group(table.columns, by_record, table.arrays)
+
+
+def _pairs(name: str, value: Any) -> list[Row]:
+    if not isinstance(value, dict):
+        return read_pairs(name, str(value or ""))
+    cells = ((label, _cell(each, _exactly)) for label, each in value.items())
+    return [{LABEL: (label,), VALUE: cell} for label, cell in cells if label and cell]
 
 
 def _skip_space(text: str, position: int) -> int:
@@ -78,9 +163,12 @@ def _skip_space(text: str, position: int) -> int:
 
 def _unwrapped(document: dict[str, Any]) -> Any:
     """The records of `{"items": [...]}`, of `{"1": {...}, "2": {...}}`, or the object itself."""
+    if is_feed(document):
+        return document
     values = list(document.values())
     lists = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
-    if len(lists) == 1:
+    # A record that has a title or a URL may hold a group, whose children have neither.
+    if len(lists) == 1 and (has_known_header(lists[0][0]) or not has_known_header(document)):
         return lists[0]
     if values and all(isinstance(value, dict) for value in values):
         return _unwrapped(values[0]) if len(values) == 1 else values

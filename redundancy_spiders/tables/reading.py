@@ -42,12 +42,15 @@ _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)", re.IGNORECASE)
 _CODE_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
 
 
-def read_table(path: Path | str, limits: Limits = SEED_LIMITS) -> Table:
-    """The table in a CSV, TSV, xlsx, JSON or JSON Lines file."""
+def read_table(path: Path | str, limits: Limits = SEED_LIMITS, with_groups: bool = True) -> Table:
+    """The table in a CSV, TSV, xlsx, JSON or JSON Lines file.
+
+    Unless `with_groups`, a dot in a sheet's header is only a part of a name.
+    """
     path = Path(path)
     body = read_bytes(path, limits)
     try:
-        table = _parse(body, path.suffix.lower(), limits.rows)
+        table = _parse(body, path.suffix.lower(), limits.rows, with_groups)
         if len(table.rows) > limits.rows:
             raise _too_many(limits.rows)
     except TableError as error:
@@ -77,9 +80,9 @@ def to_text(body: bytes) -> str:
     return text.replace("\ufeff", "").replace("\x00", "").removesuffix("\x1a")
 
 
-def _parse(body: bytes, suffix: str, most_rows: int) -> Table:
+def _parse(body: bytes, suffix: str, most_rows: int, with_groups: bool) -> Table:
     if body.startswith(b"PK\x03\x04"):
-        return table_from_lines(_at_most(most_rows, workbook_lines(body)))
+        return table_from_lines(_at_most(most_rows, workbook_lines(body)), with_groups)
     for start, what in _OTHER_FORMATS.items():
         if body.startswith(start):
             raise TableError(f"it is {what}. Save it as CSV, xlsx or JSON.")
@@ -91,9 +94,10 @@ def _parse(body: bytes, suffix: str, most_rows: int) -> Table:
     if _JSON.match(text) or (suffix in (".json", ".jsonl", ".jl") and text.strip()):
         return table_from_records(list(_at_most(most_rows, json_records(text))))
     separator = find_separator(text)
-    table = table_from_lines(_at_most(most_rows, delimited_lines(text, separator)))
+    table = table_from_lines(_at_most(most_rows, delimited_lines(text, separator)), with_groups)
     if separator != ",":
-        settle_decimal_commas(table)
+        for each in (table, *(group.table for group in table.groups.values())):
+            settle_decimal_commas(each)
     return table
 
 

@@ -37,6 +37,10 @@ TYPES = {
 }
 
 
+PAIRS = "pairs"
+"""The type of a table of labels and values. It holds values, and is not read as one."""
+
+
 def value_type(name: str) -> ValueType:
     if name not in TYPES:
         raise ValueError(f"there is no type called {name!r}; choose from {', '.join(TYPES)}")
