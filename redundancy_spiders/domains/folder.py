@@ -119,7 +119,7 @@ def declared_attributes(folder: Path) -> dict[str, Attribute]:
                 f"{path} says that {name} is implied by {entry.implied_by}, which it does not "
                 f"declare. Add [attributes.{entry.implied_by}]."
             )
-        attributes[name] = Attribute(name, **msgspec.structs.asdict(entry))
+        attributes[name] = Attribute(name, is_declared=True, **msgspec.structs.asdict(entry))
     return attributes
 
 

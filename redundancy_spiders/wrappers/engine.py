@@ -7,12 +7,13 @@ from typing import NamedTuple, TypeAlias
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.tables.model import FILLED
-from redundancy_spiders.values.types import read, value_type
-from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.values.types import PAIRS, read, value_type
+from redundancy_spiders.wrappers.model import Field, ValueField, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
 
 Scalar: TypeAlias = str | int | float
-Item: TypeAlias = dict[str, Scalar | list[Scalar] | None]
+Child: TypeAlias = dict[str, Scalar | list[Scalar] | None]
+Item: TypeAlias = dict[str, Scalar | list[Scalar] | Child | list[Child] | None]
 
 
 class Found(NamedTuple):
@@ -43,7 +44,9 @@ def extract_record(wrapper: Wrapper, page: Page, node: Element) -> Item:
     if wrapper.records:
         item["link"] = wrapper.records.link_of(page, node)
     for name, field in wrapper.attributes.items():
-        if found := read_field(field, page, node):
+        if field.records:
+            item[name] = read_group(field, page, node)
+        elif found := read_field(field, page, node):
             item[name] = found.values if field.is_list else found.values[0]
             if column := unit_column(name, field):
                 item[column] = found.unit
@@ -65,11 +68,11 @@ def columns(wrapper: Wrapper) -> list[str]:
 
 def unit_column(name: str, field: Field) -> str | None:
     """The extra column that holds a value's currency or unit, if its type has one."""
-    extra = value_type(field.type).extra
+    extra = None if field.fields else value_type(field.type).extra
     return f"_{name}_{extra}" if extra else None
 
 
-def read_field(field: Field, page: Page, node: Element) -> Found | None:
+def read_field(field: ValueField, page: Page, node: Element) -> Found | None:
     """The values of the first rule that gives any of the field's type."""
     for rule in field.rules:
         readings = [
@@ -85,13 +88,33 @@ def read_field(field: Field, page: Page, node: Element) -> Found | None:
     return None
 
 
+def read_group(group: Field, page: Page, node: Element) -> Child | list[Child] | None:
+    """A group's children, each with all of its fields. Pairs come as one mapping."""
+    children = []
+    for inner in group.records.within(node) if group.records else ():
+        child: Child = dict.fromkeys(group.fields)
+        for name, field in group.fields.items():
+            if found := read_field(field, page, inner):
+                child[name] = found.values if field.is_list else found.values[0]
+        if any(value is not None for value in child.values()):
+            children.append(child)
+    if group.type != PAIRS:
+        return children or None
+    pairs: Child = {}
+    for child in children:
+        if child["label"] is not None and child["value"] is not None:
+            pairs.setdefault(str(child["label"]), child["value"])
+    return pairs or None
+
+
 def _fill_implied(wrapper: Wrapper, item: Item) -> None:
     filled: list[Scalar] = []
     for name, field in wrapper.attributes.items():
         if field.implied and item[name] is None:
             given = item.get(field.implied.by)
             if isinstance(given, str) and (value := field.implied.value_for(given)):
-                item[name] = [value] if field.is_list else value
+                values: list[Scalar] = [value]
+                item[name] = values if field.is_list else value
                 filled.append(name)
     if filled:
         item[FILLED] = filled

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import msgspec
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.files import write_atomically
-from redundancy_spiders.wrappers.model import Wrapper
+from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.rules import Rule
 from redundancy_spiders.wrappers.subset import check_xpath
 
-FORMAT = 1
+FORMAT = 2
+_READABLE = (1, FORMAT)  # Format 2 only adds keys, whose defaults are what format 1 does.
 
 _LINE_WIDTH = 100
 _LONG_LIST = 12
@@ -43,9 +45,9 @@ def parse_wrapper(content: str | bytes, name: str) -> Wrapper:
         raise UserError(f"The wrapper {name} is not valid JSON ({error}). {_RETRAIN}") from None
     if not isinstance(document, dict) or "format" not in document:
         raise UserError(f"{name} is not a wrapper. Give the .json file that `scrapy train` wrote.")
-    if (version := document.pop("format")) != FORMAT:
+    if (version := document.pop("format")) not in _READABLE:
         raise UserError(
-            f"The wrapper {name} has format {version!r}, and this version reads format {FORMAT}. "
+            f"The wrapper {name} has format {version!r}, and the newest known is {FORMAT}. "
             "Upgrade redundancy-spiders, or run `scrapy train` again."
         )
     try:
@@ -76,13 +78,24 @@ def format_wrapper(wrapper: Wrapper) -> str:
 
 def _xpaths(wrapper: Wrapper) -> Iterator[tuple[str, str]]:
     """Every XPath of a wrapper, after the name of its place."""
-    for name, field in wrapper.attributes.items():
-        yield from ((repr(name), rule.xpath) for rule in field.rules)
+    yield from _field_xpaths(wrapper.attributes)
     if wrapper.records:
         yield "its records", wrapper.records.xpath
         if wrapper.records.link:
-            yield "its records' links", wrapper.records.link.xpath
+            yield from _rule_xpaths("its records' links", wrapper.records.link)
     yield from (("its pages", marker) for marker in wrapper.pages.markers)
+
+
+def _field_xpaths(fields: Mapping[str, Field]) -> Iterator[tuple[str, str]]:
+    for name, field in fields.items():
+        for rule in (rule for each in (field, *field.fields.values()) for rule in each.rules):
+            yield from _rule_xpaths(repr(name), rule)
+        if field.records:
+            yield repr(name), field.records.xpath
+
+
+def _rule_xpaths(place: str, rule: Rule) -> Iterator[tuple[str, str]]:
+    return ((place, xpath) for xpath in (rule.xpath, rule.leave_out) if xpath is not None)
 
 
 def _layout(value: object, indent: int, taken: int) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from redundancy_spiders.values.reading import Notation
-from redundancy_spiders.values.types import value_type
+from redundancy_spiders.values.types import PAIRS, value_type
 from redundancy_spiders.wrappers.baseline import Baseline
 from redundancy_spiders.wrappers.part import Part
 from redundancy_spiders.wrappers.recognition import PageTest
@@ -13,14 +13,13 @@ from redundancy_spiders.wrappers.rules import Rule
 DOUBTFUL_BELOW = 0.5
 
 
-class Field(Part, frozen=True):
-    """How to read one attribute. The first rule that gives a value wins."""
+class ValueField(Part, frozen=True):
+    """How to read one value or list of values. The first rule that gives any wins."""
 
-    rules: tuple[Rule, ...]
+    rules: tuple[Rule, ...] = ()
     type: str = "text"
     is_list: bool = False
     notation: Notation = Notation()
-    implied: Implication | None = None
     confidence: float | None = None
     evidence: tuple[str, ...] = ()
 
@@ -30,6 +29,26 @@ class Field(Part, frozen=True):
     @property
     def is_doubtful(self) -> bool:
         return self.confidence is not None and self.confidence < DOUBTFUL_BELOW
+
+
+class Field(ValueField, frozen=True):
+    """How to read one attribute, which may also be implied by another, or be a group."""
+
+    implied: Implication | None = None
+    records: Records | None = None
+    fields: dict[str, ValueField] = {}
+    """A group has these two in place of rules: where its children are, and how to read one.
+
+    The fields of `pairs` are `label` and `value`.
+    """
+
+    def __post_init__(self) -> None:
+        if self.type != PAIRS:
+            value_type(self.type)
+        elif self.fields.keys() != {"label", "value"}:
+            raise ValueError("pairs need the two fields label and value")
+        if bool(self.records) != bool(self.fields):
+            raise ValueError("a group needs both records and fields")
 
 
 class Origin(Part, frozen=True):

@@ -10,29 +10,53 @@ from typing import Annotated
 import msgspec
 from lxml import etree
 
+from redundancy_spiders.pages.comments import COMMENTS, commented_markup
+from redundancy_spiders.pages.grid import filled_rows
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.part import Part
-from redundancy_spiders.wrappers.rules import Rule, select_elements
+from redundancy_spiders.wrappers.paths import Path, as_record, follow
+from redundancy_spiders.wrappers.rules import Rule, check_source, select_elements, spelled_place
 
 
 class Records(Part, frozen=True):
     """A repeated node. Rules start from it."""
 
-    xpath: str
+    xpath: str = "."
     link: Rule | None = None
     rows: Annotated[int, msgspec.Meta(ge=1)] = 1
     """The most sibling elements that a record spans. It ends sooner where the next one starts.
 
     With more than one, rules start from an element that holds a copy of the record's rows.
     """
+    data: str | None = None
+    path: Path = ()
+    """As in a rule. With a path, each JSON object there is a record."""
+    grid: bool = False
+    """The records are table rows, to be filled so that each has a cell for every column."""
+    shared_links: bool = False
+    """Different records may have one link. Otherwise that marks a record that is printed twice."""
+
+    def __post_init__(self) -> None:
+        check_source(self.data)
+
+    def within(self, node: Element) -> list[Element]:
+        """The records under a page's root, or under the record that they are a group of."""
+        if self.path or self.data not in (None, COMMENTS):
+            values = follow(self.path, self.data, node)
+            return [as_record(value, node) for value in values if isinstance(value, dict)]
+        start = commented_markup(node) if self.data else node
+        nodes = [] if start is None else select_elements(self.xpath, start)
+        if self.rows > 1:
+            return [gathered(rows) for rows in rows_from(nodes, self.rows)]
+        return filled_rows(nodes) if self.grid else nodes
 
     def nodes(self, page: Page) -> list[Element]:
-        """One node for each record. One that is printed twice has the same link twice."""
-        nodes = select_elements(self.xpath, page.root)
-        if self.rows > 1:
-            nodes = [gathered(rows) for rows in rows_from(nodes, self.rows)]
+        """One node for each of a page's records."""
+        nodes = self.within(page.root)
+        if self.shared_links or not self.link:
+            return nodes
         distinct: dict[object, Element] = {}
         for node in nodes:
             distinct.setdefault(self.link_of(page, node) or node, node)
@@ -41,6 +65,9 @@ class Records(Part, frozen=True):
     def link_of(self, page: Page, node: Element) -> str | None:
         links = self.link.apply(node) if self.link else []
         return page.absolute(links[0]) if links and leads_to_page(links[0]) else None
+
+    def __str__(self) -> str:
+        return spelled_place(self.data, self.xpath, self.path)
 
 
 def leads_to_page(link: str) -> bool:

@@ -22,6 +22,8 @@ XPATHS = ["//h1", ".//a/@href", '//td[.="it\'s"]/following-sibling::*[1]', "stri
 _BY_FIELD = {
     "type": st.sampled_from(list(TYPES)),
     "xpath": st.sampled_from(XPATHS),
+    "leave_out": st.none() | st.sampled_from(XPATHS),
+    "data": st.sampled_from([None, "comments", "ld+json", "window.state"]),
     "markers": st.lists(st.sampled_from(XPATHS), max_size=2).map(tuple),
 }
 
@@ -62,6 +64,8 @@ def _scalars(kind):
 
 
 def _valid(cls, fields):
+    if "fields" in fields and not fields["records"]:
+        fields = fields | {"fields": {}}
     try:
         return cls(**fields)
     except (ValueError, msgspec.ValidationError):
