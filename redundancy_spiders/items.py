@@ -2,26 +2,44 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.wrappers.engine import record_nodes
+from redundancy_spiders.wrappers.engine import Item, extract_record, record_nodes
 from redundancy_spiders.wrappers.model import Wrapper
 
 RECORD = "_record"
 """The field that holds a `Record`. The pipeline puts the record's values in its place."""
 
 
-class Record(NamedTuple):
-    """A record that has been found but not yet read."""
+@dataclass(repr=False)
+class Record:
+    """A record that has been found. It is read when its values are first asked for."""
 
     wrapper: Wrapper
     page: Page
     node: Element
 
+    @cached_property
+    def values(self) -> Item:
+        return extract_record(self.wrapper, self.page, self.node)
+
     def __repr__(self) -> str:
         return f"<Record of {self.page.url}>"
+
+
+_found: WeakKeyDictionary[object, list[Record]] = WeakKeyDictionary()
+
+
+def records_of(response: object, wrapper: Wrapper, page: Page) -> list[Record]:
+    """The records of a response's page, found once for both the spider and the middleware."""
+    if response not in _found:
+        _found[response] = [item[RECORD] for item in record_items(wrapper, page)]
+    return _found[response]
 
 
 def record_items(wrapper: Wrapper, page: Page) -> list[dict[str, Any]]:

@@ -12,7 +12,7 @@ from scrapy.http import Response
 
 from redundancy_spiders.crawling.outcome import page_examined
 from redundancy_spiders.crawling.reading import read_page
-from redundancy_spiders.items import record_items
+from redundancy_spiders.items import RECORD, records_of
 from redundancy_spiders.wrappers.files import load_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
 
@@ -46,9 +46,9 @@ class RecordMiddleware:
         if response.meta.get("dont_extract"):
             return
         if page := await read_page(response, self._crawler):
-            items = record_items(self._wrapper, page)
+            records = records_of(response, self._wrapper, page)
             self._crawler.signals.send_catch_log(
-                page_examined, url=page.url, has_records=bool(items)
+                page_examined, url=page.url, has_records=bool(records)
             )
-            for item in items:
-                yield item
+            for record in records:
+                yield {RECORD: record}

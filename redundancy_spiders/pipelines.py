@@ -8,7 +8,7 @@ from itemadapter import ItemAdapter
 from scrapy.exceptions import DropItem
 
 from redundancy_spiders.items import RECORD
-from redundancy_spiders.wrappers.engine import Item, extract_record, is_empty
+from redundancy_spiders.wrappers.engine import Item, is_empty
 
 
 class WrapperPipeline:
@@ -22,7 +22,7 @@ class WrapperPipeline:
         if RECORD not in fields:
             return item
         record = fields.pop(RECORD)
-        values = extract_record(*record)
+        values = record.values
         if is_empty(record.wrapper, values):
             raise DropItem(f"No rule found a value in {record}", log_level="DEBUG")
         if self._is_listed_again(values):

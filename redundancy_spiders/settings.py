@@ -35,6 +35,8 @@ FEED_EXPORTERS = {
 }
 FEED_STORAGES = dict.fromkeys(("", "file"), "redundancy_spiders.feeds.local.LocalFeedStorage")
 EXTENSIONS = {
+    "scrapy.extensions.feedexport.FeedExporter": None,
+    "redundancy_spiders.feeds.exporting.CheckedFeedExporter": 0,
     "redundancy_spiders.feeds.local.LocalFeeds": 0,
     "redundancy_spiders.crawling.job.Job": 200,
 }

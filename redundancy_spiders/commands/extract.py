@@ -53,7 +53,7 @@ class Command(FetchingCommand):
             raise UserError(f"{location} is not one page. Give a URL or an HTML file.")
         if not (stored := read_stored(source, urls[0])):
             raise UserError(f"{location} is not HTML that can be read. Give a saved web page.")
-        return Page.parse(*stored)
+        return Page.parse(stored.url, stored.html)
 
     async def _fetch(self, url: str, arguments: dict[str, str]) -> Page:
         crawler = self.crawler_process.create_crawler(_PageSpider)

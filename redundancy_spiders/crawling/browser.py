@@ -2,75 +2,66 @@
 
 from __future__ import annotations
 
-import logging
+import asyncio
+from collections.abc import Coroutine
 from contextlib import suppress
-from functools import partial
-from urllib.parse import urljoin
+from typing import Any, Self, TypeVar
 
 from playwright.async_api import Error as BrowserError
 from playwright.async_api import Page as Tab
 from playwright.async_api import Route
+from playwright.async_api import TimeoutError as BrowserTimeout
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
 from scrapy.http import HtmlResponse, Response
-from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.page import PageMethod
 
-from redundancy_spiders.crawling.fetching import spider_of
+from redundancy_spiders.crawling.fetching import AUXILIARY, spider_of
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
 from redundancy_spiders.crawling.outcome import abort
-from redundancy_spiders.crawling.reading import content_type, html_of
-from redundancy_spiders.crawling.urls import logs_out, site_of
+from redundancy_spiders.crawling.parts import PageParts, SharedParts
+from redundancy_spiders.crawling.reading import html_of
 from redundancy_spiders.pages.decoding import is_page
 
-logger = logging.getLogger(__name__)
+_T = TypeVar("_T")
 
 _UTF_8 = "text/html; charset=utf-8"
-_NEEDED = {"script", "xhr", "fetch"}  # Pictures, styles and fonts change no text.
-_SETTLING_MILLISECONDS = 10_000
-_MOST_REDIRECTS = 5
-_SCRIPTS_KEPT = 200
+_NEEDED = {"script", "xhr", "fetch", "stylesheet"}  # Pictures and fonts change no text.
+_ONLY_FOR_THE_WIRE = {"content-encoding", "content-length", "transfer-encoding", "connection"}
+_SETTLING_SECONDS = 10
+_LOADING_SECONDS = 30
 
 
-class BrowserHandler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
+class BrowserMiddleware:
     """Scrapy fetches and the browser only draws.
 
     A browser follows redirects and scripts wherever they lead, with our headers. So it is given
-    no network: each of its requests is answered here, under the rules of the crawl.
+    no network: each of its requests goes through Scrapy's downloader, under the crawl's rules.
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        super().__init__(crawler)
-        self._scope = spider_of(crawler).scope
-        self._credentials = spider_of(crawler).credentials
-        hosts = crawler.settings.getlist("PLAYWRIGHT_ALLOWED_HOSTS")
-        self._other_sites = {site_of(f"https://{host.strip()}") for host in hosts} - {None}
-        self._scripts: dict[str, Response] = {}
+        self._crawler = crawler
+        self._shared = SharedParts(crawler)
 
-    async def download_request(self, request: Request) -> Response:
-        request.headers.pop("Accept-Encoding", None)  # Nothing has unpacked the body yet.
-        response: Response = await super().download_request(request)
-        is_html = isinstance(response, HtmlResponse)
-        if response.status != 200 or not is_html or not is_page(response.body, "text/html"):
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        is_html = isinstance(response, HtmlResponse) and is_page(response.body, "text/html")
+        is_stored = "replayed" in response.flags
+        if request.meta.get(AUXILIARY) or is_stored or response.status != 200 or not is_html:
             return response
-        self._credentials.take_cookies(request, response)
-        drawn = await self._draw(response)
+        parts = PageParts(self._crawler, self._shared)
+        drawn = await self._draw(_Drawing(self._crawler, response, parts).request())
+        request.meta["missing_part"] = parts.missing
         response.headers["Content-Type"] = _UTF_8
         return response.replace(body=drawn.text.encode(errors="replace"), encoding="utf-8")
 
-    async def _draw(self, response: Response) -> Response:
-        async def intercept(tab: Tab, _: Request) -> None:
-            await tab.route("**", partial(self._answer, [response]))
-
-        meta = {
-            "playwright": True,
-            "playwright_context_kwargs": {"service_workers": "block"},
-            "playwright_page_init_callback": intercept,
-            "playwright_page_methods": [PageMethod(_settle)],
-        }
+    async def _draw(self, request: Request) -> Response:
         try:
-            drawn: Response = await super().download_request(Request(response.url, meta=meta))
+            # Straight to the handler: drawing asks nothing of the site, so it waits for no turn.
+            return await self._crawler.engine.downloader.handlers.download_request_async(request)
         except BrowserError as error:
             cause = error.message.splitlines()[0]
             if "BrowserType.launch" in cause:
@@ -80,69 +71,97 @@ class BrowserHandler(ScrapyPlaywrightDownloadHandler):  # type: ignore[misc]
                     "Install Chromium, or run `playwright install chromium`.",
                 )
             raise Missed(Mishap.NOT_DRAWN, cause) from None
-        return drawn
 
-    async def _answer(self, document: list[Response], route: Route) -> None:
+
+class _Drawing:
+    """One page in one tab.
+
+    On Windows scrapy-playwright runs the tab's callbacks in a thread with an event loop of its
+    own. So whatever touches the crawl goes through `_in_crawl`.
+    """
+
+    def __init__(self, crawler: Crawler, response: Response, parts: PageParts) -> None:
+        self._url = response.url
+        self._html: str | None = html_of(response)
+        self._parts = parts
+        self._credentials = spider_of(crawler).credentials
+        self._user_agent = crawler.settings["USER_AGENT"]
+        self._crawl_loop = asyncio.get_running_loop()
+
+    def request(self) -> Request:
+        meta = {
+            "playwright": True,
+            "playwright_context_kwargs": {"service_workers": "block"},
+            "playwright_page_init_callback": self._open,
+            "playwright_page_goto_kwargs": {"wait_until": "commit"},
+            "playwright_page_methods": [PageMethod(self._settle)],
+        }
+        return Request(self._url, meta=meta)
+
+    async def _open(self, tab: Tab, _: Request) -> None:
+        self._tab = tab
+        self._unsent_html = self._html
+        await tab.route("**", self._answer)
+        await self._show_cookies()
+
+    async def _settle(self, tab: Tab) -> None:
+        """Wait for the page's requests to end. One that polls for ever is taken as it stands."""
+        await self._wait_for("load", _LOADING_SECONDS)
+        await self._wait_for("networkidle", _SETTLING_SECONDS)
+        await self._take_cookies()
+
+    async def _wait_for(self, state: Any, seconds: int) -> None:
+        """The time that the page's requests spend waiting for their turn does not count."""
+        while seconds:
+            with suppress(BrowserTimeout):
+                await self._tab.wait_for_load_state(state, timeout=1000)
+                return
+            if not await self._in_crawl(self._parts.are_held_up()):
+                seconds -= 1
+
+    async def _answer(self, route: Route) -> None:
+        asked = route.request
         with suppress(BrowserError):  # The tab may have closed meanwhile.
-            if route.request.is_navigation_request():
-                if document:
-                    await route.fulfill(body=html_of(document.pop()), content_type=_UTF_8)
-                else:
-                    await route.fulfill(status=204)  # Which leaves the tab where it is.
-            elif route.request.resource_type in _NEEDED and (part := await self._part(route)):
-                await route.fulfill(
-                    status=part.status, body=part.body, content_type=content_type(part)
-                )
+            if asked.is_navigation_request():
+                html, self._unsent_html = self._unsent_html, None
+                status = 204 if html is None else 200  # 204 leaves the tab where it is.
+                await route.fulfill(status=status, body=html, content_type=_UTF_8)
+            elif asked.resource_type in _NEEDED and (part := await self._part(route)):
+                await route.fulfill(status=part.status, body=part.body, headers=_headers(part))
+            elif asked.resource_type == "stylesheet":  # Apps wait for one, and stop if it fails.
+                await route.fulfill(body="", content_type="text/css")
             else:
                 await route.abort()
 
     async def _part(self, route: Route) -> Response | None:
-        """A script, or the data that one asks for."""
         asked = route.request
-        if asked.url in self._scripts:
-            return self._scripts[asked.url]
-        headers = asked.headers | {"user-agent": self._crawler.settings["USER_AGENT"]}
-        headers.pop("cookie", None)
-        try:
-            part = await self._follow(
-                Request(
-                    asked.url, method=asked.method, headers=headers, body=asked.post_data_buffer
-                )
-            )
-        except Exception as error:  # The page goes on without it, as it would in any browser.
-            logger.info("The browser did not get %s: %r", asked.url, error)
-            return None
-        is_script = asked.resource_type == "script"
-        if part and part.status == 200 and is_script and len(self._scripts) < _SCRIPTS_KEPT:
-            self._scripts[asked.url] = part
+        headers = asked.headers | {"user-agent": self._user_agent}
+        for name in ("cookie", "accept-encoding"):
+            headers.pop(name, None)
+        request = Request(asked.url, None, asked.method, headers, asked.post_data_buffer)
+        await self._take_cookies()
+        part = await self._in_crawl(self._parts.get(request, asked.resource_type))
+        await self._show_cookies()
         return part
 
-    async def _follow(self, request: Request) -> Response | None:
-        for _ in range(_MOST_REDIRECTS):
-            if not self._may_request(request.url):
-                return None
-            signed = request.copy()
-            if proxies := self._crawler.get_downloader_middleware(HttpProxyMiddleware):
-                proxies.process_request(signed)
-            self._credentials.sign(signed)
-            response: Response = await super().download_request(signed)
-            self._credentials.take_cookies(signed, response)
-            location = response.headers.get("Location")
-            if not (location and 300 <= response.status < 400):
-                return response
-            request = request.replace(url=urljoin(request.url, location.decode("latin-1")))
-        return None
+    async def _show_cookies(self) -> None:
+        async def changed() -> list[Any]:
+            return self._credentials.cookies_for_scripts(self._url)
 
-    def _may_request(self, url: str) -> bool:
-        if self._scope.is_on_site(url) or site_of(url) in self._other_sites:
-            return not logs_out(url)
-        refused = self._crawler.stats.get_value("playwright/refused_hosts", [])
-        if (site := site_of(url)) and site not in refused:
-            self._crawler.stats.set_value("playwright/refused_hosts", [*refused, site])
-        return False
+        for cookie in await self._in_crawl(changed()):
+            with suppress(BrowserError):  # Chromium refuses some names and values.
+                await self._tab.context.add_cookies([cookie])
+
+    async def _take_cookies(self) -> None:
+        async def keep(cookies: list[Any]) -> None:
+            self._credentials.take_from_scripts(self._url, cookies)
+
+        await self._in_crawl(keep(await self._tab.context.cookies()))
+
+    async def _in_crawl(self, work: Coroutine[Any, Any, _T]) -> _T:
+        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._crawl_loop))
 
 
-async def _settle(tab: Tab) -> None:
-    """Wait for the page's requests to end. One that polls for ever is taken as it stands."""
-    with suppress(BrowserError):
-        await tab.wait_for_load_state("networkidle", timeout=_SETTLING_MILLISECONDS)
+def _headers(response: Response) -> dict[str, str]:
+    headers = response.headers.to_unicode_dict().items()
+    return {str(name): text for name, text in headers if name.lower() not in _ONLY_FOR_THE_WIRE}

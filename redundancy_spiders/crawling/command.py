@@ -8,17 +8,20 @@ import difflib
 import gc
 import io
 import logging
+import re
 import sys
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, TypeVar
 
 from scrapy.commands import ScrapyCommand
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
-from scrapy.settings import Settings
+from scrapy.settings import Settings, default_settings
 from scrapy.utils.conf import arglist_to_dict
+from twisted.internet.error import ReactorNotRunning
 
 from redundancy_spiders.crawling import outcome
 from redundancy_spiders.errors import UserError
@@ -64,7 +67,8 @@ class BaseCommand(ScrapyCommand):
         self.exitcode = 1
 
     def _unknown(self, option: str) -> str:
-        close = difflib.get_close_matches(option, self._parser._option_string_actions, n=1)
+        options = re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", self._parser.format_help())
+        close = difflib.get_close_matches(option, options, n=1)
         advice = f"Did you mean {close[0]}?" if close else "-h lists the options."
         return f"There is no option {option}. {advice}"
 
@@ -99,12 +103,13 @@ class FetchingCommand(BaseCommand):
         `work` awaits `self.crawler_process.crawl(...)` as often as it likes. Ctrl-C closes the
         running spiders in good order, then raises `KeyboardInterrupt` if `work` has not ended.
         """
+        self._check_the_reactor()
         reactor: Any = import_module("twisted.internet.reactor")  # Scrapy has installed it by now.
         for name in ("scrapy.core.engine", "scrapy.core.scraper", outcome.logger.name):
             logging.getLogger(name).addFilter(_is_not_reported_anyway)
 
         def stop(_: object) -> None:
-            if reactor.running and not reactor._stopped:
+            with suppress(ReactorNotRunning):  # Ctrl-C has stopped it.
                 reactor.stop()
 
         gc.freeze()  # What is loaded by now stays, so no collection need look at it again.
@@ -115,6 +120,16 @@ class FetchingCommand(BaseCommand):
             task.cancel()
             raise KeyboardInterrupt
         return task.result()
+
+    def _check_the_reactor(self) -> None:
+        settings = self.settings
+        changed = {
+            "TWISTED_REACTOR": settings["TWISTED_REACTOR"] != default_settings.TWISTED_REACTOR,
+            "TWISTED_REACTOR_ENABLED": not settings.getbool("TWISTED_REACTOR_ENABLED"),
+            "FORCE_CRAWLER_PROCESS": settings.getbool("FORCE_CRAWLER_PROCESS"),
+        }
+        for name in filter(changed.get, changed):
+            raise UserError(f"This command needs Twisted's asyncio reactor. Leave out {name}.")
 
 
 def _is_not_reported_anyway(record: logging.LogRecord) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from importlib.util import find_spec
 from typing import Any
 
-from scrapy.settings import BaseSettings
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES
@@ -17,21 +17,24 @@ STORED_SLOT = "stored"
 _OURS = "redundancy_spiders.crawling"
 _REPLAY = f"{_OURS}.replay.ReplayHandler"
 _ONLY_FOR_THE_NETWORK = (
-    "defaultheaders downloadtimeout httpauth httpcache httpcompression httpproxy retry robotstxt "
-    "stats useragent"
+    "defaultheaders downloadtimeout httpauth httpcache httpcompression httpproxy retry stats "
+    "useragent"
 ).split()
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"]
 
 
 def configure_live(settings: BaseSettings) -> None:
+    if settings.getbool("COOKIES_DEBUG"):
+        raise UserError("COOKIES_DEBUG would put credentials in the log. Leave it out.")
     _configure_any(settings)
     _add(
         settings["DOWNLOADER_MIDDLEWARES"],
         {
             f"{_OURS}.guards.OnSiteMiddleware": 50,
+            f"{_OURS}.robots.RobotsMiddleware": 100,
             f"{_OURS}.guards.CheckedRefreshes": 580,
-            f"{_OURS}.credentials.CredentialsMiddleware": 950,  # Nearer the site than any cache.
+            f"{_OURS}.guards.CredentialsMiddleware": 950,  # Nearer the site than any cache.
         },
     )
     _add(settings["EXTENSIONS"], {f"{_OURS}.pacing.Pacing": 100})  # After AutoThrottle.
@@ -61,11 +64,14 @@ def configure_sharing(settings: BaseSettings) -> None:
     _require("scrapy_redis", "redis", "REDIS_URL")
     if settings["JOBDIR"]:
         raise UserError("A crawl shared through Redis keeps its state there. Leave out JOBDIR.")
+    for name in ("SCHEDULER", "DUPEFILTER_CLASS"):
+        if (settings.getpriority(name) or 0) > SETTINGS_PRIORITIES["addon"]:
+            raise UserError(f"A crawl shared through Redis has its own queue. Leave out {name}.")
     settings.set("SCHEDULER", f"{_OURS}.sharing.SharedScheduler", "spider")
 
 
 def _configure_any(settings: BaseSettings) -> None:
-    _remove(settings, "DOWNLOADER_MIDDLEWARES", ["offsite", "cookies", "redirect"])
+    _remove(settings, "DOWNLOADER_MIDDLEWARES", ["offsite", "cookies", "redirect", "robotstxt"])
     _add(settings["DOWNLOADER_MIDDLEWARES"], {f"{_OURS}.guards.CheckedRedirects": 600})
     _remove(settings, "SPIDER_MIDDLEWARES", ["httperror"])  # Reading a page counts its status.
     consoles = {"telnet": "TELNETCONSOLE_ENABLED", "remote_control": "REMOTE_CONTROL_ENABLED"}
@@ -73,13 +79,19 @@ def _configure_any(settings: BaseSettings) -> None:
         settings, "EXTENSIONS", [name for name in consoles if not settings.getbool(consoles[name])]
     )
     _add(settings["DOWNLOAD_HANDLERS"], dict.fromkeys(("data", "ftp", "s3")))
+    if settings["JOBDIR"]:
+        _default(settings, {"SCHEDULER": f"{_OURS}.persistence.JobScheduler"})
+        _remove(settings, "EXTENSIONS", ["spiderstate"])
+        _add(settings["EXTENSIONS"], {f"{_OURS}.persistence.JobState": 0})
     # Scrapy starts this many tasks for each response, and our pipelines never wait.
     _default(settings, {"CONCURRENT_ITEMS": 1})
 
 
 def _configure_browser(settings: BaseSettings) -> None:
     _require("scrapy_playwright", "playwright", "PLAYWRIGHT_ENABLED")
-    handler = f"{_OURS}.browser.BrowserHandler"
+    # After the redirects and the unpacking of the body.
+    _add(settings["DOWNLOADER_MIDDLEWARES"], {f"{_OURS}.browser.BrowserMiddleware": 570})
+    handler = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
     _add(settings["DOWNLOAD_HANDLERS"], {"http": handler, "https": handler})
     options = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
     options["args"] = [*options.get("args", []), *_NO_NETWORK]

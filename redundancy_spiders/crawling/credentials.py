@@ -5,25 +5,24 @@ from __future__ import annotations
 import os
 import re
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from http.cookiejar import Cookie
 from pathlib import Path
-from typing import Self
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 from w3lib.http import basic_auth_header
 
-from redundancy_spiders.crawling.fetching import spider_of
 from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import decode
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):\s*(.*)", re.ASCII)
+_VALUES_REMEMBERED = 8
 _EXPORT_AGAIN = "Log in with a browser, and export its cookies as cookies.txt"
 
 
@@ -35,6 +34,10 @@ class Credentials:
 
     def __init__(self, starts: Sequence[str], cookies: str | None, headers: str | None) -> None:
         self._jars: defaultdict[str | None, CookieJar] = defaultdict(CookieJar)
+        self._shown: defaultdict[tuple[str, str, str], deque[str | None]] = defaultdict(
+            lambda: deque(maxlen=_VALUES_REMEMBERED)
+        )
+        self.keeps_cookies = True
         self._start = starts[0] if starts else ""
         self._headers = _read_headers(headers) if headers else {}
         given = list(_read_cookies(cookies)) if cookies else []
@@ -55,6 +58,10 @@ class Credentials:
             host = (start.hostname or "").removeprefix("www.")
             self._keep([_cookie(f".{host}", "/", start.scheme == "https", name, value)], starts[:1])
 
+    @property
+    def has_cookies(self) -> bool:
+        return any(len(jar) for jar in self._jars.values())
+
     def sign(self, request: Request) -> None:
         self._jars[site_of(request.url)].add_cookie_header(request)
         if self._may_have_headers(request.url):
@@ -66,8 +73,34 @@ class Credentials:
 
     def take_cookies(self, request: Request, response: Response) -> None:
         if "Set-Cookie" in response.headers:
-            self._jars[site_of(request.url)].extract_cookies(response, request)
+            if self.keeps_cookies:
+                self._jars[site_of(request.url)].extract_cookies(response, request)
             del response.headers["Set-Cookie"]
+
+    def cookies_for_scripts(self, url: str) -> list[dict[str, Any]]:
+        """The site's cookies that the browser has not been shown yet, as Playwright takes them."""
+        host, news = urlsplit(url).hostname or "", []
+        for cookie in self._jars[site_of(url)]:
+            key = host, cookie.path, cookie.name
+            is_hidden = any(map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "HTTPOnly")))
+            if not is_hidden and cookie.value not in list(self._shown[key])[-1:]:
+                self._shown[key].append(cookie.value)
+                place = {"domain": host, "path": cookie.path, "secure": cookie.secure}
+                news.append({"name": cookie.name, "value": cookie.value or "", **place})
+        return news
+
+    def take_from_scripts(self, url: str, cookies: Sequence[dict[str, Any]]) -> None:
+        """Keep those of the browser's cookies that the site's scripts have set or changed."""
+        host, jar = urlsplit(url).hostname or "", self._jars[site_of(url)]
+        for given in cookies if self.keeps_cookies else ():
+            domain, path, name, value = (given[k] for k in ("domain", "path", "name", "value"))
+            cookie = _cookie(domain, path, given["secure"], name, value)
+            # Not the last one shown alone: the browser may be a moment behind.
+            if _is_for(cookie, host) and value not in self._shown[host, path, name]:
+                self._shown[host, path, name].append(value)
+                for old in [each for each in jar if (each.path, each.name) == (path, name)]:
+                    jar.clear(old.domain, path, name)
+                jar.set_cookie(cookie)
 
     def _may_have_headers(self, url: str) -> bool:
         is_downgrade = self._start.startswith("https:") and not url.startswith("https:")
@@ -84,39 +117,6 @@ class Credentials:
         for site, cookie in kept:
             self._jars[site].set_cookie(cookie)
             self.secrets.add(cookie.value or "")
-
-
-class CredentialsMiddleware:
-    """Signs a request at the last moment and wipes it at the first.
-
-    So no retry, redirect, job folder, queue or cache holds a secret. It stands in for Scrapy's
-    cookie middleware, which downloads the public suffix list; a jar for each site needs none.
-    """
-
-    def __init__(self, credentials: Credentials) -> None:
-        self._credentials = credentials
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(spider_of(crawler).credentials)
-
-    def process_request(self, request: Request) -> None:
-        self._credentials.sign(request)
-
-    def process_response(self, request: Request, response: Response) -> Response:
-        self._credentials.take_cookies(request, response)
-        self._wipe(request)
-        return response
-
-    def process_exception(self, request: Request, exception: Exception) -> None:
-        self._wipe(request)
-
-    def _wipe(self, request: Request) -> None:
-        self._credentials.unsign(request)
-        if request.meta.pop("_scheme_proxy", None):  # Scrapy takes it from the environment again.
-            request.headers.pop("Proxy-Authorization", None)
-            request.meta.pop("_auth_proxy", None)
-            request.meta.pop("proxy", None)
 
 
 def _read_headers(given: str) -> dict[str, str]:
@@ -138,6 +138,7 @@ def _read_cookies(path: str) -> Iterator[Cookie]:
     `MozillaCookieJar` refuses a file without its heading, and quotes the line that it fails on.
     """
     for number, line in enumerate(_read_lines(path, "cookies"), start=1):
+        is_hidden = line.startswith("#HttpOnly_")
         line = line.removeprefix("#HttpOnly_")
         if not line.strip() or line.startswith("#"):
             continue
@@ -151,7 +152,10 @@ def _read_cookies(path: str) -> Iterator[Cookie]:
         if subdomains.upper() == "TRUE":
             domain = "." + domain.removeprefix(".")
         if not 0 < expires < time.time():  # Browsers write 0 for a cookie of the session.
-            yield _cookie(domain.lower(), folder, secure.upper() == "TRUE", name, "".join(value))
+            cookie = _cookie(domain.lower(), folder, secure.upper() == "TRUE", name, "".join(value))
+            if is_hidden:
+                cookie.set_nonstandard_attr("HttpOnly", "")
+            yield cookie
 
 
 def _read_lines(path: str, argument: str) -> list[str]:

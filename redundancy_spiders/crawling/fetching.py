@@ -1,16 +1,27 @@
-"""What the components in this package ask of a spider."""
+"""What the components in this package ask of a spider, and how they fetch what is no page."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Protocol, cast
+from collections.abc import Callable
+from typing import Protocol, cast
+from urllib.parse import urljoin
 
-if TYPE_CHECKING:
-    from scrapy import Request
-    from scrapy.crawler import Crawler
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from w3lib.url import safe_url_string
 
-    from redundancy_spiders.crawling.credentials import Credentials
-    from redundancy_spiders.crawling.scope import Scope
-    from redundancy_spiders.sources import Archive
+from redundancy_spiders.crawling import mishaps, urls
+from redundancy_spiders.crawling.credentials import Credentials
+from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.scope import Scope
+from redundancy_spiders.sources import Archive
+
+AUXILIARY = "auxiliary"
+"""The meta key of a request for robots.txt, a sitemap or a script, which may be on another site."""
+
+_MOST_REDIRECTS = 10
+_KEEP_THE_METHOD = (307, 308)
 
 
 class FetchingSpider(Protocol):
@@ -25,3 +36,29 @@ class FetchingSpider(Protocol):
 
 def spider_of(crawler: Crawler) -> FetchingSpider:
     return cast(FetchingSpider, crawler.spider)
+
+
+async def download_anywhere(
+    crawler: Crawler, request: Request, may_request: Callable[[str], bool] = lambda _: True
+) -> Response:
+    """Download past the scheduler, following redirects to any site. Raises only `Missed`."""
+    request.meta.update({AUXILIARY: True, "dont_redirect": True})
+    for _ in range(_MOST_REDIRECTS + 1):
+        if not urls.site_of(request.url) or urls.logs_out(request.url):
+            raise Missed(Mishap.NOT_FOUND)
+        if not may_request(request.url):
+            raise Missed(Mishap.OFF_SITE)
+        try:
+            response = await crawler.engine.download_async(request.copy())
+        except Exception as error:
+            raise mishaps.of_exception(error) from None
+        location = response.headers.get("Location")
+        if not (location and 300 <= response.status < 400):
+            return response
+        try:
+            request = request.replace(url=urljoin(request.url, safe_url_string(location)))
+        except ValueError:
+            raise Missed(Mishap.NOT_FOUND, "it redirects to a malformed URL") from None
+        if response.status not in _KEEP_THE_METHOD:
+            request = request.replace(method="GET", body=b"")
+    raise Missed(Mishap.REDIRECT_LOOP)

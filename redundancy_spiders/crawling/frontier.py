@@ -1,88 +1,169 @@
-"""Which links of a live site come first, and which series of them is endless."""
+"""Which links of a live site come first, and which lead nowhere and are left."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from hashlib import blake2b
+from typing import Any, NamedTuple
 
-from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pages.text import text_of
+from redundancy_spiders.crawling import urls
+from redundancy_spiders.crawling.mishaps import Mishap
+from redundancy_spiders.crawling.paging import is_page_number
 from redundancy_spiders.wrappers.recognition import url_shape
 
 BARREN_PAGES = 200
 """A series is given up after this many of its pages in a row have led to nothing new."""
+BARREN_TRIES = 10
+"""So is a sorting or a filter, such as `colour=red`. One that was ever of use gets more."""
+BARREN_CRAWL = 1000
+"""So is the search far from any record, and the hope that a shape of URL gives records."""
 
-_PATIENCE_WITH_FRUITFUL_SHAPES = 10
-_SERIES_IN_A_TRAIL = 5
+_BARREN_EVERYWHERE = 10 * BARREN_CRAWL
+_TRIES_OF_A_USEFUL_FIELD = 50
+_FAR = 3  # Barren pages between a link and the last page that gave something.
+_SHAPES_A_LEAD_CREDITS = 3
+_MARKS_IN_A_TRAIL = 16
 _MOST_EQUAL_FOLDERS = 3  # More, as in /a/b/a/b/a/b/a, come of a relative link that never fails.
-_TOKEN = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
-_VARYING = re.compile(rf"=[^&]*|{_TOKEN.pattern}|\d+")
+_FRUITFUL_PRIORITY = 10  # Above what redirects add and retries take away.
+_VARYING = re.compile(rf"=[^&]*|{urls.TOKEN.pattern}|\d+")
+
+
+class Way(NamedTuple):
+    """How the crawl came to a URL. Its fields are keys of the request's meta."""
+
+    trail: Sequence[bytes] = ()
+    """The last few series and fields on the way. They share the credit for what is found."""
+    fields: Sequence[bytes] = ()
+    """The sortings and filters that the link switches on."""
+    distance: int = 0
+    """How many pages in a row on the way gave nothing new."""
+
+    @classmethod
+    def of(cls, meta: dict[str, Any]) -> Way:
+        return cls(**{name: meta[name] for name in cls._fields if name in meta})
 
 
 class Frontier:
-    """Knows the fruitful URL shapes: those learned at training, and those that give items now.
+    """Spends requests where records come from, so that every crawl ends.
 
-    A series is the URLs that differ only in numbers, tokens and query values. One that gives no
-    item must keep linking to new fruitful URLs, as the pages of a list do and a calendar's don't.
-    A trail is the last few series on the way to a page; they share the credit for it.
+    A page earns credit when it gives a new record, or links to new URLs of a fruitful shape: one
+    that gave records at training or does so now. Three things are given up after too long a run
+    without credit: a series, which is the URLs that differ only in numbers, tokens and query
+    values; a field of a query that sorts or filters; and the search far from any record.
     """
 
     def __init__(self, learned: Iterable[str]) -> None:
         self._fruitful_shapes = set(learned)
-        self._proven_series: set[bytes] = set()
         self._barren: Counter[bytes] = Counter()
+        self._barren_shapes: Counter[str] = Counter()
+        self._barren_afar = 0
+        self._useful: set[bytes] = set()
         self._leads: set[bytes] = set()
-        self._texts: set[bytes] = set()
+        self._credits: Counter[bytes] = Counter()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A job that an earlier release paused knows less."""
+        vars(self).update({k: state.get(k, fresh) for k, fresh in vars(Frontier(())).items()})
 
     def is_fruitful(self, url: str) -> bool:
         return url_shape(url) in self._fruitful_shapes
 
-    def is_endless(self, url: str) -> bool:
-        folders = Counter(part for part in url.split("?")[0].split("/") if part.strip("0123456789"))
+    @property
+    def fruitful_shapes(self) -> set[str]:
+        return self._fruitful_shapes
+
+    def priority(self, url: str, way: Way) -> int:
+        """Records come first, and other views of a page that has given something come last.
+
+        Otherwise the crawl goes deep, so that a hub earns its credit before the next is tried.
+        """
+        is_other_view = bool(way.fields) and not way.distance
+        return _FRUITFUL_PRIORITY * self.is_fruitful(url) - is_other_view
+
+    def refusal(self, url: str, way: Way) -> Mishap | None:
+        """Why a URL whose turn has come is not worth its request. If it is, it counts as tried."""
+        shape = url_shape(url)
+        self._barren_shapes[shape] += shape in self._fruitful_shapes
+        if way.fields and all(map(self._is_useless, way.fields)):
+            return Mishap.NOTHING_NEW
+        if self._is_endless(url, way):
+            return Mishap.ENDLESS
+        self._barren.update([_series(url), _section(url), *way.fields])
+        self._barren_afar += way.distance >= _FAR
+        return None
+
+    def visit(self, url: str, way: Way, links: Iterable[str], has_new_records: bool) -> Way:
+        """Note a page and its links, and return the way to those."""
+        marks = [_series(url), _section(url), *way.fields]
+        trail = [*(mark for mark in way.trail if mark not in marks), *marks][-_MARKS_IN_A_TRAIL:]
+        if has_new_records:
+            self._fruitful_shapes.add(url_shape(url))
+            del self._barren_shapes[url_shape(url)]
+        if self._count_leads(url, links) or has_new_records:
+            for mark in trail:
+                del self._barren[mark]
+            self._useful.update(way.fields)
+            self._barren_afar = 0
+            return Way(trail)
+        return Way(trail, distance=way.distance + 1)
+
+    def _count_leads(self, url: str, links: Iterable[str]) -> int:
+        """How many links promise a record, and are new to pages of this one's kind."""
+        own_shape, found = url_shape(url), 0
+        kind = own_shape.partition("?")[0]
+        for link in links:
+            shape = url_shape(link)
+            if shape not in self._fruitful_shapes or self._barren_shapes[shape] >= BARREN_CRAWL:
+                continue
+            lead, target = urls.digest(kind, link), urls.digest(link)
+            is_new = lead not in self._leads and self._credits[target] < _SHAPES_A_LEAD_CREDITS
+            if is_new and shape != own_shape and not _refines(url, link):
+                self._leads.add(lead)
+                self._credits[target] += 1
+                found += 1
+        return found
+
+    def _is_useless(self, field: bytes) -> bool:
+        tries = _TRIES_OF_A_USEFUL_FIELD if field in self._useful else BARREN_TRIES
+        return self._barren[field] >= tries
+
+    def _is_endless(self, url: str, way: Way) -> bool:
+        parts = urls.address_of(url).split("/")
+        folders = Counter(part for part in parts if part.strip("0123456789"))
         if max(folders.values()) > _MOST_EQUAL_FOLDERS:
             return True
-        series = _series(url)
-        limit = BARREN_PAGES * (_PATIENCE_WITH_FRUITFUL_SHAPES if self.is_fruitful(url) else 1)
-        return series not in self._proven_series and self._barren[series] >= limit
+        if way.distance >= _FAR and self._barren_afar >= BARREN_CRAWL:
+            is_unexplored = self._barren[_section(url)] < BARREN_TRIES
+            if not is_unexplored or self._barren_afar >= _BARREN_EVERYWHERE:
+                return True
+        if way.distance < _FAR and self.is_fruitful(url):
+            # A list may well name many empty pages before a full one.
+            return way.distance > 1 and self._barren_shapes[url_shape(url)] >= BARREN_CRAWL
+        return self._barren[_series(url)] >= BARREN_PAGES
 
-    def is_repeat(self, page: Page) -> bool:
-        """Whether the same text came from the same URL but for a token, such as a session's."""
-        masked, tokens = _TOKEN.subn("", page.url)
-        return bool(tokens) and not _add(self._texts, masked, text_of(page.root))
 
-    def visit(self, url: str, links: Sequence[str], trail: Sequence[bytes]) -> list[bytes]:
-        """Note a page and its links, and return their trail."""
-        series, shape = _series(url), url_shape(url)
-        trail = [*(earlier for earlier in trail if earlier != series), series][-_SERIES_IN_A_TRAIL:]
-        self._barren[series] += 1
-        leads = (link for link in links if self.is_fruitful(link) and _series(link) != series)
-        if sum(_add(self._leads, shape, lead) for lead in leads):
-            self._credit(trail)
-        return trail
+def switched_fields(page_url: str, link: str) -> list[bytes]:
+    """The fields by which a link asks for its own page again, sorted or filtered."""
+    if not _refines(page_url, link):
+        return []
+    fields = urls.fields_of(link) - urls.fields_of(page_url)
+    kind = url_shape(urls.address_of(link))
+    return [urls.digest(kind, field) for field in sorted(fields) if not is_page_number(field)]
 
-    def gave_item(self, url: str, trail: Sequence[bytes]) -> None:
-        self._fruitful_shapes.add(url_shape(url))
-        self._proven_series.add(_series(url))
-        self._credit(trail)
 
-    def _credit(self, trail: Sequence[bytes]) -> None:
-        for series in trail:
-            del self._barren[series]
+def _refines(page_url: str, link: str) -> bool:
+    """Whether a link is to the same address, and keeps its parameters but for the page number."""
+    if "?" not in link or urls.address_of(link) != urls.address_of(page_url):
+        return False
+    return not urls.keys_of(page_url) - urls.keys_of(link) - urls.keys_of(page_url, is_page_number)
+
+
+def _section(url: str) -> bytes:
+    """The first folder and the depth: a rough kind, for pages whose names are words."""
+    parts = url_shape(url).partition("?")[0].split("/")
+    return urls.digest(parts[1], str(len(parts)))
 
 
 def _series(url: str) -> bytes:
-    return _digest(_VARYING.sub("*", url))
-
-
-def _add(seen: set[bytes], *texts: str) -> bool:
-    """Remember these texts, and tell whether they are new."""
-    digest = _digest("\n".join(texts))
-    is_new = digest not in seen
-    seen.add(digest)
-    return is_new
-
-
-def _digest(text: str) -> bytes:
-    return blake2b(text.encode(errors="replace"), digest_size=8).digest()
+    return urls.digest(_VARYING.sub("*", url))

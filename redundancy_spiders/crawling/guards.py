@@ -1,4 +1,4 @@
-"""Downloader middlewares that keep a crawl on its site, wherever the pages point."""
+"""Downloader middlewares that keep a crawl and its credentials on its own site."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 
 from redundancy_spiders.crawling import mishaps, urls
-from redundancy_spiders.crawling.fetching import FetchingSpider, spider_of
+from redundancy_spiders.crawling.credentials import Credentials
+from redundancy_spiders.crawling.fetching import AUXILIARY, FetchingSpider, spider_of
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
 from redundancy_spiders.sources.passwords import without_password
 
@@ -31,16 +32,45 @@ class OnSiteMiddleware:
         return middleware
 
     def process_request(self, request: Request) -> None:
-        self._spider.admit(request)
-
-    def process_exception(self, request: Request, exception: Exception) -> None:
-        if request.meta.get("dont_obey_robotstxt"):
-            # Scrapy would log a traceback. The first page meets the same fault and reports it.
-            raise mishaps.of_exception(exception)
+        if not request.meta.get(AUXILIARY):
+            self._spider.admit(request)
 
     def headers_received(self, headers: Headers) -> None:
         if (headers.get("Content-Type") or b"").lower().startswith(_NEVER_PAGES):
             raise StopDownload(fail=False)
+
+
+class CredentialsMiddleware:
+    """Signs a request at the last moment and wipes it at the first.
+
+    So no retry, redirect, job folder, queue or cache holds a secret. It stands in for Scrapy's
+    cookie middleware, which downloads the public suffix list; a jar for each site needs none.
+    """
+
+    def __init__(self, credentials: Credentials) -> None:
+        self._credentials = credentials
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(spider_of(crawler).credentials)
+
+    def process_request(self, request: Request) -> None:
+        self._credentials.sign(request)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        self._credentials.take_cookies(request, response)
+        self._wipe(request)
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        self._wipe(request)
+
+    def _wipe(self, request: Request) -> None:
+        self._credentials.unsign(request)
+        if request.meta.pop("_scheme_proxy", None):  # Scrapy takes it from the environment again.
+            request.headers.pop("Proxy-Authorization", None)
+            request.meta.pop("_auth_proxy", None)
+            request.meta.pop("proxy", None)
 
 
 class CheckedRedirects(RedirectMiddleware):
@@ -70,9 +100,12 @@ def _checked(request: Request, redirect: Request, crawler: Crawler) -> Request:
     earlier = [urls.without_session(url) for url in redirect.meta["redirect_urls"]]
     if urls.logs_in(target) and not urls.logs_in(earlier[0]):
         raise Missed(Mishap.LOGIN, shown)
+    crawler.signals.send_catch_log(
+        mishaps.page_redirected, url=earlier[0], target=target, meta=request.meta
+    )
     if not spider.in_source(target):
         raise Missed(Mishap.OFF_SITE, shown)
-    if urls.logs_out(target) or spider.scope.denies(target):
+    if spider.scope.acts(target) or spider.scope.denies(target):
         raise Missed(Mishap.UNWANTED, shown)
     # One return is no loop: a site may set a cookie or a session id, and send us back.
     returns = earlier.count(urls.without_session(target))

@@ -3,24 +3,35 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import logging
 import shutil
+from contextlib import suppress
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import write_atomically
+from redundancy_spiders.wrappers.engine import columns
 
 logger = logging.getLogger(__name__)
 
 _T = TypeVar("_T")
 
+JOURNAL = "items.jl"
+SPOILED = "job/spoiled"
+"""The stat of a job that has marked a page as done without keeping all that it gave."""
+UNSTORED = "store/failed"
+"""The stat of a crawl whose store lacks some of its items."""
+
+_SCHEME = "2-"  # The first release's identities have no such start.
 _PAUSED = "paused"
 """Written once all else is safely on disk. It holds the identity of the crawl."""
-_STATE = ("requests.queue", "requests.seen", "spider.state", "items.jl", _PAUSED)
+_STATE = ("requests.queue", "requests.seen", "spider.state", JOURNAL, _PAUSED)
 """Only these are ever deleted, since JOBDIR may be a folder that holds other things."""
 
 
@@ -43,9 +54,7 @@ class Job:
                 f"Another crawl is using the JOBDIR {folder}. Wait for it, or choose another."
             ) from None
         except OSError as error:
-            raise UserError(
-                f"The JOBDIR {folder} cannot be written ({error.strerror}). Choose another."
-            ) from None
+            raise UserError(unwritable(folder, error)) from None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -61,16 +70,23 @@ class Job:
         (self._folder / _PAUSED).unlink(missing_ok=True)
 
     def engine_stopped(self) -> None:
-        if self._crawler.stats.get_value("finish_reason") == "finished":
+        stats = self._crawler.stats
+        if stats.get_value(SPOILED) or is_over(self._crawler):
             self._clear()
         else:
-            (self._folder / _PAUSED).write_text(self._identity)
+            try:
+                write_atomically(self._folder / _PAUSED, self._identity)
+            except UserError as error:
+                stats.set_value("failure", str(error))
         self._lock.release()
 
     def _prepare(self) -> None:
         paused = self._folder / _PAUSED
-        if paused.exists():
-            if paused.read_text() != self._identity:
+        identity = paused.read_text() if paused.exists() else ""
+        if identity and not identity.startswith(_SCHEME):
+            identity = self._identity_by_items()
+        if identity:
+            if identity != self._identity:
                 raise UserError(
                     f"The JOBDIR {self._folder} holds an unfinished crawl with another source, "
                     "wrapper or patterns. Finish that one, delete the folder, or choose another."
@@ -83,6 +99,18 @@ class Job:
             )
             self._clear()
 
+    def _identity_by_items(self) -> str:
+        """The first release's identity hung on its own classes, so its items must tell."""
+        spider: Any = self._crawler.spider
+        if (wrapper := getattr(spider, "wrapper", None)) is None:
+            return self._identity
+        with suppress(OSError, ValueError), (self._folder / JOURNAL).open("rb") as journal:
+            _, item = json.loads(journal.readline())
+            fits = item.get("site") == wrapper.site and set(item) >= set(wrapper.attributes)
+            is_same = fits and set(item) <= set(columns(wrapper)) and spider.in_source(item["url"])
+            return self._identity if is_same else "another"
+        return ""
+
     def _clear(self) -> None:
         for path in (self._folder / name for name in _STATE):
             if path.is_dir():
@@ -91,11 +119,26 @@ class Job:
                 path.unlink(missing_ok=True)
 
 
+def is_over(crawler: Crawler) -> bool:
+    """Whether nothing is left for another run to fetch or to store."""
+    stats = crawler.stats
+    return stats.get_value("finish_reason") == "finished" and not stats.get_value(UNSTORED)
+
+
+def unwritable(folder: Path | str, error: OSError) -> str:
+    return f"The JOBDIR {folder} cannot be written ({error.strerror}). Choose another."
+
+
 def crawl_identity(crawler: Crawler) -> str:
-    """The same for two runs of one crawl, and different when their items would not mix."""
-    names = ("name", "location", "allow", "deny", "wrapper")
-    described = repr([getattr(crawler.spider, name, None) for name in names])
-    return hashlib.sha256(described.encode(errors="replace")).hexdigest()[:16]
+    """The same for two runs of one crawl, and different when their items would not mix.
+
+    It is made of what the user gave, so that a later release comes to the same.
+    """
+    names = ("name", "location", "allow", "deny", "wrapper_text")
+    given = [getattr(crawler.spider, name, None) for name in names]
+    if wrapper := getattr(crawler.spider, "wrapper", None):
+        given += [getattr(wrapper, "site", None), sorted(getattr(wrapper, "attributes", ()))]
+    return _SCHEME + hashlib.sha256(repr(given).encode(errors="replace")).hexdigest()[:16]
 
 
 def kept(spider: Spider, name: str, fresh: _T) -> _T:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Mapping
 from enum import Enum
+from typing import Any
 
 from scrapy import exceptions
 from scrapy.crawler import Crawler
@@ -12,7 +14,12 @@ from scrapy.statscollectors import StatsCollector
 logger = logging.getLogger(__name__)
 
 page_lost = object()
-"""The signal for a page that exists, as far as we know, but was not got. It carries `url`."""
+"""The signal for a page that exists, as far as we know, but was not got.
+
+It carries `url`, `missed` and the request's `meta`.
+"""
+page_redirected = object()
+"""The signal for a redirect. It carries the first `url`, the `target` and the request's `meta`."""
 
 _SLOW_DOWN = "Slow down with -s DOWNLOAD_DELAY=5"
 _LOG_IN = "Log in with a browser and give its cookies with -a cookies=FILE"
@@ -27,6 +34,10 @@ class Mishap(Enum):
     UNWANTED = "redirected to an excluded URL", "Check the deny patterns"
     ROBOTS = "forbidden by robots.txt", "Ask the site's owner for access"
     ENDLESS = "left in an endless series", "Name the wanted URLs with -a allow=PATTERN"
+    NOTHING_NEW = "sorted, filtered or tagged to no effect", "Start from one of those URLs"
+    ACTS = "a link that acts", "Name such links with -a allow=PATTERN if they are safe"
+    NO_ROBOTS = "out of bounds for want of a usable robots.txt", "Try again later"
+    DIVERTED = "redirected to a page without their record", "Try again later, or give a login"
     TOO_LARGE = "too large", "Check that the source holds ordinary pages"
     TOO_DEEP = "nested too deeply", "Check that the source holds ordinary pages"
     UNREADABLE = "unreadable", "Check the file and its permissions"
@@ -51,6 +62,10 @@ class Mishap(Enum):
     def stat(self) -> str:
         return f"pages/missed/{self.name.lower()}"
 
+    @property
+    def loses_a_page(self) -> bool:
+        return self not in _HARMLESS
+
 
 _HARMLESS = {
     Mishap.NOT_A_PAGE,
@@ -59,6 +74,8 @@ _HARMLESS = {
     Mishap.UNWANTED,
     Mishap.ROBOTS,
     Mishap.ENDLESS,
+    Mishap.NOTHING_NEW,
+    Mishap.ACTS,
 }
 """Every site has these, and nothing that we should have got is behind them."""
 
@@ -70,6 +87,9 @@ class Missed(exceptions.IgnoreRequest):
         super().__init__(mishap.words)
         self.mishap = mishap
         self.detail = detail
+
+    def __str__(self) -> str:
+        return f"{self.mishap.words}: {self.detail}" if self.detail else self.mishap.words
 
 
 def of_status(status: int) -> Missed:
@@ -87,8 +107,6 @@ def of_exception(error: BaseException) -> Missed:
     message = str(error)
     if isinstance(error, Missed):
         return error
-    if "robots.txt" in message and isinstance(error, exceptions.IgnoreRequest):
-        return Missed(Mishap.ROBOTS)
     if "max redirections" in message:
         return Missed(Mishap.REDIRECT_LOOP)
     if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in message:
@@ -100,7 +118,9 @@ def of_exception(error: BaseException) -> Missed:
     return Missed(Mishap.UNREACHABLE, type(error).__name__)
 
 
-def count(crawler: Crawler, url: str, missed: Missed) -> None:
+def count(
+    crawler: Crawler, url: str, missed: Missed, meta: Mapping[str, Any] | None = None
+) -> None:
     """Count a URL that gave no page, and keep the first of each kind as an example."""
     example = f"{url} ({missed.detail})" if missed.detail else url
     logger.info("Missed, %s: %s", missed.mishap.words, example)
@@ -108,8 +128,8 @@ def count(crawler: Crawler, url: str, missed: Missed) -> None:
     stats.inc_value(missed.mishap.stat)
     if stats.get_value(f"{missed.mishap.stat}/first") is None:
         stats.set_value(f"{missed.mishap.stat}/first", example)
-    if missed.mishap not in _HARMLESS:
-        crawler.signals.send_catch_log(page_lost, url=url)
+    if missed.mishap.loses_a_page:
+        crawler.signals.send_catch_log(page_lost, url=url, missed=missed, meta=meta or {})
 
 
 def counted(stats: StatsCollector) -> dict[Mishap, int]:
@@ -124,7 +144,7 @@ def first(stats: StatsCollector, mishap: Mishap) -> str:
 
 def worst(stats: StatsCollector) -> Mishap | None:
     """The most frequent of the mishaps that lose pages."""
-    return next((mishap for mishap in counted(stats) if mishap not in _HARMLESS), None)
+    return next((mishap for mishap in counted(stats) if mishap.loses_a_page), None)
 
 
 def explain(stats: StatsCollector, mishap: Mishap) -> str:

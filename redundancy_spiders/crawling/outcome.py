@@ -12,7 +12,7 @@ from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
 from redundancy_spiders.crawling import mishaps
-from redundancy_spiders.crawling.job import kept
+from redundancy_spiders.crawling.job import SPOILED, kept
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.wrappers.baseline import DriftCheck
 from redundancy_spiders.wrappers.model import Wrapper
@@ -25,9 +25,15 @@ FAILURE = "failure"
 page_examined = object()
 """The signal for a page that a wrapper was tried on. It carries `url` and `has_records`."""
 
-_LIMITS = ("closespider_itemcount", "closespider_pagecount", "closespider_timeout")
+write_now = object()
+"""The signal that asks for the items which wait in a batch to be written."""
+
+LIMITS = ("closespider_itemcount", "closespider_pagecount", "closespider_timeout")
+"""The reasons to stop early that the user asked for."""
+
 _LOST_PAGES, _LOST_SHARE = 5, 0.25
 """A feed is too short to replace the last one if both are reached among the records' pages."""
+_MOST = 0.5  # Of a handful, too.
 
 
 def fail(crawler: Crawler, cause: str) -> None:
@@ -37,9 +43,31 @@ def fail(crawler: Crawler, cause: str) -> None:
 
 def abort(crawler: Crawler, cause: str) -> None:
     """Fail, and stop as soon as the requests under way have ended."""
-    if not crawler.stats.get_value(FAILURE):
-        fail(crawler, cause)
-        deferred_from_coro(crawler.engine.close_spider_async(reason="failed"))
+    fail(crawler, cause)
+    deferred_from_coro(_close(crawler))
+
+
+async def _close(crawler: Crawler) -> None:
+    """By now the crawl may have ended, or another fault may be ending it."""
+    if crawler.engine.spider is not None and not crawler.stats.get_value("aborted"):
+        crawler.stats.set_value("aborted", True)
+        await crawler.engine.close_spider_async(reason="failed")
+
+
+def check_shrinking(crawler: Crawler, name: str, earlier_size: int, size: int) -> None:
+    """Fail a crawl that lost any page, if its feed is much smaller than the one it would replace.
+
+    Nobody can tell what lay behind a page that is the only one of its kind.
+    """
+    stats = crawler.stats
+    mishap = mishaps.worst(stats)
+    is_whole_crawl = stats.get_value("finish_reason") == "finished"
+    if mishap and is_whole_crawl and size < earlier_size * (1 - _LOST_SHARE):
+        fail(
+            crawler,
+            f"{name} would shrink by {1 - size / earlier_size:.0%}; if that is right, delete it "
+            f"first. {mishaps.explain(stats, mishap)}",
+        )
 
 
 class Outcome:
@@ -98,8 +126,10 @@ class Outcome:
         if self.wrapper and self.drift and fields.get("site") == self.wrapper.site:
             self.drift.add_item(fields)
 
-    def raised(self, failure: Failure) -> None:
+    def raised(self, failure: Failure, response: object) -> None:
         if isinstance(failure.value, UserError):
+            if response is not None:
+                self._crawler.stats.set_value(SPOILED, True)
             abort(self._crawler, str(failure.value))
         else:
             self._crawler.stats.inc_value("pages/errors")
@@ -116,11 +146,17 @@ class Outcome:
             return f"{errors:,} pages or items raised an error. The log above shows where."
         if not self.items and not stats.get_value("sharing/has_items"):
             return mishaps.obstacle(stats) or self._why_no_item()
-        if reason != "finished" and reason not in _LIMITS:
+        if reason != "finished" and reason not in LIMITS:
             return f"The crawl was stopped early ({reason}). Add -L INFO to see why."
-        lost = stats.get_value("pages/lost", 0)
+        if lost_list := stats.get_value("losses/list"):
+            return (
+                f"A list was lost, with the records that it leads to: {lost_list}. "
+                "Try again later, or leave it out with -a deny=PATTERN."
+            )
+        lost = stats.get_value("pages/lost", 0) + stats.get_value("losses/records", 0)
         share = lost / max(lost + stats.get_value("pages/with_records", 0), 1)
-        if lost >= _LOST_PAGES and share >= _LOST_SHARE and (mishap := mishaps.worst(stats)):
+        is_too_many = share > _MOST or (lost >= _LOST_PAGES and share >= _LOST_SHARE)
+        if is_too_many and (mishap := mishaps.worst(stats)):
             return f"{share:.0%} of the wanted pages were lost. {mishaps.explain(stats, mishap)}"
         if self.drift and (alarm := self.drift.alarm()):
             return f"The site seems to have changed: {alarm}. Run `scrapy repair` on the wrapper."

@@ -12,13 +12,12 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
-from scrapy.utils.httpobj import urlparse_cached
 
 from redundancy_spiders.crawling.outcome import abort
+from redundancy_spiders.crawling.robots import LONGEST_PAUSE, robots_name
 
 logger = logging.getLogger(__name__)
 
-LONGEST_PAUSE = 600
 _WORTH_A_WARNING = 10
 _TOO_MANY_REQUESTS, _UNAVAILABLE = 429, 503
 
@@ -34,21 +33,34 @@ class Pacing:
     def from_crawler(cls, crawler: Crawler) -> Self:
         pacing = cls(crawler)
         crawler.signals.connect(pacing.robots_parsed, signals.robots_parsed)
+        crawler.signals.connect(pacing.keep_the_delay, signals.request_reached_downloader)
         crawler.signals.connect(pacing.response_downloaded, signals.response_downloaded)
         return pacing
 
     def robots_parsed(self, robotparser: RobotParser, request: Request) -> None:
-        if delay := robotparser.crawl_delay(self._crawler.settings["USER_AGENT"]):
-            self._crawl_delays[urlparse_cached(request).netloc] = delay
-            if delay >= _WORTH_A_WARNING:
-                logger.warning("robots.txt asks for %g seconds between requests.", delay)
+        delay = robotparser.crawl_delay(robots_name(self._crawler)) or 0
+        if not 0 < delay <= LONGEST_PAUSE:  # A longer one has closed the host.
+            return
+        if delay >= _WORTH_A_WARNING:
+            logger.warning("robots.txt asks for %g seconds between requests.", delay)
+        downloader = self._crawler.engine.downloader
+        key = downloader.get_slot_key(request)
+        self._crawl_delays[key] = max(delay, self._crawl_delays.get(key, 0))
+        if slot := downloader.slots.get(key):  # The first page, too, comes after a pause.
+            slot.lastseen = max(slot.lastseen, time.monotonic())
+
+    def keep_the_delay(self, request: Request) -> None:
+        """Again and again, since AutoThrottle lowers a slot's delay and idle slots are dropped."""
+        key = request.meta.get("download_slot", "")
+        slot = self._crawler.engine.downloader.slots.get(key)
+        if slot and (delay := self._crawl_delays.get(key)):
+            slot.delay, slot.jitter = max(slot.delay, delay), 0
 
     def response_downloaded(self, response: Response, request: Request) -> None:
         slot = self._crawler.engine.downloader.slots.get(request.meta.get("download_slot", ""))
         if slot is None:
             return
-        if delay := self._crawl_delays.get(urlparse_cached(request).netloc):
-            slot.delay, slot.jitter = max(slot.delay, delay), 0
+        self.keep_the_delay(request)
         pause = _pause_asked(response, request.meta.get("retry_times", 0))
         if pause > LONGEST_PAUSE:
             abort(

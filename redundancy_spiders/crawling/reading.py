@@ -39,10 +39,11 @@ async def read_page(response: Response, crawler: Crawler) -> Page | None:
     """A response's page, or None if it is an error or no page. Parsed and counted only once."""
     if response not in _pages:
         try:
-            page = await _parse(response)
+            page = await _parse(response, crawler)
         except Missed as missed:
             _pages[response] = None
-            mishaps.count(crawler, response.url, missed)
+            meta = response.request.meta if response.request else {}
+            mishaps.count(crawler, meta.get("redirect_urls", [response.url])[0], missed, meta)
         else:
             _pages[response] = page
             crawler.stats.inc_value("pages/read")
@@ -59,8 +60,17 @@ def html_of(response: Response) -> str:
     return decode(response.body, http_content_type_encoding(content_type(response)))
 
 
-async def _parse(response: Response) -> Page:
-    if response.status >= 300:
+def encoding_of(response: Response) -> str:
+    return getattr(response, "encoding", "utf-8")
+
+
+def _is_allowed(status: int, crawler: Crawler) -> bool:
+    codes = map(int, crawler.settings.getlist("HTTPERROR_ALLOWED_CODES"))
+    return crawler.settings.getbool("HTTPERROR_ALLOW_ALL") or status in codes
+
+
+async def _parse(response: Response, crawler: Crawler) -> Page:
+    if response.status >= 300 and not _is_allowed(response.status, crawler):
         raise mishaps.of_status(response.status)
     if not is_page(response.body, content_type(response)):
         raise Missed(Mishap.NOT_A_PAGE)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import pickle
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,11 +15,11 @@ from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 from scrapy.utils.asyncio import create_looping_call
+from scrapy.utils.request import request_from_dict
 from scrapy_redis.connection import get_redis_from_settings
-from scrapy_redis.queue import PriorityQueue
 
-from redundancy_spiders.crawling.job import crawl_identity
-from redundancy_spiders.crawling.outcome import abort
+from redundancy_spiders.crawling.job import SPOILED, UNSTORED, crawl_identity
+from redundancy_spiders.crawling.outcome import FAILURE, LIMITS, abort, write_now
 from redundancy_spiders.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -34,27 +35,32 @@ redis.call('ZADD', queue, ARGV[2], ARGV[3])
 return 1
 """
 _TAKE = """
-local queue, taken, busy = unpack(KEYS)
+local queue, taken, busy, holding = unpack(KEYS)
 local request, score = unpack(redis.call('ZPOPMIN', queue))
 if not request then return nil end
 redis.call('ZADD', taken, score, request)
 redis.call('SADD', busy, ARGV[1])
+redis.call('SADD', holding, ARGV[1])
 return request
 """
 _FINISH = """
-local queue, seen, busy, has_items = unpack(KEYS)
+local queue, seen, busy, has_items, holding, taken, claims = unpack(KEYS)
 if redis.call('ZCARD', queue) + redis.call('SCARD', busy) > 0 then return 0 end
-redis.call('DEL', seen)
+redis.call('DEL', taken)
+redis.call('SREM', holding, ARGV[1])
+if redis.call('SCARD', holding) > 0 then return 0 end
+redis.call('DEL', seen, claims)
 redis.call('EXPIRE', has_items, 60)
 return 1
 """
 
 
 class SharedScheduler(BaseScheduler):
-    """scrapy-redis's queue, with what a shared crawl needs in order to end, and to end whole.
+    """A queue in Redis, with what a shared crawl needs in order to end, and to end whole.
 
-    A worker stays while another is busy, since that one may yet find links. Redis remembers the
-    requests that each has taken, and those of a dead worker go back in the queue.
+    A worker stays while another is busy, since that one may yet find links. It holds each request
+    that it takes until the page's items are safe: in the store, or in a feed at the crawl's end.
+    The requests that a dead or failed worker holds go back in the queue.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -63,12 +69,12 @@ class SharedScheduler(BaseScheduler):
         self._prefix = f"redundancy-spiders:{crawl_identity(crawler)}"
         self._heart = create_looping_call(self._beat)
         self._is_cut_off = False
+        self._has_feeds = bool(crawler.settings.getdict("FEEDS"))
         try:
             self._redis = get_redis_from_settings(crawler.settings)
             self._redis.ping()
         except (RedisError, ValueError) as error:
             raise UserError(_unreachable(error)) from None
-        self._queue = PriorityQueue(self._redis, crawler.spider, self._key("queue"))
         self._push, self._take, self._finish = map(
             self._redis.register_script, (_PUSH, _TAKE, _FINISH)
         )
@@ -89,54 +95,87 @@ class SharedScheduler(BaseScheduler):
     def close(self, reason: str) -> None:
         self._heart.stop()
         with self._connected():
-            self._go_idle()
-            self._redis.delete(*self._keys(f"taken:{self._worker}", f"alive:{self._worker}"))
+            is_feed_kept = reason in LIMITS and not self._crawler.stats.get_value(FAILURE)
+            if self._is_all_stored() and (is_feed_kept or not self._has_feeds):
+                self._let_go()
+            self._go_idle(is_leaving=True)
             has_items = bool(self._redis.exists(self._key("has_items")))
             self._crawler.stats.set_value("sharing/has_items", has_items)
 
     def enqueue_request(self, request: Request) -> bool:
         fingerprinter = self._crawler.request_fingerprinter
         fingerprint = b"" if request.dont_filter else fingerprinter.fingerprint(request)
-        arguments = fingerprint, -request.priority, self._queue._encode_request(request)
+        arguments = fingerprint, -request.priority, self._encode(request)
         with self._connected():
             return bool(self._push(self._keys("queue", "seen"), arguments))
         return False
 
     def next_request(self) -> Request | None:
-        keys = self._keys("queue", f"taken:{self._worker}", "busy")
+        keys = self._keys("queue", f"taken:{self._worker}", "busy", "holding")
         request: Request | None = None
         with self._connected():
             if not self._is_cut_off and (encoded := self._take(keys, [self._worker])):
-                request = self._queue._decode_request(encoded)
+                request = request_from_dict(pickle.loads(encoded), spider=self._crawler.spider)
         return request
 
     def has_pending_requests(self) -> bool:
         with self._connected():
-            return len(self._queue) > 0
+            return bool(self._redis.zcard(self._key("queue")))
         return True
 
-    def spider_idle(self) -> None:
+    def claim(self, key: bytes, owner: bytes) -> bytes:
+        """Give a key to an owner unless any worker has, and return the owner that it then has."""
+        claims = self._key("claims")
         with self._connected():
-            self._go_idle()
-            self._take_back_from_the_dead()
-            if self._finish(self._keys("queue", "seen", "busy", "has_items")):
-                return
+            step = self._redis.pipeline().hsetnx(claims, key, owner).hget(claims, key)
+            return bytes(step.execute()[1])
+        return owner
+
+    def spider_idle(self) -> None:
+        self._crawler.signals.send_catch_log(write_now)
+        with self._connected():
+            if self._is_all_stored():
+                if not self._has_feeds:
+                    self._let_go()
+                self._go_idle()
+                self._take_back_from_the_dead()
+                names = "queue seen busy has_items holding".split()
+                keys = self._keys(*names, f"taken:{self._worker}", "claims")
+                if self._finish(keys, [self._worker]):
+                    return
         raise DontCloseSpider
 
-    def _go_idle(self) -> None:
+    def _encode(self, request: Request) -> bytes:
+        return pickle.dumps(request.to_dict(spider=self._crawler.spider))
+
+    def _is_all_stored(self) -> bool:
+        return not any(map(self._crawler.stats.get_value, (UNSTORED, SPOILED)))
+
+    def _let_go(self) -> None:
+        """The pages that this worker has taken are done."""
+        step = self._redis.pipeline().delete(self._key(f"taken:{self._worker}"))
+        step.srem(self._key("holding"), self._worker).execute()
+
+    def _go_idle(self, is_leaving: bool = False) -> None:
         if self._crawler.stats.get_value("item_scraped_count"):
             self._redis.set(self._key("has_items"), 1)
+        if is_leaving:
+            self._put_back(self._worker)
+            self._redis.delete(self._key(f"alive:{self._worker}"))
         self._redis.srem(self._key("busy"), self._worker)
 
     def _take_back_from_the_dead(self) -> None:
-        """All that it took is done again: its last items may not have been written."""
-        for worker in map(bytes.decode, self._redis.smembers(self._key("busy"))):
+        for worker in map(bytes.decode, self._redis.sunion(self._keys("busy", "holding"))):
             if not self._redis.exists(self._key(f"alive:{worker}")):
-                queue, taken, busy = self._keys("queue", f"taken:{worker}", "busy")
-                step = self._redis.pipeline().zcard(taken).zunionstore(queue, [queue, taken], "MIN")
-                repeated, *_ = step.delete(taken).srem(busy, worker).execute()
+                repeated = self._put_back(worker)
                 self._crawler.stats.inc_value("sharing/repeated", repeated)
                 logger.warning("A worker has died. Its %d requests will be made again.", repeated)
+
+    def _put_back(self, worker: str) -> int:
+        queue, taken, busy, holding = self._keys("queue", f"taken:{worker}", "busy", "holding")
+        step = self._redis.pipeline().zcard(taken).zunionstore(queue, [queue, taken], "MIN")
+        repeated, *_ = step.delete(taken).srem(busy, worker).srem(holding, worker).execute()
+        return int(repeated)
 
     def _beat(self) -> None:
         with self._connected():

@@ -6,6 +6,8 @@ import logging
 import zlib
 from collections import deque
 from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import NamedTuple
 from urllib.parse import urljoin
 
 from lxml import etree
@@ -13,60 +15,92 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.gz import gunzip, gzip_magic_number
-from scrapy.utils.sitemap import Sitemap, sitemap_urls_from_robots
+from scrapy.utils.sitemap import sitemap_urls_from_robots
+from w3lib.encoding import html_to_unicode
+
+from redundancy_spiders.crawling import mishaps
+from redundancy_spiders.crawling.fetching import download_anywhere, spider_of
+from redundancy_spiders.crawling.mishaps import Missed
+from redundancy_spiders.crawling.robots import robots_text
+from redundancy_spiders.crawling.urls import site_of
 
 logger = logging.getLogger(__name__)
 
 _MOST_SITEMAPS = 50_000  # What one index may list. It ends a chain of indexes that does not.
+_MOST_EMPTY_SITEMAPS = 200  # In a row.
 
 
-async def sitemap_urls(crawler: Crawler, start_url: str) -> AsyncIterator[str]:
-    """The pages in the sitemaps that robots.txt names, or else in /sitemap.xml."""
-    robots = await _download(crawler, urljoin(start_url, "/robots.txt"))
-    if robots is None:
-        return
-    named = _named_in(robots) or [urljoin(start_url, "/sitemap.xml")]
-    waiting = deque(named)
+class Listed(NamedTuple):
+    pages: list[str]
+    sitemaps: list[str]
+
+
+async def sitemap_urls(crawler: Crawler, start_url: str) -> AsyncIterator[tuple[str, str]]:
+    """Each listed page with its sitemap: those that robots.txt names, or else /sitemap.xml."""
+    try:
+        robots = await robots_text(crawler, start_url)
+    except Missed:
+        return  # The first page meets the same fault and reports it.
+    lines = robots.decode("utf-8-sig", "replace").encode()
+    named = _absolute(start_url, list(sitemap_urls_from_robots(lines)))
+    scope, usual = spider_of(crawler).scope, urljoin(start_url, "/sitemap.xml")
+    sites = {site_of(url) for url in [start_url, *named]}
+    waiting = deque(named or [usual])
     seen: set[str] = set()
-    while waiting and len(seen) < _MOST_SITEMAPS:
-        if (url := waiting.popleft()) in seen:
-            continue
-        seen.add(url)
-        if response := await _download(crawler, url):
-            kind, locations = _read(response, crawler.settings.getint("DOWNLOAD_MAXSIZE"))
-            if kind == "sitemapindex":
-                waiting.extend(locations)
-            else:
-                for location in locations:
-                    yield location
+    has_pages, empty = False, 0
+    while waiting and len(seen) < _MOST_SITEMAPS and empty < _MOST_EMPTY_SITEMAPS:
+        url = waiting.popleft()
+        if url not in seen and site_of(url) in sites and not scope.denies(url):
+            seen.add(url)
+            listed = await _download(crawler, url, is_a_guess=url == usual and url not in named)
+            waiting.extend(listed.sitemaps)
+            has_pages |= bool(listed.pages)
+            empty = 0 if listed.pages else empty + 1
+            for page in listed.pages:
+                yield page, url
+        if not (waiting or has_pages or usual in seen or scope.denies(usual)):
+            waiting.append(usual)
 
 
-async def _download(crawler: Crawler, url: str) -> Response | None:
+async def _download(crawler: Crawler, url: str, is_a_guess: bool) -> Listed:
     try:
-        return await crawler.engine.download_async(Request(url, meta={"max_retry_times": 1}))
-    except Exception as error:  # A sitemap is only a help: links still lead to the pages.
-        logger.info("No sitemap from %s: %r", url, error)
-        return None
-
-
-def _named_in(robots: Response) -> list[str]:
+        response = await download_anywhere(crawler, Request(url))
+        if response.status != 200:
+            raise mishaps.of_status(response.status)
+    except Missed as missed:
+        logger.info("No sitemap from %s: %s", url, missed)
+        if missed.mishap.loses_a_page and not is_a_guess and crawler.crawling:
+            mishaps.count(crawler, url, missed, {"is_sitemap": True})
+        return Listed([], [])
     try:
-        return list(sitemap_urls_from_robots(robots.body, robots.url))
-    except ValueError:
-        return []
+        return read_sitemap(response, crawler.settings.getint("DOWNLOAD_MAXSIZE"))
+    except (OSError, EOFError, ValueError, zlib.error, etree.LxmlError) as error:
+        logger.info("The sitemap %s cannot be read: %r", url, error)
+        return Listed([], [])
 
 
-def _read(response: Response, max_size: int) -> tuple[str, list[str]]:
-    """A sitemap's kind and its locations, from XML or a plain list, either perhaps gzipped."""
-    if response.status != 200:
-        return "", []
-    try:
-        is_gzipped = gzip_magic_number(response)
-        body = (gunzip(response.body, max_size=max_size) if is_gzipped else response.body).strip()
-        if body.startswith(b"http"):
-            return "text", body.decode().split()
-        sitemap = Sitemap(body)
-        return sitemap.type, [urljoin(response.url, entry["loc"]) for entry in sitemap]
-    except (OSError, EOFError, ValueError, StopIteration, zlib.error, etree.LxmlError) as error:
-        logger.info("The sitemap %s cannot be read: %r", response.url, error)
-        return "", []
+def read_sitemap(response: Response, max_size: int) -> Listed:
+    """A sitemap, an index, RSS, Atom or a plain list, any of them perhaps gzipped."""
+    is_gzipped = gzip_magic_number(response)
+    body = gunzip(response.body, max_size=max_size) if is_gzipped else response.body
+    text = html_to_unicode(None, body)[1].strip()
+    if text.startswith("http"):
+        return Listed(text.split(), [])
+    parser = etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8")
+    root = etree.fromstring(text[text.index("<") :].encode(), parser)
+    if root is None:
+        return Listed([], [])
+    pages = [each.text for each in root.iterfind("{*}url/{*}loc")]
+    pages += [each.text for each in root.iterfind(".//{*}item/{*}link")]
+    entries = root.iterfind("{*}entry/{*}link")
+    pages += [each.get("href") for each in entries if each.get("rel", "alternate") == "alternate"]
+    sitemaps = [each.text for each in root.iterfind("{*}sitemap/{*}loc")]
+    return Listed(_absolute(response.url, pages), _absolute(response.url, sitemaps))
+
+
+def _absolute(base: str, links: list[str | None]) -> list[str]:
+    found = []
+    for link in filter(None, links):
+        with suppress(ValueError):  # A malformed entry costs only itself.
+            found.append(urljoin(base, link.strip()))
+    return found

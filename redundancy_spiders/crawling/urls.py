@@ -3,7 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Container
+from hashlib import blake2b
 from urllib.parse import unquote, urlsplit
+
+TOKEN = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
+"""What may be a session's id, under any name."""
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -52,6 +57,35 @@ def site_of(url: str) -> str | None:
         return None
     host = _in_ascii(parts.hostname).removeprefix("www.")
     return host if port in (None, _DEFAULT_PORTS[parts.scheme]) else f"{host}:{port}"
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def address_of(url: str) -> str:
+    return url.partition("?")[0]
+
+
+def fields_of(url: str) -> set[str]:
+    """The fields of the query as they are written, such as `page=2`."""
+    return set(url.partition("?")[2].split("&")) - {""}
+
+
+def keys_of(url: str, wanted: Callable[[str], bool] = bool) -> set[str]:
+    return {field.partition("=")[0] for field in fields_of(url) if wanted(field)}
+
+
+def without_keys(url: str, keys: Container[str]) -> str:
+    """The URL without these parameters, and with the others in a fixed order."""
+    kept = sorted(field for field in fields_of(url) if field.partition("=")[0] not in keys)
+    return f"{address_of(url)}?{'&'.join(kept)}" if kept else address_of(url)
+
+
+def digest(*texts: str) -> bytes:
+    """A short stand-in, for remembering many URLs or texts."""
+    return blake2b("\n".join(texts).encode(errors="replace"), digest_size=8).digest()
 
 
 def without_session(url: str) -> str:

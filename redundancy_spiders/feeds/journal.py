@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, Self
@@ -15,15 +16,17 @@ from scrapy.extensions.feedexport import FeedExporter
 from scrapy.utils.job import job_dir
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
+from redundancy_spiders.crawling.job import JOURNAL
+from redundancy_spiders.crawling.persistence import writing_job
 from redundancy_spiders.feeds.identity import ItemKeys
-
-FILE_NAME = "items.jl"
+from redundancy_spiders.feeds.pipeline import StorePipeline
 
 
 class Journal:
-    """The last pipeline. It writes items to JOBDIR, and gives them to the next run's feeds.
+    """The last pipeline. It writes items to JOBDIR, for the next run's feeds and store.
 
-    Feeds start from nothing in each run, so this works for every format and storage.
+    Feeds start from nothing in each run, so this works for every format and storage. The store
+    gets the items again too, since it may have failed before it had written them.
     """
 
     def __init__(self, crawler: Crawler, path: Path) -> None:
@@ -38,7 +41,7 @@ class Journal:
     def from_crawler(cls, crawler: Crawler) -> Self:
         if not (folder := job_dir(crawler.settings)):
             raise NotConfigured
-        journal = cls(crawler, Path(folder, FILE_NAME))
+        journal = cls(crawler, Path(folder, JOURNAL))
         # Pipelines are built after extensions, so the feeds are open by the time this is called.
         crawler.signals.connect(journal.spider_opened, signals.spider_opened)
         crawler.signals.connect(journal.spider_closed, signals.spider_closed)
@@ -47,11 +50,14 @@ class Journal:
     def spider_opened(self, spider: Spider) -> None:
         self._file = self._path.open("a+b")
         feeds = self._crawler.get_extension(FeedExporter)
+        store = self._crawler.get_item_pipeline(StorePipeline)
         for key, item in _read_entries(self._file):
             self._restored.add(key)
             self._crawler.stats.inc_value("journal/restored")
             if feeds:
                 feeds.item_scraped(item, spider)
+            if store:
+                store.add(key, item)
 
     def process_item(self, item: Any) -> Any:
         assert self._file
@@ -59,15 +65,15 @@ class Journal:
         key = self._keys.key(values)
         if key in self._restored:
             raise DropItem("An earlier run of this job gave it", log_level="DEBUG")
-        self._file.write(self._encoder.encode([key, values]).encode() + b"\n")
-        self._file.flush()
+        with writing_job(self._crawler):
+            self._file.write(self._encoder.encode([key, values]).encode() + b"\n")
+            self._file.flush()
         return item
 
-    def spider_closed(self, reason: str) -> None:
+    def spider_closed(self) -> None:
         if self._file:
-            self._file.close()
-        if reason == "finished":
-            self._path.unlink(missing_ok=True)
+            with writing_job(self._crawler), self._file:
+                os.fsync(self._file.fileno())
 
 
 def _read_entries(file: BinaryIO) -> Iterator[tuple[str, dict[str, Any]]]:

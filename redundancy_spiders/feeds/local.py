@@ -10,7 +10,7 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage
 
-from redundancy_spiders.crawling.outcome import FAILURE, fail
+from redundancy_spiders.crawling.outcome import FAILURE, check_shrinking, fail
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.files import FeedFile
 
@@ -52,6 +52,7 @@ class LocalFeeds:
 
     def engine_stopped(self) -> None:
         self._check_that_nothing_was_lost()
+        self._check_the_sizes()
         reason = self._crawler.stats.get_value("finish_reason")
         succeeded = reason != "shutdown" and not self._crawler.stats.get_value(FAILURE)
         will_resume = self._crawler.settings["JOBDIR"] and reason != "finished"
@@ -78,6 +79,13 @@ class LocalFeeds:
             has_failed |= written < items and not is_filtered
         if has_failed:
             fail(self._crawler, "A feed could not be written whole. Check the log and the disk.")
+
+    def _check_the_sizes(self) -> None:
+        for slot in self._closed:
+            feed = slot.storage.feed if isinstance(slot.storage, LocalFeedStorage) else None
+            if feed and not feed.append and feed.path.is_file() and feed.partial.is_file():
+                sizes = feed.path.stat().st_size, feed.partial.stat().st_size
+                check_shrinking(self._crawler, str(feed.path), *sizes)
 
     def _commit(self, feed: FeedFile) -> None:
         try:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 from itemadapter import ItemAdapter
@@ -10,7 +9,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import CallLaterResult, call_later
 
-from redundancy_spiders.crawling.outcome import abort, fail
+from redundancy_spiders.crawling.job import UNSTORED
+from redundancy_spiders.crawling.outcome import abort, write_now
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.identity import ItemKeys
 from redundancy_spiders.wrappers.model import Wrapper
@@ -34,45 +34,50 @@ class StorePipeline:
         self._keys = ItemKeys()
         self._batch: dict[str, dict[str, Any]] = {}
         self._timer: CallLaterResult | None = None
-        self._has_failed = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         if not (location := crawler.settings["STORE"]):
             raise NotConfigured
-        return cls(crawler, str(location))
+        pipeline = cls(crawler, str(location))
+        crawler.signals.connect(pipeline.write, write_now)
+        return pipeline
 
     def process_item(self, item: Any) -> Any:
         values = ItemAdapter(item).asdict()
-        self._batch[self._keys.key(values)] = values
+        self.add(self._keys.key(values), values)
+        return item
+
+    def add(self, key: str, values: dict[str, Any]) -> None:
+        self._batch[key] = values
         if len(self._batch) >= _ITEMS_A_TRANSACTION:
-            self._write(on_failure=abort)
+            self.write()
         elif self._timer is None:
             self._timer = call_later(_SECONDS_AN_ITEM_WAITS, self._on_time)
-        return item
 
     def close_spider(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._write(on_failure=fail)
+        self.write()
         self._engine.dispose()
 
-    def _on_time(self) -> None:
-        self._timer = None
-        self._write(on_failure=abort)
-
-    def _write(self, on_failure: Callable[[Crawler, str], None]) -> None:
+    def write(self) -> None:
         batch, self._batch = self._batch, {}
-        if not batch or self._has_failed:
+        if not batch or self._crawler.stats.get_value(UNSTORED):
             return
         try:
             self._store = self._store or self._open_store()
             self._store.write(batch)
-        except UserError as error:
-            self._has_failed = True
-            on_failure(self._crawler, str(error))
+        except Exception as error:  # Whatever the cause, these items are not in the store.
+            self._crawler.stats.set_value(UNSTORED, True)
+            cause = f"The store cannot be written ({type(error).__name__}: {error})."
+            abort(self._crawler, str(error) if isinstance(error, UserError) else cause)
         else:
             self._crawler.stats.inc_value("store/items", len(batch))
+
+    def _on_time(self) -> None:
+        self._timer = None
+        self.write()
 
     def _open_store(self) -> Store:
         """Not before the first item: a spider may learn its wrapper as it goes."""

@@ -12,14 +12,15 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from redundancy_spiders.crawling import configuration, mishaps, sitemaps, urls
+from redundancy_spiders.crawling.actions import link_acts
 from redundancy_spiders.crawling.credentials import Credentials
+from redundancy_spiders.crawling.links import Link, links_of
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
-from redundancy_spiders.crawling.outcome import FAILURE
+from redundancy_spiders.crawling.outcome import FAILURE, abort, fail
 from redundancy_spiders.crawling.reading import read_page
 from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
 from redundancy_spiders.sources.passwords import without_password
 
@@ -65,7 +66,8 @@ class SourceSpider(Spider):
         self.deny = (deny,) if isinstance(deny, str) else tuple(deny)
         self.scope = Scope(self.start_urls, self.allow, self.deny)
         self.credentials = Credentials(starts, cookies, headers)
-        self._shunned: set[str] = set()
+        self._logouts: set[str] = set()
+        self._counted: set[bytes] = set()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -74,6 +76,9 @@ class SourceSpider(Spider):
             configuration.configure_live if spider.start_urls else configuration.configure_replay
         )
         configure(crawler.settings)
+        spider.credentials.keeps_cookies = crawler.settings.getbool("COOKIES_ENABLED")
+        if spider.credentials.has_cookies and not spider.credentials.keeps_cookies:
+            raise UserError("Cookies are given, but COOKIES_ENABLED is off. Leave out either.")
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
@@ -91,29 +96,27 @@ class SourceSpider(Spider):
         if self.archive is not None:
             yield from filter(self.scope.wants, self.archive.urls())
 
-    async def sitemap_urls(self) -> AsyncIterator[str]:
-        """The wanted pages in a live site's sitemaps."""
+    async def sitemap_urls(self) -> AsyncIterator[tuple[str, str]]:
+        """The wanted pages in a live site's sitemaps, each with the sitemap that lists it."""
         if isinstance(self.source, LiveSite):
-            async for url in sitemaps.sitemap_urls(self.crawler, self.start_urls[0]):
+            async for url, sitemap in sitemaps.sitemap_urls(self.crawler, self.start_urls[0]):
                 if self._is_followed(url := _plain(url)):
-                    yield url
+                    yield url, sitemap
 
-    def links(self, page: Page) -> dict[str, str]:
-        """The pages to go to from this one, each with its link's text.
-
-        They hold no session id, and none is a file or a way to log out.
-        """
-        found: dict[str, str] = {}
-        for element in page.root.iter("a", "area", "frame", "iframe"):
-            target = element.get("src" if element.tag in ("frame", "iframe") else "href")
-            if target is None or not (url := page.absolute(target)):
-                continue
-            url = _plain(url) if self.start_urls else url.partition("#")[0]
-            text = text_of(element) or element.get("title", "")
-            if self.credentials.secrets and urls.says_log_out(text):
-                self._shunned.add(url)
-            found[url] = found.get(url) or text
-        return {url: text for url, text in found.items() if self._is_followed(url)}
+    def links(self, page: Page, encoding: str = "utf-8") -> list[Link]:
+        """The pages to go to from this one. None holds a session id, is a file, or acts."""
+        found: dict[str, Link] = {}
+        harmless: set[str] = set()
+        for link in links_of(page, encoding):
+            url = _plain(link.url) if self.start_urls else link.url
+            if self.credentials.secrets and urls.says_log_out(link.text):
+                self._logouts.add(url)
+            # A "Buy" button may lead to the same page as the product's name does.
+            if url not in harmless and not link_acts(link.element, link.text, url, page.url):
+                harmless.add(url)
+            if url not in found or not found[url].text:
+                found[url] = link._replace(url=url)
+        return [link for url, link in found.items() if self._is_followed(url, url not in harmless)]
 
     def in_source(self, url: str) -> bool:
         return self.scope.is_on_site(url) or (self.archive is not None and url in self.archive)
@@ -143,24 +146,43 @@ class SourceSpider(Spider):
             return None
         return await self.read(response)
 
-    def download_failed(self, failure: Failure) -> None:
+    def download_failed(self, failure: Failure) -> Request | None:
         request: Request = failure.request  # type: ignore[attr-defined]
         url = request.meta.get("redirect_urls", [request.url])[0]
-        mishaps.count(self.crawler, url, mishaps.of_exception(failure.value or Exception()))
+        missed = mishaps.of_exception(failure.value or Exception())
+        if missed.mishap is Mishap.NO_ROBOTS and (again := self._stay_out(request, missed)):
+            return again
+        mishaps.count(self.crawler, url, missed, request.meta)
+        return None
 
     def obstacle(self) -> str | None:
         """One line on why little or nothing was got, if fetching is to blame."""
         stats = self.crawler.stats
         return stats.get_value(FAILURE) or mishaps.obstacle(stats)
 
-    def _is_followed(self, url: str) -> bool:
-        if url in self._shunned or not self.in_source(url) or not self.scope.wants(url):
+    def _stay_out(self, request: Request, missed: Missed) -> Request | None:
+        """Fail if the user named the host. A live site's request is put off for the next run."""
+        cause = f"The site may not be crawled: {missed.detail}. Check the address, or try later."
+        if not isinstance(self.source, LiveSite):
+            fail(self.crawler, cause)
+        elif urls.origin_of(request.url) == urls.origin_of(self.start_urls[0]):
+            abort(self.crawler, cause)
+            return request.replace(dont_filter=True, meta=request.meta | {"retry_times": 0})
+        return None
+
+    def _is_followed(self, url: str, link_acts: bool = False) -> bool:
+        if not self.in_source(url) or not self.scope.wants(url):
             return False
         if self.start_urls and urls.names_a_file(url):
-            self._shunned.add(url)
-            mishaps.count(self.crawler, url, Missed(Mishap.NOT_A_PAGE))
-            return False
-        return not urls.logs_out(url)
+            mishap = Mishap.NOT_A_PAGE
+        elif self.scope.acts(url, link_acts or url in self._logouts):
+            mishap = Mishap.ACTS
+        else:
+            return True
+        if urls.digest(url) not in self._counted:
+            self._counted.add(urls.digest(url))
+            mishaps.count(self.crawler, url, Missed(mishap))
+        return False
 
 
 def _plain(url: str) -> str:

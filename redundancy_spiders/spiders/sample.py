@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.http import Response
 
-from redundancy_spiders.crawling.reading import html_of
+from redundancy_spiders.crawling.reading import encoding_of, html_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import LiveSite
@@ -40,7 +40,7 @@ class SampleSpider(SourceSpider):
         self._cache = cache
         self._seed_urls = seed_urls
         self._on_round = on_round
-        self._html: dict[str, str] = {}
+        self._texts: dict[str, tuple[str, str]] = {}
 
     async def start(self) -> AsyncIterator[Any]:
         self.error = KeyboardInterrupt()  # Unless the sample gets to its end.
@@ -53,7 +53,7 @@ class SampleSpider(SourceSpider):
 
     async def read(self, response: Response) -> Page | None:
         if page := await super().read(response):
-            self._html[page.url] = html_of(response)
+            self._texts[page.url] = html_of(response), encoding_of(response)
         return page
 
     async def _sample(self) -> None:
@@ -66,10 +66,11 @@ class SampleSpider(SourceSpider):
             if not self.crawler.crawling:
                 return
             for url in urls:  # In the order asked, so that timing cannot change the sample.
-                page = self._sampler.offer(url, self._cache[url])
-                if page and isinstance(self.source, LiveSite):
-                    for link, text in self.links(page).items():
-                        self._sampler.hear_of(link, text)
+                fetched = self._cache[url]
+                page = self._sampler.offer(url, fetched)
+                if page and fetched and isinstance(self.source, LiveSite):
+                    for link in self.links(page, fetched.encoding):
+                        self._sampler.hear_of(link.url, link.text)
             self._on_round()
         self.error = None
 
@@ -90,7 +91,7 @@ class SampleSpider(SourceSpider):
 
     async def _read_sitemaps(self) -> list[str]:
         urls: list[str] = []
-        async for url in self.sitemap_urls():
+        async for url, _ in self.sitemap_urls():
             urls.append(url)
             if len(urls) == _MOST_SITEMAP_URLS:
                 break
@@ -98,6 +99,7 @@ class SampleSpider(SourceSpider):
 
     async def _store(self, url: str) -> None:
         if page := await self.fetch(url):
-            self._cache.put(url, page.url, self._html[page.url], self.credentials.secrets)
+            html, encoding = self._texts[page.url]
+            self._cache.put(url, page.url, html, self.credentials.secrets, encoding)
         else:
             self._cache.put_nothing(url)

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from redundancy_spiders.crawling import configuration, mishaps
-from redundancy_spiders.crawling.frontier import Frontier
+from redundancy_spiders.crawling import configuration, mishaps, urls
+from redundancy_spiders.crawling.exploring import Explorer
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.reading import encoding_of
+from redundancy_spiders.crawling.repeats import Repeats, record_key
 from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.items import records_of
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.base import SourceSpider
+from redundancy_spiders.wrappers.engine import is_empty
 from redundancy_spiders.wrappers.files import load_wrapper
-
-_FRUITFUL_PRIORITY = 10  # Above what redirects add and retries take away.
 
 
 class SiteSpider(SourceSpider):
@@ -33,13 +38,14 @@ class SiteSpider(SourceSpider):
         if not wrapper:
             raise UserError("No wrapper is given. Add -a wrapper=FILE; `scrapy train` makes one.")
         self.wrapper = load_wrapper(wrapper)
+        self.wrapper_text = Path(wrapper).expanduser().read_bytes()
         origin = self.wrapper.source
         remembered = {"source": origin.location, "allow": origin.allow, "deny": origin.deny}
         given: dict[str, Any] = remembered | arguments
         super().__init__(**given)
         if "allow" not in arguments and self._reads_other_files(origin.location):
             self.allow = ()  # It was written for the site's URLs, or for another folder's.
-            self.scope = Scope(self.start_urls, self.allow, self.deny)
+        self.scope = Scope(self.start_urls, self.allow, self.deny, origin.url_shapes)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -48,35 +54,48 @@ class SiteSpider(SourceSpider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         if crawler.settings["REDIS_URL"]:
             configuration.configure_sharing(crawler.settings)
-        if isinstance(spider.source, LiveSite):
-            crawler.signals.connect(spider._item_scraped, signals.item_scraped)
         crawler.signals.connect(spider._page_lost, mishaps.page_lost)
+        if isinstance(spider.source, LiveSite):
+            crawler.signals.connect(spider._page_redirected, mishaps.page_redirected)
+            crawler.signals.connect(spider._count_losses, signals.spider_closed)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
         async for request in super().start():
             yield request
-        async for url in self.sitemap_urls():
-            yield self._follow(url, trail=[])
+        async for url, sitemap in self.sitemap_urls():
+            url, options = self._explorer.from_sitemap(url, sitemap)
+            yield self.request(url, **options)
         if self.archive is not None and (others := self.archive.count_others()):
             self.crawler.stats.set_value("pages/stored_others", others)
 
     async def parse(self, response: Response) -> AsyncIterator[Request]:
-        if not isinstance(self.source, LiveSite) or not (page := await self.read(response)):
+        if response.url.startswith("file:") or not (page := await self.read(response)):
+            return  # The user chose the files, so each of them counts.
+        found = (record.values for record in records_of(response, self.wrapper, page))
+        records = [record_key(values) for values in found if not is_empty(self.wrapper, values)]
+        if not records and (missing := response.meta.get("missing_part")):
+            mishaps.count(self.crawler, page.url, Missed(Mishap.NOT_DRAWN, missing), response.meta)
+        is_live = isinstance(self.source, LiveSite)
+        if not records and not is_live:
             return
-        if self._frontier.is_repeat(page):
+        content = urls.digest(repr(sorted(records)) if records else text_of(page.root))
+        if self._is_repeat(page, content, bool(records)):
             response.meta["dont_extract"] = True
             self.crawler.stats.inc_value("pages/repeated")
-            return
-        links = list(self.links(page))
-        trail = self._frontier.visit(page.url, links, response.meta.get("trail", []))
-        for url in links:
-            yield self._follow(url, trail)
+            if urls.TOKEN.search(page.url):
+                return  # Its links are the same too, but for a new token.
+        if is_live:
+            self._explorer.idle.visit(page.url, content)
+            links = self.links(page, encoding_of(response))
+            are_new = self._repeats.are_new(records)
+            steps = self._explorer.from_page(page.url, response.meta, links, bool(records), are_new)
+            for url, options in steps:
+                yield self.request(url, **options)
 
     def admit(self, request: Request) -> None:
         super().admit(request)
-        if "trail" in request.meta and self._frontier.is_endless(request.url):
-            raise Missed(Mishap.ENDLESS)
+        self._explorer.admit(request.url, request.meta)
 
     def _reads_other_files(self, trained_on: str | None) -> bool:
         if self.archive is None or not self.allow or self.location == trained_on:
@@ -84,16 +103,35 @@ class SiteSpider(SourceSpider):
         return next(self.archive.urls(), "").startswith("file:")
 
     @cached_property
-    def _frontier(self) -> Frontier:
-        return kept(self, "frontier", Frontier(self.wrapper.source.url_shapes))
+    def _explorer(self) -> Explorer:
+        return Explorer(self, self.wrapper.source.url_shapes, bool(self.wrapper.records))
 
-    def _follow(self, url: str, trail: list[bytes]) -> Request:
-        priority = _FRUITFUL_PRIORITY if self._frontier.is_fruitful(url) else 0
-        return self.request(url, priority=priority, meta={"trail": trail})
+    @cached_property
+    def _repeats(self) -> Repeats:
+        return kept(self, "repeats", Repeats())
 
-    def _item_scraped(self, response: Response) -> None:
-        self._frontier.gave_item(response.url, response.meta.get("trail", []))
+    def _is_repeat(self, page: Page, content: bytes, has_records: bool) -> bool:
+        if not has_records and not urls.TOKEN.search(page.url):
+            return False
+        shared_claim = getattr(self.crawler.engine.scheduler, "claim", None)
+        return self._repeats.is_repeat(page, content, shared_claim)
 
-    def _page_lost(self, url: str) -> None:
-        if not isinstance(self.source, LiveSite) or self._frontier.is_fruitful(url):
+    def _page_lost(self, url: str, missed: Missed, meta: Mapping[str, Any]) -> None:
+        if not isinstance(self.source, LiveSite):
             self.crawler.stats.inc_value("pages/lost")
+        else:
+            self._explorer.losses.lose(url, f"{url} was {missed}", meta)
+
+    def _page_redirected(self, url: str, target: str, meta: Mapping[str, Any]) -> None:
+        self._explorer.losses.redirect(url, target, meta)
+
+    def _count_losses(self) -> None:
+        """For the verdict. Only now is it known which shapes of URL give records."""
+        stats, losses = self.crawler.stats, self._explorer.losses
+        fruitful = self._explorer.frontier.fruitful_shapes
+        diverted = losses.diverted_records(fruitful)
+        for target, _ in diverted.most_common(1):
+            stats.set_value(Mishap.DIVERTED.stat, diverted.total())
+            stats.set_value(f"{Mishap.DIVERTED.stat}/first", f"those sent to {target}")
+        stats.set_value("losses/records", losses.lost_records(fruitful) + diverted.total())
+        stats.set_value("losses/list", next(losses.lost_lists(fruitful), None))

@@ -46,12 +46,14 @@ class SampleCache:
     def __getitem__(self, url: str) -> Fetched | None:
         return self._pages[url]
 
-    def put(self, url: str, final_url: str, html: str, secrets: Iterable[str]) -> None:
+    def put(
+        self, url: str, final_url: str, html: str, secrets: Iterable[str], encoding: str = "utf-8"
+    ) -> None:
         """Keep a page. Pages do repeat a session's token, so the secrets are taken out of it."""
         for secret in sorted(secrets, key=len, reverse=True):
             if len(secret) >= _SHORTEST_SECRET:
                 html, final_url = html.replace(secret, ""), final_url.replace(secret, "")
-        self._pages[url] = Fetched(final_url, html)
+        self._pages[url] = Fetched(final_url, html, encoding)
 
     def put_nothing(self, url: str) -> None:
         self._pages[url] = None

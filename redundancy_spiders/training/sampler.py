@@ -25,6 +25,8 @@ class Fetched(NamedTuple):
     url: str
     """Where the page is, after any redirect."""
     html: str
+    encoding: str = "utf-8"
+    """What it was sent in, which the queries of its links are written in too."""
 
 
 class Quotas(NamedTuple):

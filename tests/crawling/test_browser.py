@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 
 import pytest
 
@@ -73,3 +74,50 @@ def test_scripts_reach_only_allowed_hosts_and_take_no_credential_there(tmp_path,
     assert other.visits == []
     assert {visit.headers["X-Key"] for visit in server.visits} == {"secret"}
     assert {visit.headers["X-Key"] for visit in cdn.visits} == {None}
+
+
+APP = """const sheet = Object.assign(document.createElement("link"), {rel: "stylesheet"});
+sheet.href = "/missing.css";
+sheet.onload = async () => {
+    document.cookie = "mine=2";
+    await fetch("/private").catch(() => {});
+    for (const part of "abc") await fetch("/part/" + part);
+    const answer = await fetch("/data", {headers: {"X-Seen": document.cookie}});
+    root.innerHTML = `<div id=film><h1>Film ${answer.headers.get("X-Number")}</h1></div>`;
+};
+document.head.append(sheet);"""
+
+
+# On Windows, scrapy-playwright always runs the browser's event loop in a thread of its own.
+@pytest.mark.parametrize("as_on_windows", [0, 1])
+def test_an_app_gets_what_it_needs_under_the_crawls_rules(tmp_path, serve, as_on_windows):
+    shell = page('<div id="root"></div><script src="/app.js"></script>')
+    pages = {
+        "/robots.txt": "User-agent: *\nDisallow: /private\nCrawl-delay: 0.2",
+        "/": Reply(shell, headers={"Set-Cookie": "token=1"}),
+        "/app.js": Reply(APP, headers={"Set-Cookie": "hidden=3; HttpOnly"}),
+        "/data": Reply(headers={"X-Number": "7"}),
+    }
+    times = []
+
+    def site(visit):
+        times.append(time.monotonic())
+        return pages.get(visit.path)
+
+    server = serve(site)
+    crawl(tmp_path, server.url, *BROWSER, "-s", f"_PLAYWRIGHT_THREADED_LOOP={as_on_windows}")
+
+    assert numbers_in(tmp_path / "items.jsonl") == [7]
+    assert "/private" not in server.paths
+    assert all(at - times[0] >= 0.2 * number for number, at in enumerate(times))
+    asked = server.visits[server.paths.index("/data")].headers
+    assert sorted(asked["X-Seen"].split("; ")) == ["mine=2", "token=1"]
+    assert sorted(asked["Cookie"].split("; ")) == ["hidden=3", "mine=2", "token=1"]
+
+
+def test_a_page_whose_data_fails_is_a_lost_page(tmp_path, serve):
+    films = {f"/film/{n}": f"<div id=film><h1>Film {n}</h1></div>" for n in range(3)}
+    down = dict.fromkeys(["/api/film/1", "/api/film/2"], Reply(status=500))
+    server = serve(drawn_site(films) | down | {"/": page(links=films)})
+    error = error_of(crawl(tmp_path, server.url + "/", *BROWSER, "-s", "RETRY_TIMES=0"))
+    assert "67% of the wanted pages were lost" in error

@@ -2,8 +2,10 @@
 
 import csv
 import json
+import shutil
 import signal
 import threading
+from pathlib import Path
 
 import openpyxl
 
@@ -76,3 +78,18 @@ def test_a_replay_resumes_and_a_finished_job_starts_afresh(tmp_path):
     afresh = crawl(tmp_path, pages, *JOB)
     assert afresh.stderr.startswith("299 pages, 299 items")
     assert (tmp_path / "job" / "notes.txt").exists()
+
+
+def test_a_job_that_the_first_release_paused_resumes(tmp_path, serve):
+    """Its queue holds whole URLs, so the server stands in for their host as a proxy."""
+    shutil.copytree(Path(__file__).with_name("job-0.1"), tmp_path / "job")
+    done = len((tmp_path / "job" / "items.jl").read_text().splitlines())
+    proxy = serve(film_site(20))
+    through = {"http_proxy": proxy.url}
+
+    assert "another source" in error_of(crawl(tmp_path, proxy.url, *JOB))
+    resumed = crawl(tmp_path, "http://films.test/", *JOB, env=through)
+
+    assert resumed.returncode == 0, resumed.stderr
+    assert numbers_in(tmp_path / "items.jsonl") == list(range(20))
+    assert sum(path.startswith("/film/") for path in proxy.paths) == 20 - done

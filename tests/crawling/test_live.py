@@ -105,6 +105,7 @@ def test_each_kind_of_fault_is_counted(live):
         "redirected off the site": 2,
         "forbidden by robots.txt": 1,
         "left in an endless series": 1,
+        "a link that acts": 1,
         "too large": 1,
         "nested too deeply": 1,
         "answered with a server error": 1,
@@ -118,7 +119,7 @@ def test_a_summary_stands_in_for_the_log(live):
     lines = live.result.stderr.splitlines()
     assert "  title  100%" in lines
     assert lines[-1] == "Wrote items.jsonl"
-    assert len(lines) < 20
+    assert len(lines) <= 20
 
 
 def test_no_link_redirect_or_sitemap_leads_off_the_site(live):

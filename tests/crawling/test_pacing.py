@@ -18,7 +18,9 @@ REQUEST = Request("https://example.com/", meta={"download_slot": "site", "retry_
 
 def slot_after(status, headers=None, robots=b""):
     slot = Slot(concurrency=2, delay=0, jitter=0.5)
-    engine = SimpleNamespace(downloader=SimpleNamespace(slots={"site": slot}))
+    engine = SimpleNamespace(
+        downloader=SimpleNamespace(slots={"site": slot}, get_slot_key=lambda _: "site")
+    )
     stats = SimpleNamespace(inc_value=lambda _: None)
     pacing = Pacing(SimpleNamespace(engine=engine, settings=Settings(), stats=stats))
     pacing.robots_parsed(ProtegoRobotParser(robots, None), REQUEST)

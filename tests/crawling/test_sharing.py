@@ -5,6 +5,7 @@ import socket
 import sqlite3
 import subprocess
 import threading
+import time
 from collections import Counter
 from contextlib import ExitStack, closing
 
@@ -104,3 +105,40 @@ def test_losing_redis_is_one_line(two_workers, redis_url):
     go.set()
     for worker in workers:
         assert "Check REDIS_URL" in error_of(finish(worker))
+
+
+def test_a_worker_killed_while_it_waits_for_work_has_stored_its_items(tmp_path, serve, redis_url):
+    pages, is_held, go = film_site(FILMS), threading.Event(), threading.Event()
+
+    def site(visit):
+        if visit.path.startswith("/film/") and not is_held.is_set():
+            is_held.set()
+            go.wait()
+        return pages.get(visit.path)
+
+    server, client = serve(site), redis.Redis.from_url(redis_url)
+    shared = ["crawl", "site", "-a", f"source={server.url}/", "-s", "CONCURRENT_REQUESTS=1"]
+    shared += ["-a", f"wrapper={write_wrapper(tmp_path / 'wrapper.json')}"]
+    shared += ["-s", f"REDIS_URL={redis_url}", "-s", "STORE=items.db"]
+    with ExitStack() as cleanup:
+        cleanup.callback(go.set)
+        cleanup.callback((held := start_scrapy(*shared, cwd=tmp_path)).kill)
+        assert is_held.wait(50)
+        cleanup.callback((idle := start_scrapy(*shared, cwd=tmp_path)).kill)
+        (busy,) = client.keys("*:busy")
+        while idle.poll() is None and (len(set(server.paths)) < FILMS or client.scard(busy) > 1):
+            time.sleep(0.01)
+        idle.kill()
+        finish(idle)
+        go.set()
+        assert finish(held).returncode == 0
+    assert stored_titles(tmp_path) == EACH_ONCE
+
+
+def test_a_worker_whose_store_fails_gives_its_pages_back(tmp_path, serve, redis_url):
+    arguments = tmp_path, serve(film_site(FILMS)).url + "/", "-s", f"REDIS_URL={redis_url}"
+    with closing(sqlite3.connect(tmp_path / "taken.db")) as database:
+        database.execute("CREATE TABLE movies (mine)")
+    assert "no crawl made" in error_of(crawl(*arguments, "-s", "STORE=taken.db"))
+    assert crawl(*arguments, "-s", "STORE=items.db").returncode == 0
+    assert stored_titles(tmp_path) == EACH_ONCE

@@ -1,7 +1,6 @@
 import pytest
 
 from redundancy_spiders.crawling import urls
-from redundancy_spiders.crawling.frontier import BARREN_PAGES, Frontier
 from redundancy_spiders.crawling.scope import Scope
 
 SITE = "https://example.com"
@@ -60,31 +59,3 @@ def test_session_ids_go_and_keys_of_records_stay(given, plain):
 )
 def test_ways_to_log_out(path, logs_out):
     assert urls.logs_out(SITE + path) is logs_out
-
-
-def walk(frontier, url_of, links_of):
-    for number in range(2 * BARREN_PAGES):
-        frontier.visit(url_of(number), links_of(number), [])
-    return frontier.is_endless(url_of(2 * BARREN_PAGES))
-
-
-def test_a_long_list_is_not_taken_for_a_calendar():
-    def listing(number):
-        return f"{SITE}/films?page={number}"
-
-    assert not walk(Frontier(["/film/*"]), listing, lambda n: [f"{SITE}/film/{n}"])
-    assert walk(Frontier(["/film/*"]), listing, lambda n: [f"{SITE}/film/1"])
-
-
-def test_a_hub_shares_the_credit_for_items_further_down():
-    frontier = Frontier([])
-    for number in range(2 * BARREN_PAGES):
-        trail = frontier.visit(f"{SITE}/studio/{number}", [], [])
-        trail = frontier.visit(f"{SITE}/studio/{number}/films", [], trail)
-        frontier.gave_item(f"{SITE}/film/{number}", trail)
-    assert not frontier.is_endless(f"{SITE}/studio/0")
-
-
-def test_a_relative_link_that_never_fails_is_endless():
-    assert Frontier([]).is_endless(SITE + "/more/news" * 4)
-    assert not Frontier([]).is_endless(SITE + "/1/1/1/1/news/news")

@@ -1,0 +1,31 @@
+"""Telling the link to a list's further page from other links."""
+
+from __future__ import annotations
+
+import re
+
+from redundancy_spiders.crawling import urls
+from redundancy_spiders.forms.words import NEXT, PAGING
+from redundancy_spiders.pages.text import Element
+
+_NUMBERED_PATH = re.compile(r"([^\W\d_]{2,})[/_-]?\d{1,6}(?:/|\.\w+)?$")
+_ARROWS = frozenset([*">›»→❯▶►", ">>"])
+_LONGEST_LABEL = 30
+
+
+def is_page_number(field: str) -> bool:
+    """Whether a field of a query, such as `page=2`, says where in a list a page starts."""
+    key, _, value = field.partition("=")
+    return value.isdigit() and PAGING.spell(key) and key.lower() not in ("pagesize", "page_size")
+
+
+def turns_the_page(link: Element, text: str, url: str, page_url: str) -> bool:
+    if "next" in link.get("rel", "").lower().split() or text in _ARROWS:
+        return True
+    if "?" in url and any(map(is_page_number, urls.fields_of(url) - urls.fields_of(page_url))):
+        return True
+    address = urls.address_of(url)
+    numbered = _NUMBERED_PATH.search(address[-_LONGEST_LABEL:])
+    if numbered and PAGING.spell(numbered[1]) and address != urls.address_of(page_url):
+        return True
+    return len(text) <= _LONGEST_LABEL and NEXT.spell(text)

@@ -1,0 +1,103 @@
+"""The scripts, styles and data that a page asks for while a browser draws it."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections import defaultdict
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from redundancy_spiders.crawling import mishaps
+from redundancy_spiders.crawling.fetching import download_anywhere, spider_of
+from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.urls import site_of
+
+logger = logging.getLogger(__name__)
+
+_PARTS_OF_A_PAGE = 200
+_FILES_KEPT = 500
+_FILES = ("script", "stylesheet")
+
+
+class SharedParts:
+    """What all the pages of a crawl have in common: the hosts, and the files fetched so far."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        hosts = crawler.settings.getlist("PLAYWRIGHT_ALLOWED_HOSTS")
+        self._other_sites = {site_of(f"https://{host.strip()}") for host in hosts} - {None}
+        self._crawler = crawler
+        self._files: dict[str, Response] = {}
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def download(self, request: Request) -> Response:
+        return await download_anywhere(self._crawler, request, self._may_request)
+
+    async def download_once(self, request: Request) -> Response:
+        async with self._turns[request.url]:
+            response = self._files.get(request.url) or await self.download(request)
+            if response.status == 200 and len(self._files) < _FILES_KEPT:
+                self._files[request.url] = response
+        self._turns.pop(request.url, None)
+        return response
+
+    def _may_request(self, url: str) -> bool:
+        return spider_of(self._crawler).scope.is_on_site(url) or site_of(url) in self._other_sites
+
+
+class PageParts:
+    """One page's requests. They obey robots.txt and wait their turn, as pages do."""
+
+    def __init__(self, crawler: Crawler, shared: SharedParts) -> None:
+        self.missing: str | None = None
+        """A script or data that the site failed to give. It may be why the page has no record."""
+        self._crawler = crawler
+        self._shared = shared
+        self._asked = 0
+        self._seen: set[tuple[str, bytes]] = set()
+        self._awaited: list[str] = []
+
+    async def get(self, request: Request, kind: str) -> Response | None:
+        self._asked += 1
+        if self._asked > _PARTS_OF_A_PAGE:
+            self.missing = f"it makes more than {_PARTS_OF_A_PAGE} requests"
+            return None
+        is_polling = (request.url, request.body) in self._seen
+        self._seen.add((request.url, request.body))
+        self._awaited.append(awaited := "" if is_polling else request.url)
+        request.meta["dont_retry"] = request.method != "GET"
+        download = self._shared.download_once if kind in _FILES else self._shared.download
+        try:
+            response = await download(request)
+        except Missed as missed:
+            if kind != "stylesheet":
+                self._note(request.url, missed)
+            return None
+        finally:
+            self._awaited.remove(awaited)
+        if response.status < 400:
+            return response
+        if kind == "stylesheet":
+            return None
+        self._note(request.url, mishaps.of_status(response.status))
+        return response
+
+    async def are_held_up(self) -> bool:
+        """Whether the page waits for something new, while requests queue for their turn."""
+        slots = self._crawler.engine.downloader.slots.values()
+        queued = {request.url for slot in slots for request, _ in slot.queue}
+        return not queued.isdisjoint(self._awaited)
+
+    def _note(self, url: str, missed: Missed) -> None:
+        logger.info("The browser did not get %s: %s", url, missed)
+        stats = self._crawler.stats
+        if missed.mishap is Mishap.OFF_SITE:
+            refused = stats.get_value("playwright/refused_hosts", [])
+            if (site := site_of(url)) and site not in refused:
+                stats.set_value("playwright/refused_hosts", [*refused, site])
+        elif missed.mishap is Mishap.ROBOTS:
+            mishaps.count(self._crawler, url, missed)
+        elif missed.mishap.loses_a_page and missed.mishap is not Mishap.BLOCKED:
+            self.missing = f"{url} was {missed}"  # A visitor without a login is often refused.
