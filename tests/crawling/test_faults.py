@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.crawling.films import command, crawl, film, film_site, numbers_in, page
+from tests.crawling.films import command, crawl, film, film_site, numbers_in, page, write_films
 from tests.support.runner import error_of, finish, start_scrapy
 
 FILMS = 60
@@ -90,3 +90,14 @@ def test_whatever_stops_a_job_it_ends_with_each_item_once(tmp_path, serve, seed)
     assert result.returncode == 0, result.stderr
     assert numbers_in(tmp_path / "items.jsonl") == list(range(FILMS))
     assert query(tmp_path, "SELECT count(*), count(DISTINCT title) FROM movies") == [(FILMS, FILMS)]
+
+
+def test_a_store_that_still_fails_stops_the_resumed_job_and_costs_it_nothing(tmp_path):
+    pages = write_films(tmp_path / "pages", range(300))
+    query(tmp_path, "CREATE TABLE movies (mine)")
+    for _ in range(2):
+        assert "no crawl made" in error_of(crawl(tmp_path, pages, *JOB))
+    query(tmp_path, "DROP TABLE movies")
+    assert "Resumed with" in crawl(tmp_path, pages, *JOB).stderr
+    assert query(tmp_path, "SELECT count(*) FROM movies") == [(300,)]
+    assert numbers_in(tmp_path / "items.jsonl") == list(range(300))

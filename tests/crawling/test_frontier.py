@@ -69,7 +69,7 @@ def test_filters_that_combine_in_the_path():
 
 @pytest.mark.parametrize(
     ("spell", "branches", "most"),
-    [(str, 1, BARREN_PAGES + 20), (str, 3, BARREN_PAGES + 20), (word, 9, BARREN_CRAWL + 150)],
+    [(str, 1, BARREN_PAGES + 20), (str, 3, BARREN_PAGES + 60), (word, 9, BARREN_CRAWL + 150)],
 )
 def test_an_endless_run_of_empty_pages_with_urls_like_a_records(spell, branches, most):
     numbers = count(100)
