@@ -3,31 +3,34 @@
 import datetime
 import re
 from collections.abc import Iterator
-from functools import cache
 
+from redundancy_spiders.values.months import month_number
 from redundancy_spiders.values.reading import Notation, Reading
-from redundancy_spiders.values.spelling import without_accents
 
-# Where two languages give one spelling to different months, the earlier language wins.
-LANGUAGES = "en es pt fr de it nl pl ru tr sv da nb fi cs sk sl hu ro el uk ca id".split()
-
+# With the vowel signs of Indian scripts and of Thai, which are no letters to `\w`.
+LETTER = r"(?:[^\W\d_]|[\u0900-\u0e4e])"
 _YEAR = r"(?P<year>1[0-9]{3}|2[01][0-9]{2})"
 _DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th|er|º|\.)?"
-_MONTH = r"(?P<name>[^\W\d_]{3,12})\.?"
-_OF = r"(?: de| del| of)?,? "
+_MONTH = rf"(?P<name>{LETTER}{{2,16}})\.?"
+_OF = r"(?: de| del| of)?[,،]? "
 _YEARS = re.compile(rf"(?<![0-9$€£])(?<![0-9][.,](?![0-9]{{4}}\b)){_YEAR}(?![0-9]|[.,][0-9])")
 _NUMERIC = re.compile(
     r"(?<![\d./-])(?P<first>[0-9]{1,2})(?P<mark>[./-]) ?(?P<second>[0-9]{1,2})(?P=mark) ?"
     r"(?P<year>[0-9]{4}|(?<=/)[0-9]{2})(?![\d/-]|\.\d)"
 )
+# Versions and codes look like this too, so it is read only in a text known to be a date.
+SHORT_NUMERIC = re.compile(
+    r"(?<![\w./-])(?P<first>\d\d?)(?P<mark>[.-]) ?(?P<second>\d\d)(?P=mark)\d\d(?![\w./-])"
+)
 _FORMS = [
     re.compile(rf"(?<!\d){form}(?!\d)")
     for form in (
-        rf"{_YEAR}(?:[./-]|年 ?|년 ?)(?P<month>[0-9]{{1,2}})"
-        r"(?:[./-]|月 ?|월 ?)(?P<day>[0-9]{1,2})[日일]?",
+        rf"{_YEAR}(?:[./-]| ?[年년] ?|\. (?=\d\d?\. \d))(?P<month>[0-9]{{1,2}})"
+        r"(?:[./-]| ?[月월] ?|(?<!\.\d)(?<!\.\d\d)\. )(?P<day>[0-9]{1,2})[日일]?",
         rf"{_DAY}(?:{_OF}|-){_MONTH}(?:{_OF}|-){_YEAR}",
-        rf"{_MONTH} {_DAY},? {_YEAR}",
-        rf"{_MONTH}{_OF}{_YEAR}",
+        rf"(?<!{LETTER}){_MONTH} {_DAY}[,،]? {_YEAR}",
+        rf"{_YEAR}\. {_MONTH} {_DAY}",
+        rf"(?<!{LETTER}){_MONTH}{_OF}{_YEAR}",
         rf"{_YEAR}[-年](?P<month>[0-9]{{2}}|[0-9](?=月))月?(?![./-]\d)",
         rf"(?<![./-])(?P<month>[0-9]{{1,2}})/{_YEAR}",
     )
@@ -46,7 +49,7 @@ def find_dates(text: str, notation: Notation) -> Iterator[Reading]:
     for form in _FORMS if _YEARS.search(text) or found or text[:4].isdigit() else ():
         for match in form.finditer(text):
             overlaps = any(d.start < match.end() and match.start() < d.end for d in found)
-            if not overlaps and (date := _worded(match)):
+            if not overlaps and (date := _worded(match, notation)):
                 found.append(date)
     return iter(sorted(found, key=lambda date: date.start))
 
@@ -57,9 +60,9 @@ def find_years_as_dates(text: str, notation: Notation) -> Iterator[Reading]:
 
 def day_orders(text: str) -> Iterator[bool]:
     """For each numeric date that can be read only one way, whether the day comes first."""
-    for match in _NUMERIC.finditer(text):
+    for match in (*_NUMERIC.finditer(text), *SHORT_NUMERIC.finditer(text)):
         first, second = int(match["first"]), int(match["second"])
-        if (first > 12) != (second > 12):
+        if (first > 12) != (second > 12) and max(first, second) <= 31:
             yield first > 12
 
 
@@ -69,38 +72,25 @@ def _numeric(match: re.Match[str], notation: Notation) -> Reading | None:
         year += 1900 if year >= 69 else 2000  # The POSIX rule.
     usual = match["mark"] != "/" if notation.day_first is None else notation.day_first
     day_first = first > 12 or (usual and second <= 12)
-    return _date(match, year, *((second, first) if day_first else (first, second)))
+    return date_reading(
+        match[0], match.start(), year, *((second, first) if day_first else (first, second))
+    )
 
 
-def _worded(match: re.Match[str]) -> Reading | None:
+def _worded(match: re.Match[str], notation: Notation) -> Reading | None:
     parts = match.groupdict()
-    month = _months().get(without_accents(parts["name"].casefold())) if "name" in parts else None
-    if month is None and "month" not in parts:
+    month = month_number(parts["name"], notation.language) if "name" in parts else None
+    if not month and "month" not in parts:
         return None
     day = int(parts["day"]) if "day" in parts else None
-    return _date(match, int(parts["year"]), month or int(parts["month"]), day)
+    year, month = int(parts["year"]), month or int(parts["month"])
+    return date_reading(match[0], match.start(), year, month, day)
 
 
-def _date(match: re.Match[str], year: int, month: int, day: int | None) -> Reading | None:
+def date_reading(text: str, start: int, year: int, month: int, day: int | None) -> Reading | None:
     try:
         date = datetime.date(year, month, 1 if day is None else day)
     except ValueError:
         return None
     iso = date.isoformat()[: 7 if day is None else 10]
-    return Reading(match[0], match.start(), iso, magnitude=year + (month - 1) / 12)
-
-
-@cache
-def _months() -> dict[str, int]:
-    from babel.dates import get_month_names  # Slow to load, and most crawls read no date.
-
-    months = {"sept": 9}
-    for language in LANGUAGES:
-        for names in (
-            get_month_names("wide", "format", language),
-            get_month_names("wide", "stand-alone", language),
-            get_month_names("abbreviated", "format", language),
-        ):
-            for number, name in names.items():
-                months.setdefault(without_accents(name.casefold()).rstrip("."), number)
-    return months
+    return Reading(text, start, iso, magnitude=year + (month - 1) / 12)

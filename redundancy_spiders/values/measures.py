@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from redundancy_spiders.values.numbers import NUMBER, SCALE, tidy, to_number
+from redundancy_spiders.values.numbers import NUMBER, SCALE, VULGAR_FRACTION, tidy, with_fraction
 from redundancy_spiders.values.reading import Notation, Reading
 
 _THOUSANDS = "mil(?= )|tys|tis|тыс|тис|bin|t(?=km)"  # As in `45 mil km` and `120 Tkm`.
+# Only the fractions that measures are given in: `4/5 m` is more likely a choice of two.
+_FRACTION = rf"{VULGAR_FRACTION}|(?<![\d/.,])(?:1/2|[12]/3|[13]/4|[1357]/8|1?[13579]/16)"
+_JOINING_WORDS = frozenset({"", *"and & et und y e en i и".split()})
 
 
 class Measure:
@@ -24,7 +27,8 @@ class Measure:
         self._followers = {pair for run in compounds.split(",") for pair in pairwise(run.split())}
         spellings = "|".join(map(re.escape, sorted(self._units, key=len, reverse=True)))
         self._pattern = re.compile(
-            rf"(?P<number>{NUMBER}){SCALE}(?P<thousands> ?(?:{_THOUSANDS})\.?)?"
+            rf"(?=\d|{VULGAR_FRACTION})(?P<number>{NUMBER})?(?:[ -]?(?P<fraction>{_FRACTION}))?"
+            rf"{SCALE}(?P<thousands> ?(?:{_THOUSANDS})\.?)?"
             rf"[ -]?(?P<unit>{spellings})(?![a-zà-žа-я²/])\.?",
             re.IGNORECASE,
         )
@@ -35,13 +39,13 @@ class Measure:
             if (unit := self._units.get(match["unit"].lower())) is None:
                 continue
             size = self._sizes[unit]
-            magnitude = size * to_number(match["number"], notation, match["scale"])
+            magnitude = size * with_fraction(match, notation)
             magnitude *= 1000 if match["thousands"] else 1
             start = match.start()
             if (
                 last
                 and (last.unit, unit) in self._followers
-                and not text[last.end : start].strip(" ,")
+                and text[last.end : start].strip(" ,") in _JOINING_WORDS
             ):
                 start, magnitude = last.start, magnitude + (last.magnitude or 0)
             elif last:
@@ -81,21 +85,25 @@ MASS = Measure(
 )
 _TIME = Measure(
     {
+        "d": (1440, "day days día días dia dias jour jours tage giorni dagen dni дня дней"),
         "h": (
             60,
             "h hr hrs hour hours hora horas heure heures "
-            "std stunde stunden ora ore uur godz ч 時間 小时 시간",
+            "std stunde stunden ora ore uur godz saat ч час часа часов 時間 小时 시간",
         ),
         "min": (
             1,
             "m mn min mins minute minutes minuten minuto minutos "
-            "minuti minut minuter perc dk dakika мин минут 分 分钟 분",
+            "minuti minut minuter perc dk dakika мин минут минута минуты 分 分钟 분",
         ),
         "s": (1 / 60, "sec secs second seconds"),
     },
-    compounds="h min s",
+    compounds="d h min s, d min",
 )
-_ISO_DURATION = re.compile(r"\bPT?(?=\d+[HMS])(?:(\d{1,6})H)?(?:(\d{1,6})M)?(?:(\d{1,9})S)?\b")
+_ISO_DURATION = re.compile(
+    r"\bP(?:0Y0M)?(?:(?P<days>\d{1,4})D)?T?(?=\d+[HMS.]|(?<=D)\b)"
+    r"(?:(?P<h>\d{1,6})H)?(?:(?P<m>\d{1,6})M)?(?:(?P<s>\d{1,9})(?:\.\d+)?S)?\b(?<=[DHMS])"
+)
 _HOURS_MINUTES = re.compile(
     r"\b(\d{1,2})(?:h(\d\d)|:(\d\d)(?::(\d\d))?)\b(?! ?(?:m|[ap]\.?m))", re.I
 )
@@ -104,8 +112,8 @@ _HOURS_MINUTES = re.compile(
 def find_durations(text: str, notation: Notation) -> Iterator[Reading]:
     """Durations in minutes: `117 min`, `1 hr 57 mins`, `1h57`, `1:57:00` or `PT1H57M`."""
     compact = [
-        *(_minutes(m, m[1], m[2], m[3]) for m in _ISO_DURATION.finditer(text)),
-        *(_minutes(m, m[1], m[2] or m[3], m[4]) for m in _HOURS_MINUTES.finditer(text)),
+        *(_minutes(m, *m.groups()) for m in _ISO_DURATION.finditer(text)),
+        *(_minutes(m, None, m[1], m[2] or m[3], m[4]) for m in _HOURS_MINUTES.finditer(text)),
     ]
     worded = [
         found._replace(value=tidy(round(found.magnitude or 0, 2)), unit=None)
@@ -117,6 +125,6 @@ def find_durations(text: str, notation: Notation) -> Iterator[Reading]:
 
 
 def _minutes(match: re.Match[str], *parts: str | None) -> Reading:
-    hours, minutes, seconds = (int(part or 0) for part in parts)
-    total = tidy(round(60 * hours + minutes + seconds / 60, 2))
+    days, hours, minutes, seconds = (int(part or 0) for part in parts)
+    total = tidy(round(60 * (24 * days + hours) + minutes + seconds / 60, 2))
     return Reading(match[0], match.start(), total, magnitude=total)

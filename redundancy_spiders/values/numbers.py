@@ -1,6 +1,7 @@
 """Numbers, however their digits are grouped."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Literal
 
@@ -14,19 +15,28 @@ NUMBER = (
     r"|\d{1,30}(?:[.,]\d+)?(?!\d)"
     r")"
 )
-SCALES = {
-    "k": 1e3,
-    "thousand": 1e3,
-    "lakh": 1e5,
-    "万": 1e4,
-    "million": 1e6,
-    "crore": 1e7,
-    "billion": 1e9,
-    "trillion": 1e12,
+_SCALE_WORDS = {
+    1e3: "k thousand тыс тис 千 천",
+    1e4: "万 萬 만",
+    1e5: "lakh lakhs",
+    1e6: "million millions millionen millones millón milhão milhões milioni milione miljoen "
+    "milyon mio mln млн",
+    1e7: "crore crores",
+    1e8: "亿 億 억",
+    1e9: "billion bn milliard milliards milliarden miliardi miljard milyar bilhão bilhões mrd "
+    "mld млрд",
+    1e12: "trillion",
 }
-SCALE = rf"(?: ?(?P<scale>{'|'.join(SCALES)})(?![a-z]))?"
+SCALES = {word: size for size, words in _SCALE_WORDS.items() for word in words.split()}
+# M and B are also sizes, metres and bytes. They count as capitals that touch the number.
+SCALE = rf"(?P<scale> ?(?i:{'|'.join(SCALES)})(?![A-Za-zà-žА-я])|(?-i:[MB])(?![^\W_]))?"
+_SCALE_LETTERS = {"m": 1e6, "b": 1e9}
+VULGAR_FRACTION = "[¼-¾⅐-⅞]"
 
-_SIGNED = re.compile(rf"(?P<minus>(?<![\w)])[-−])?(?P<number>{NUMBER}){SCALE}", re.IGNORECASE)
+_SIGNED = re.compile(
+    rf"(?P<minus>(?<![\w)])[-−])?(?:(?P<number>{NUMBER})|(?={VULGAR_FRACTION}))"
+    rf"(?: ?(?P<fraction>{VULGAR_FRACTION}))?{SCALE}"
+)
 _GROUP_MARKS = str.maketrans("", "", " '’")
 
 
@@ -38,7 +48,22 @@ def to_number(digits: str, notation: Notation, scale: str | None = None) -> int 
     whole = whole.replace(".", "").replace(",", "")
     if not fraction and not scale:
         return int(whole)
-    return tidy(float(f"{whole}.{fraction}") * (SCALES[scale.lower()] if scale else 1))
+    return tidy(float(f"{whole}.{fraction}") * _size_of(scale))
+
+
+def _size_of(scale: str | None) -> float:
+    word = (scale or "").strip().casefold()
+    return SCALES.get(word) or _SCALE_LETTERS.get(word, 1)
+
+
+def with_fraction(number: re.Match[str], notation: Notation) -> int | float:
+    """The value of a match with the groups `number`, `fraction` and `scale`, as of `2½`."""
+    whole = to_number(number["number"] or "0", notation, number["scale"])
+    if not (fraction := number["fraction"]):
+        return whole
+    above, slash, below = fraction.partition("/")
+    part = int(above) / int(below) if slash else unicodedata.numeric(fraction)
+    return tidy(whole + part * _size_of(number["scale"]))
 
 
 def tidy(number: float) -> int | float:
@@ -49,7 +74,7 @@ def tidy(number: float) -> int | float:
 
 def find_numbers(text: str, notation: Notation) -> Iterator[Reading]:
     for match in _SIGNED.finditer(text):
-        size = to_number(match["number"], notation, match["scale"])
+        size = with_fraction(match, notation)
         value = -size if match["minus"] else size
         yield Reading(match[0], match.start(), value, magnitude=value)
 

@@ -1,15 +1,30 @@
 """A typed value as it was found in a text."""
 
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 import msgspec
 
+# Where two languages give one spelling to different months, the earlier language wins.
+LANGUAGES = (
+    "en es pt fr de it nl pl ru tr sv da nb fi cs sk sl hu ro el uk ca id "
+    "ar fa he hi bn ta te mr ur th vi bg sr hr lt lv et ka hy be mk sq az kk ms tl sw is"
+).split()
+
 
 class Notation(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """How a site writes what one value alone leaves open: `1.234` and `01/02/2024`."""
+    """How a site writes what one value alone leaves open: `1.234`, `01/02/2024`, `listopad`."""
 
     decimal: Literal[".", ","] | None = None
     day_first: bool | None = None
+    language: str | None = None
+    """The language of the months' names."""
+
+    def __post_init__(self) -> None:
+        if self.language is not None and self.language not in LANGUAGES:
+            raise ValueError(
+                f"dates in {self.language!r} cannot be read; choose from {', '.join(LANGUAGES)}"
+            )
 
 
 class Reading(NamedTuple):
@@ -26,4 +41,5 @@ class Reading(NamedTuple):
         return self.start + len(self.text)
 
 
+Finder = Callable[[str, Notation], Iterator[Reading]]
 UNKNOWN_NOTATION = Notation()
