@@ -35,9 +35,9 @@ FEED_EXPORTERS = {
 }
 FEED_STORAGES = dict.fromkeys(("", "file"), "redundancy_spiders.feeds.local.LocalFeedStorage")
 EXTENSIONS = {
+    "redundancy_spiders.crawling.job.Job": -10,  # It checks JOBDIR before others write there.
     "scrapy.extensions.feedexport.FeedExporter": None,
     "redundancy_spiders.feeds.exporting.CheckedFeedExporter": 0,
     "redundancy_spiders.feeds.local.LocalFeeds": 0,
-    "redundancy_spiders.crawling.job.Job": 200,
 }
 ITEM_PIPELINES = {"redundancy_spiders.feeds.journal.Journal": 950}

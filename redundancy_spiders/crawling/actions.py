@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import unquote_plus
 
 from redundancy_spiders.crawling import urls
@@ -44,13 +45,19 @@ _SAYS_IT_ACTS = Words(
     "加入购物车 删除 カートに入れる 削除 장바구니_담기 삭제"
 )
 _SAYS_BUY = Words("buy buy_now order_now kaufen acheter comprar купить")
+_says_it_acts = lru_cache(urls.LINKS_REMEMBERED)(_SAYS_IT_ACTS.spell)
 _LONGEST_LABEL = 40
 _METHODS = ("data-method", "data-turbo-method")
 _CONFIRMATIONS = ("data-confirm", "data-turbo-confirm")
 
 
-def acting_parts(url: str) -> Iterator[Span]:
+@lru_cache(urls.LINKS_REMEMBERED)
+def acting_parts(url: str) -> tuple[Span, ...]:
     """Where in a URL a folder, a script's name or a field says that it acts."""
+    return tuple(_acting_parts(url))
+
+
+def _acting_parts(url: str) -> Iterator[Span]:
     address, _, query = url.partition("?")
     segments = list(re.finditer("[^/]+", address))[2:]
     for position, segment in enumerate(segments):
@@ -71,7 +78,7 @@ def link_acts(link: Element, text: str, url: str, page_url: str) -> bool:
     if any(map(link.get, _CONFIRMATIONS)) or "confirm(" in link.get("onclick", ""):
         return True
     label = text if len(text) <= _LONGEST_LABEL else ""
-    if _SAYS_IT_ACTS.spell(label):
+    if _says_it_acts(label):
         return True
     if "?" not in url:
         return False

@@ -15,7 +15,7 @@ from redundancy_spiders.crawling.losses import SITEMAP, Losses, kind_of
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
 from redundancy_spiders.crawling.paging import turns_the_page
 from redundancy_spiders.crawling.repeats import IdleParameters
-from redundancy_spiders.wrappers.recognition import url_shape
+from redundancy_spiders.crawling.urls import shape_of
 
 Step = tuple[str, dict[str, Any]]
 """A URL, and the options of its request."""
@@ -26,7 +26,7 @@ class Explorer:
 
     def __init__(self, spider: Spider, learned: Iterable[str], reads_lists: bool) -> None:
         self.frontier = kept(spider, "frontier", Frontier(learned))
-        self.losses = kept(spider, "losses", Losses())
+        self.losses = kept(spider, "losses", Losses(reads_lists))
         self.idle = kept(spider, "idle_parameters", IdleParameters())
         self._reads_lists = reads_lists
         self._sitemaps: set[str] = set()
@@ -57,17 +57,20 @@ class Explorer:
         """Learn from a page, and give the steps from it."""
         plain_links = (self.idle.plain(link.url) for link in links)
         way = self.frontier.visit(url, Way.of(dict(meta)), plain_links, has_new_records)
-        shapes = frozenset(url_shape(link.url) for link in links if link.url != url)
+        shapes = frozenset(shape_of(link.url) for link in links if link.url != url)
         self.losses.read(url, kind_of(url), shapes, has_records)
         if has_new_records and "found_on" in meta:
             self.losses.led_to_a_record(*meta["found_on"])
+        if not has_records:
+            self.losses.came_empty(url, meta, shapes)
+        found_on = kind_of(url), urls.digest(url)
         for link in links:
-            notes: dict[str, Any] = {"found_on": (kind_of(url), urls.digest(url))}
+            notes: dict[str, Any] = {"found_on": found_on}
             is_further_page = turns_the_page(link.element, link.text, link.url, url)
             if is_further_page and has_records and self._reads_lists:
-                notes["list_of"] = [url_shape(url)]
+                notes["list_of"] = [shape_of(url)]
             elif is_further_page and not has_records:
-                notes["list_of"] = sorted(shapes - {url_shape(link.url)})
+                notes["list_of"] = sorted(shapes - {shape_of(link.url)})
             fields = [] if is_further_page else switched_fields(url, link.url)
             yield self._step(link.url, way._replace(fields=fields), notes)
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.mishaps import Mishap
 from redundancy_spiders.crawling.paging import is_page_number
-from redundancy_spiders.wrappers.recognition import url_shape
+from redundancy_spiders.crawling.urls import shape_of
 
 BARREN_PAGES = 200
 """A series is given up after this many of its pages in a row have led to nothing new."""
@@ -67,7 +67,7 @@ class Frontier:
         vars(self).update({k: state.get(k, fresh) for k, fresh in vars(Frontier(())).items()})
 
     def is_fruitful(self, url: str) -> bool:
-        return url_shape(url) in self._fruitful_shapes
+        return shape_of(url) in self._fruitful_shapes
 
     @property
     def fruitful_shapes(self) -> set[str]:
@@ -83,7 +83,7 @@ class Frontier:
 
     def refusal(self, url: str, way: Way) -> Mishap | None:
         """Why a URL whose turn has come is not worth its request. If it is, it counts as tried."""
-        shape = url_shape(url)
+        shape = shape_of(url)
         self._barren_shapes[shape] += shape in self._fruitful_shapes
         if way.fields and all(map(self._is_useless, way.fields)):
             return Mishap.NOTHING_NEW
@@ -98,8 +98,8 @@ class Frontier:
         marks = [_series(url), _section(url), *way.fields]
         trail = [*(mark for mark in way.trail if mark not in marks), *marks][-_MARKS_IN_A_TRAIL:]
         if has_new_records:
-            self._fruitful_shapes.add(url_shape(url))
-            del self._barren_shapes[url_shape(url)]
+            self._fruitful_shapes.add(shape_of(url))
+            del self._barren_shapes[shape_of(url)]
         if self._count_leads(url, links) or has_new_records:
             for mark in trail:
                 del self._barren[mark]
@@ -110,10 +110,10 @@ class Frontier:
 
     def _count_leads(self, url: str, links: Iterable[str]) -> int:
         """How many links promise a record, and are new to pages of this one's kind."""
-        own_shape, found = url_shape(url), 0
+        own_shape, found = shape_of(url), 0
         kind = own_shape.partition("?")[0]
         for link in links:
-            shape = url_shape(link)
+            shape = shape_of(link)
             if shape not in self._fruitful_shapes or self._barren_shapes[shape] >= BARREN_CRAWL:
                 continue
             lead, target = urls.digest(kind, link), urls.digest(link)
@@ -139,7 +139,7 @@ class Frontier:
                 return True
         if way.distance < _FAR and self.is_fruitful(url):
             # A list may well name many empty pages before a full one.
-            return way.distance > 1 and self._barren_shapes[url_shape(url)] >= BARREN_CRAWL
+            return way.distance > 1 and self._barren_shapes[shape_of(url)] >= BARREN_CRAWL
         return self._barren[_series(url)] >= BARREN_PAGES
 
 
@@ -148,7 +148,7 @@ def switched_fields(page_url: str, link: str) -> list[bytes]:
     if not _refines(page_url, link):
         return []
     fields = urls.fields_of(link) - urls.fields_of(page_url)
-    kind = url_shape(urls.address_of(link))
+    kind = shape_of(urls.address_of(link))
     return [urls.digest(kind, field) for field in sorted(fields) if not is_page_number(field)]
 
 
@@ -161,7 +161,7 @@ def _refines(page_url: str, link: str) -> bool:
 
 def _section(url: str) -> bytes:
     """The first folder and the depth: a rough kind, for pages whose names are words."""
-    parts = url_shape(url).partition("?")[0].split("/")
+    parts = shape_of(url).partition("?")[0].split("/")
     return urls.digest(parts[1], str(len(parts)))
 
 

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from redundancy_spiders.crawling import urls
-from redundancy_spiders.wrappers.recognition import url_shape
+from redundancy_spiders.crawling.urls import shape_of
 
 SITEMAP = "sitemap"
 
+_MANY = 5
 _FUNNEL = 5  # As many URLs that redirect to one page of another shape are not its aliases.
 
 
@@ -43,7 +44,10 @@ class Losses:
     or if most pages of its kind were the first to link to some record.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, reads_lists: bool) -> None:
+        self._reads_lists = reads_lists
+        self._empty_shapes: Counter[str] = Counter()
+        self._list_ends: list[tuple[_Lost, frozenset[str]]] = []
         self._lost: list[_Lost] = []
         self._targets: dict[bytes, _Target] = {}
         self._without_records: dict[bytes, frozenset[str]] = {}
@@ -62,16 +66,23 @@ class Losses:
 
     def lose(self, url: str, description: str, meta: Mapping[str, Any]) -> None:
         kind = SITEMAP if meta.get("is_sitemap") else kind_of(url)
-        shape = "" if kind == SITEMAP else url_shape(url)
+        shape = "" if kind == SITEMAP else shape_of(url)
         self._lost.append(_Lost(description, shape, kind, meta.get("list_of", ())))
+
+    def came_empty(self, url: str, meta: Mapping[str, Any], link_shapes: frozenset[str]) -> None:
+        """A page has no record, or was not found. That may be the truth, or a passing fault."""
+        self._empty_shapes[shape_of(url)] += 1
+        if list_of := meta.get("list_of"):
+            page = _Lost(f"{url} shows no record", shape_of(url), kind_of(url), list_of)
+            self._list_ends.append((page, self._link_shapes.setdefault(link_shapes, link_shapes)))
 
     def redirect(self, url: str, target_url: str, meta: Mapping[str, Any]) -> None:
         target = self._targets.setdefault(urls.digest(target_url), _Target(target_url))
-        target.sources[url_shape(url)] += 1
+        target.sources[shape_of(url)] += 1
         target.is_off_site = urls.site_of(target_url) != urls.site_of(url)
         if list_of := meta.get("list_of"):
             description = f"{url} was redirected to {target_url}"
-            target.further_page = _Lost(description, url_shape(url), kind_of(url), list_of)
+            target.further_page = _Lost(description, shape_of(url), kind_of(url), list_of)
 
     def lost_records(self, fruitful: set[str]) -> int:
         return sum(lost.shape in fruitful for lost in self._lost)
@@ -82,7 +93,7 @@ class Losses:
         for key, target in self._targets.items():
             wanted = sum(n for shape, n in target.sources.items() if shape in fruitful)
             is_funnel = wanted >= _FUNNEL and (
-                target.is_off_site or url_shape(target.url) not in target.sources
+                target.is_off_site or shape_of(target.url) not in target.sources
             )
             if wanted and (is_funnel or key in self._without_records):
                 diverted[urls.address_of(target.url)] += wanted
@@ -91,8 +102,9 @@ class Losses:
     def lost_lists(self, fruitful: set[str]) -> Iterator[str]:
         for lost in self._lost:
             leading = len(self._leading[lost.kind])
-            is_like_lists = lost.shape not in fruitful and 2 * leading > self._read[lost.kind]
-            if is_like_lists or _any_in(lost.list_of, fruitful):
+            leads_to_records = 2 * leading > self._read[lost.kind]
+            is_a_list = self._reads_lists if lost.shape in fruitful else leads_to_records
+            if is_a_list or _any_in(lost.list_of, fruitful):
                 yield lost.description
         for key, target in self._targets.items():
             page, shapes = target.further_page, self._without_records.get(key)
@@ -101,10 +113,20 @@ class Losses:
             if page and (is_dead_end or target.is_off_site) and _any_in(page.list_of, fruitful):
                 yield page.description
 
+    def doubts(self, fruitful: set[str]) -> Iterator[str]:
+        """Signs of loss that a sound site may show too."""
+        for page, shapes in self._list_ends:
+            leads_on = not self._reads_lists and _any_in(shapes, fruitful)
+            if _any_in(page.list_of, fruitful) and not leads_on:
+                yield page.description
+        empty = sum(self._empty_shapes[shape] for shape in fruitful)
+        if empty >= _MANY:
+            yield f"{empty:,} pages with URLs like a record's show none"
+
 
 def kind_of(url: str) -> str:
     """A URL's shape. At the top of a site that says too little, as /about is no /films."""
-    shape = url_shape(url)
+    shape = shape_of(url)
     return re.sub(r"\d+", "*", url) if shape.count("/") == 1 and "?" not in shape else shape
 
 

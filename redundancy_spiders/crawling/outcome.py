@@ -55,19 +55,20 @@ async def _close(crawler: Crawler) -> None:
 
 
 def check_shrinking(crawler: Crawler, name: str, earlier_size: int, size: int) -> None:
-    """Fail a crawl that lost any page, if its feed is much smaller than the one it would replace.
+    """Fail a crawl that may have lost pages, if its feed is much smaller than the earlier one.
 
-    Nobody can tell what lay behind a page that is the only one of its kind.
+    Nobody can tell what lay behind a page that is the only one of its kind, or whether an empty
+    page ends its list.
     """
     stats = crawler.stats
-    mishap = mishaps.worst(stats)
-    is_whole_crawl = stats.get_value("finish_reason") == "finished"
-    if mishap and is_whole_crawl and size < earlier_size * (1 - _LOST_SHARE):
-        fail(
-            crawler,
-            f"{name} would shrink by {1 - size / earlier_size:.0%}; if that is right, delete it "
-            f"first. {mishaps.explain(stats, mishap)}",
-        )
+    if stats.get_value("finish_reason") != "finished" or size >= earlier_size * (1 - _LOST_SHARE):
+        return
+    shrinking = f"{name} would shrink by {1 - size / earlier_size:.0%}"
+    advice = "If the site has shrunk, delete the feed first."
+    if mishap := mishaps.worst(stats):
+        fail(crawler, f"{shrinking}. {mishaps.explain(stats, mishap)} {advice}")
+    elif doubt := stats.get_value("losses/doubt"):
+        fail(crawler, f"{shrinking}, and {doubt}. Try again later. {advice}")
 
 
 class Outcome:

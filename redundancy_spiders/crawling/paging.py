@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.forms.words import NEXT, PAGING
@@ -11,12 +12,14 @@ from redundancy_spiders.pages.text import Element
 _NUMBERED_PATH = re.compile(r"([^\W\d_]{2,})[/_-]?\d{1,6}(?:/|\.\w+)?$")
 _ARROWS = frozenset([*">›»→❯▶►", ">>"])
 _LONGEST_LABEL = 30
+_says_next = lru_cache(urls.LINKS_REMEMBERED)(NEXT.spell)
+_says_page = lru_cache(urls.LINKS_REMEMBERED)(PAGING.spell)
 
 
 def is_page_number(field: str) -> bool:
     """Whether a field of a query, such as `page=2`, says where in a list a page starts."""
     key, _, value = field.partition("=")
-    return value.isdigit() and PAGING.spell(key) and key.lower() not in ("pagesize", "page_size")
+    return value.isdigit() and _says_page(key) and key.lower() not in ("pagesize", "page_size")
 
 
 def turns_the_page(link: Element, text: str, url: str, page_url: str) -> bool:
@@ -26,6 +29,6 @@ def turns_the_page(link: Element, text: str, url: str, page_url: str) -> bool:
         return True
     address = urls.address_of(url)
     numbered = _NUMBERED_PATH.search(address[-_LONGEST_LABEL:])
-    if numbered and PAGING.spell(numbered[1]) and address != urls.address_of(page_url):
+    if numbered and _says_page(numbered[1]) and address != urls.address_of(page_url):
         return True
-    return len(text) <= _LONGEST_LABEL and NEXT.spell(text)
+    return len(text) <= _LONGEST_LABEL and _says_next(text)

@@ -8,9 +8,9 @@ from typing import Any
 
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.paging import is_page_number
+from redundancy_spiders.crawling.urls import shape_of
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
-from redundancy_spiders.wrappers.recognition import url_shape
 
 PROOFS = 10
 """A parameter is idle once this many different pages were the same with and without it."""
@@ -29,17 +29,17 @@ class Repeats:
     def is_repeat(self, page: Page, content: bytes, claim: Claim | None = None) -> bool:
         """Whether another URL gave the same content under one of this page's names.
 
-        The names are its URL, its canonical URL, its URL without any token such as a session's,
-        and its URL without the query, if that page was read or the whole text is the same too.
+        The names are its URL, its canonical URL, and its URL without the query if that was read.
+        If the whole text is the same too, so is its URL without the query or a token.
         """
         claim = claim or self._owners.setdefault
-        address = urls.address_of(page.url)
-        names = {page.url, urls.TOKEN.sub("", page.url), _canonical_url(page) or page.url}
+        names = {page.url, _canonical_url(page) or page.url}
         keys = [urls.digest(name) + content for name in sorted(names)]
+        address = urls.address_of(page.url)
         if address != page.url and urls.digest(address) + content in self._owners:
             keys.append(urls.digest(address) + content)
-        if address != page.url:
-            keys.append(urls.digest(address, text_of(page.root)) + content)
+        if (bare := urls.TOKEN.sub("", address)) != page.url:
+            keys.append(urls.digest(bare, text_of(page.root)) + content)
         owner = urls.digest(page.url)
         return any(claim(key, owner) != owner for key in keys)
 
@@ -110,4 +110,4 @@ def _canonical_url(page: Page) -> str | None:
 
 
 def _kind(url: str) -> str:
-    return url_shape(f"{urls.address_of(url)}?")
+    return shape_of(f"{urls.address_of(url)}?")

@@ -18,7 +18,7 @@ _OTHER_COUNTS = {
 def summary(crawler: Crawler, outcome: Outcome) -> Iterator[str]:
     stats = crawler.stats
     seconds = stats.get_value("elapsed_time_seconds", 0)
-    pages = stats.get_value("pages/read", stats.get_value("response_received_count", 0))
+    pages = stats.get_value("pages/read" if outcome.wrapper else "response_received_count", 0)
     share = ", this worker's share" if stats.get_value("sharing/has_items") is not None else ""
     yield f"{_many(pages, 'page')}, {_many(outcome.items, 'item')} in {seconds:,.1f} s{share}"
     if restored := stats.get_value("journal/restored"):

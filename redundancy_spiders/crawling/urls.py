@@ -4,8 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Container
+from functools import lru_cache
 from hashlib import blake2b
 from urllib.parse import unquote, urlsplit
+
+from redundancy_spiders.wrappers.recognition import url_shape
+
+LINKS_REMEMBERED = 4096
+"""A site's menus repeat on every page, so what was worked out for a link is worth keeping."""
+
+shape_of = lru_cache(LINKS_REMEMBERED)(url_shape)
 
 TOKEN = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
 """What may be a session's id, under any name."""
@@ -46,6 +54,7 @@ _FILE_ENDINGS = tuple(
 )
 
 
+@lru_cache(LINKS_REMEMBERED)
 def site_of(url: str) -> str | None:
     """The host without `www.`, with any unusual port. None for what is not a web address."""
     try:
@@ -88,6 +97,7 @@ def digest(*texts: str) -> bytes:
     return blake2b("\n".join(texts).encode(errors="replace"), digest_size=8).digest()
 
 
+@lru_cache(LINKS_REMEMBERED)
 def without_session(url: str) -> str:
     """The URL without its fragment, session id and tracking tags, which name no other page."""
     address, _, query = url.partition("#")[0].partition("?")
@@ -108,6 +118,7 @@ def logs_in(url: str) -> bool:
     return bool(_LOG_IN_URL.search(_after_host(url)))
 
 
+@lru_cache(LINKS_REMEMBERED)
 def names_a_file(url: str) -> bool:
     """Whether the URL is plainly that of a picture, a document or a download."""
     return _after_host(url.partition("?")[0]).lower().endswith(_FILE_ENDINGS)

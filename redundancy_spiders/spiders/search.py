@@ -130,7 +130,8 @@ class SearchSpider(SourceSpider):
             yield request
 
     def search_failed(self, failure: Failure) -> Iterator[Request]:
-        self.download_failed(failure)
+        if put_off := self.download_failed(failure):
+            return iter([put_off])
         step: _Step = failure.request.cb_kwargs["step"]  # type: ignore[attr-defined]
         return self._search(step.search + 1)
 
@@ -262,14 +263,16 @@ class SearchSpider(SourceSpider):
             callback=self.parse_results,
             errback=self.search_failed,
             cb_kwargs={"step": step},
-            meta={"dont_extract": True},
+            meta={"dont_extract": True, "is_further_page": bool(step and step.page > 1)},
         )
 
     def _may_request(self, url: str) -> bool:
         return self.in_source(url) and self.scope.wants(url) and not urls.logs_out(url)
 
-    def _page_lost(self) -> None:
+    def _page_lost(self, url: str, missed: mishaps.Missed, meta: dict[str, Any]) -> None:
         self.crawler.stats.inc_value("pages/lost")
+        if meta.get("is_further_page"):
+            self.crawler.stats.set_value("losses/list", f"{url} was {missed}")
 
 
 def _result_wrapper(path: str) -> Wrapper:

@@ -70,13 +70,17 @@ class SiteSpider(SourceSpider):
             self.crawler.stats.set_value("pages/stored_others", others)
 
     async def parse(self, response: Response) -> AsyncIterator[Request]:
-        if response.url.startswith("file:") or not (page := await self.read(response)):
+        if response.url.startswith("file:"):
             return  # The user chose the files, so each of them counts.
+        is_live = isinstance(self.source, LiveSite)
+        if not (page := await self.read(response)):
+            if is_live and response.status >= 400:
+                self._explorer.losses.came_empty(response.url, response.meta, frozenset())
+            return
         found = (record.values for record in records_of(response, self.wrapper, page))
         records = [record_key(values) for values in found if not is_empty(self.wrapper, values)]
         if not records and (missing := response.meta.get("missing_part")):
             mishaps.count(self.crawler, page.url, Missed(Mishap.NOT_DRAWN, missing), response.meta)
-        is_live = isinstance(self.source, LiveSite)
         if not records and not is_live:
             return
         content = urls.digest(repr(sorted(records)) if records else text_of(page.root))
@@ -134,4 +138,5 @@ class SiteSpider(SourceSpider):
             stats.set_value(Mishap.DIVERTED.stat, diverted.total())
             stats.set_value(f"{Mishap.DIVERTED.stat}/first", f"those sent to {target}")
         stats.set_value("losses/records", losses.lost_records(fruitful) + diverted.total())
+        stats.set_value("losses/doubt", next(losses.doubts(fruitful), None))
         stats.set_value("losses/list", next(losses.lost_lists(fruitful), None))

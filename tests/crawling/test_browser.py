@@ -89,7 +89,7 @@ document.head.append(sheet);"""
 
 
 # On Windows, scrapy-playwright always runs the browser's event loop in a thread of its own.
-@pytest.mark.parametrize("as_on_windows", [0, 1])
+@pytest.mark.parametrize("as_on_windows", [pytest.param(0, marks=pytest.mark.slow), 1])
 def test_an_app_gets_what_it_needs_under_the_crawls_rules(tmp_path, serve, as_on_windows):
     shell = page('<div id="root"></div><script src="/app.js"></script>')
     pages = {
@@ -115,6 +115,7 @@ def test_an_app_gets_what_it_needs_under_the_crawls_rules(tmp_path, serve, as_on
     assert sorted(asked["Cookie"].split("; ")) == ["hidden=3", "mine=2", "token=1"]
 
 
+@pytest.mark.slow
 def test_a_page_whose_data_fails_is_a_lost_page(tmp_path, serve):
     films = {f"/film/{n}": f"<div id=film><h1>Film {n}</h1></div>" for n in range(3)}
     down = dict.fromkeys(["/api/film/1", "/api/film/2"], Reply(status=500))

@@ -28,6 +28,7 @@ BASELINE = {"size": 20, "attributes": {"title": {"fill_rate": 1.0}, "year": {"fi
         (["-a", "wrapper=none.json"], "no wrapper at none.json"),
         (["-a", "wrapper=future.json"], "format 99"),
         (["-O", "future.json/items.csv"], "items.csv"),
+        (["-s", "JOBDIR=future.json/job"], "JOBDIR future.json/job cannot be written"),
         (["-a", "alow=x"], "no argument alow"),
         (["-a", "deny=("], "not a regular expression"),
         (["-a", "deny=."], "No page was read"),

@@ -59,6 +59,7 @@ def test_filters_that_combine():
     assert requests <= 1 + len(FILMS) + len(FILTERS) * BARREN_TRIES
 
 
+@pytest.mark.slow
 def test_filters_that_combine_in_the_path():
     def listing(path, _):
         chosen = set(path.split("/")) - {""}

@@ -76,3 +76,18 @@ def test_a_feed_shrinks_much_only_if_no_page_was_lost(tmp_path, serve):
     server.site["/all"] = page()
     crawl(tmp_path, server.url + "/")
     assert numbers_in(tmp_path / "items.jsonl") == list(range(5))
+
+
+def test_a_list_that_suddenly_ends_in_an_empty_page_does_not_shrink_the_feed(tmp_path, serve):
+    server = serve(FILMS | paged("/films?page={}"))
+    crawl(tmp_path, server.url + "/")
+    for answer in (NOTICE["/notice"], None):
+        server.site["/films?page=1"] = answer
+        assert "/films?page=1 shows no record" in error_of(crawl(tmp_path, server.url + "/"))
+    assert numbers_in(tmp_path / "items.jsonl") == list(range(20))
+
+
+def test_a_lost_sitemap_among_useful_ones_is_a_lost_list(tmp_path, serve):
+    server = serve(FILMS | {"/": page(), "/robots.txt": "Sitemap: /a\nSitemap: /b", "/b": DOWN})
+    server.site["/a"] = f"{server.url}/film/1"
+    assert "A list was lost" in error_of(crawl(tmp_path, server.url + "/", *QUICKLY))
