@@ -31,7 +31,14 @@ RETRY_GIVE_UP_LOG_LEVEL = "INFO"
 FEED_EXPORT_ENCODING = "utf-8"
 FEED_EXPORTERS = {
     "csv": "redundancy_spiders.feeds.exporters.CsvExporter",
+    "json": "redundancy_spiders.feeds.exporters.JsonExporter",
+    "jl": "redundancy_spiders.feeds.exporters.JsonLinesExporter",
+    "jsonl": "redundancy_spiders.feeds.exporters.JsonLinesExporter",
+    "jsonlines": "redundancy_spiders.feeds.exporters.JsonLinesExporter",
+    "marshal": "redundancy_spiders.feeds.exporters.MarshalExporter",
+    "pickle": "redundancy_spiders.feeds.exporters.PickleExporter",
     "xlsx": "redundancy_spiders.feeds.exporters.XlsxExporter",
+    "xml": "redundancy_spiders.feeds.exporters.XmlExporter",
 }
 FEED_STORAGES = dict.fromkeys(("", "file"), "redundancy_spiders.feeds.local.LocalFeedStorage")
 EXTENSIONS = {

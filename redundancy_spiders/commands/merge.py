@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import argparse
 import gc
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
-from scrapy.utils.conf import feed_process_params_from_cli
 
 from redundancy_spiders.crawling.command import BaseCommand
+from redundancy_spiders.feeds.writing import Outputs
 
 if TYPE_CHECKING:
     from redundancy_spiders.integration.merging import Merged
@@ -27,16 +26,7 @@ class Command(BaseCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument(
-            "-O",
-            "--overwrite-output",
-            dest="outputs",
-            action="append",
-            default=[],
-            metavar="FILE",
-            help="write the table to FILE, in the format of its extension or of FILE:FORMAT "
-            "(may be repeated; -O-:csv is standard output)",
-        )
+        Outputs.add_option(parser, "the table")
         parser.add_argument(
             "--key",
             default="",
@@ -51,7 +41,6 @@ class Command(BaseCommand):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from redundancy_spiders.domains.loading import likeliest_attributes
-        from redundancy_spiders.feeds.writing import FeedWriter
         from redundancy_spiders.integration.mentions import read_feeds
         from redundancy_spiders.integration.merging import merge
 
@@ -59,17 +48,14 @@ class Command(BaseCommand):
             raise UsageError(
                 f"Give the feeds and an output: merge {self.syntax()}", print_help=False
             )
-        outputs = feed_process_params_from_cli(self.settings, [], overwrite_output=opts.outputs)
-        writers = [FeedWriter(uri, options, self.settings) for uri, options in outputs.items()]
+        outputs = Outputs(opts.outputs, self.settings)
         gc.disable()  # Millions of objects are made and none is freed, so collecting is in vain.
         feeds = read_feeds([Path(argument) for argument in args])
         known = likeliest_attributes({name for feed in feeds for name in feed.table.names})
         merged = merge(feeds, [name for name in opts.key.split(",") if name.strip()], known)
-        for writer in writers:
-            writer.write(merged.rows(opts.explain))
-        files = [str(writer.file.path) for writer in writers if writer.file]
-        report = sys.stdout if len(files) == len(writers) else sys.stderr
-        print(*_summary(merged), *(f"Wrote {file}" for file in files), sep="\n", file=report)
+        groups = {name: list(shape.fields) for name, shape in merged.groups.items()}
+        outputs.write(lambda: merged.rows(opts.explain), groups)
+        outputs.report(_summary(merged))
 
 
 def _summary(merged: Merged) -> list[str]:

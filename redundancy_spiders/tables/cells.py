@@ -40,11 +40,6 @@ def split_values(text: str) -> Cell:
     return tuple(filter(None, _split(text)))
 
 
-def places_text(values: Iterable[object]) -> str:
-    """One field of a group's children as the text of a cell. A missing value keeps its place."""
-    return join_values("" if value is None else _spelled(value) for value in values)
-
-
 def read_places(text: str) -> list[Cell]:
     """Each child's values in a cell of a group."""
     if isinstance(text, Numeral):

@@ -33,7 +33,7 @@ def test_awkward_texts_survive_a_workbook(tmp_path):
     texts = ["NULO", "#N/A", "'=1", "0306406152", "1.10", "_x0041_"]
     file = BytesIO()
     exporter = XlsxExporter(file)
-    for value in [*texts, "a\x0bb", 10**17 + 1]:
+    for value in [*texts, "a\x03b", 10**17 + 1]:
         exporter.export_item({"name": value})
     exporter.finish_exporting()
     (tmp_path / "f.xlsx").write_bytes(file.getvalue())

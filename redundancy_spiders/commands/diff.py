@@ -1,0 +1,55 @@
+"""`scrapy diff`: the rows that were added, removed or changed between two feeds."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scrapy.exceptions import UsageError
+
+from redundancy_spiders.crawling.command import BaseCommand
+from redundancy_spiders.feeds.writing import Outputs
+
+if TYPE_CHECKING:
+    from redundancy_spiders.integration.diffing import Diff
+
+
+class Command(BaseCommand):
+    def syntax(self) -> str:
+        return "OLD NEW [--key NAMES] [-O FILE]"
+
+    def short_desc(self) -> str:
+        return "Show what was added, removed or changed between two feeds"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        Outputs.add_option(parser, "the rows that differ")
+        parser.add_argument(
+            "--key",
+            default="",
+            metavar="NAMES",
+            help="the columns that identify a row, with commas between (default: link, or url)",
+        )
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from redundancy_spiders.integration.diffing import diff
+
+        if len(args) != 2:
+            raise UsageError(f"Give two feeds: diff {self.syntax()}", print_help=False)
+        outputs = Outputs(opts.outputs, self.settings)
+        key = [name for name in opts.key.split(",") if name.strip()]
+        with diff(Path(args[0]), Path(args[1]), key) as found:
+            outputs.write(found.rows, found.groups)
+            outputs.report(_summary(found))
+
+
+def _summary(found: Diff) -> list[str]:
+    added, removed, changed = (found.counts[kind] for kind in ("added", "removed", "changed"))
+    unchanged = found.new.length - added - changed
+    width = max(map(len, found.changed_attributes), default=0)
+    return [
+        f"{added:,} added, {removed:,} removed, {changed:,} changed, {unchanged:,} unchanged, "
+        f"by {','.join(found.key)}",
+        *(f"  {name:{width}}  {n:,} changed" for name, n in found.changed_attributes.most_common()),
+    ]

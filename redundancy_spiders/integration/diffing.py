@@ -1,0 +1,196 @@
+"""What changed between two feeds of one site."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.integration.flattening import Flat, Flattener, differing_columns
+from redundancy_spiders.tables.cells import cell_text, read_cell
+from redundancy_spiders.tables.headers import column_name
+from redundancy_spiders.tables.model import is_attribute
+from redundancy_spiders.tables.streaming import IrregularFeedError, Stream, stream, table_items
+
+CHANGE, WAS = "_change", "_was"
+ADDED, REMOVED, CHANGED = "added", "removed", "changed"
+
+_UNITS = ("_currency", "_unit")
+_BETWEEN_KEY_PARTS = "\x1f"
+_ROWS_THAT_SHOW_THE_COLUMNS = 100
+
+_UNEQUAL_PAIRS = """
+    SELECT old.rowid, new.rowid, old.item, new.item FROM new LEFT JOIN old USING (key)
+    WHERE old.item IS NOT new.item ORDER BY new.rowid
+"""
+_UNPAIRED_OLD = """
+    SELECT rowid, NULL, item, NULL FROM old
+    WHERE NOT EXISTS (SELECT 1 FROM new WHERE new.key = old.key) ORDER BY rowid
+"""
+_CHANGES = """
+    SELECT old.item, new.item FROM changes
+    LEFT JOIN old ON old.rowid = changes.old LEFT JOIN new ON new.rowid = changes.new
+    ORDER BY changes.rowid
+"""
+
+
+@contextmanager
+def diff(old: Path, new: Path, key: Sequence[str] = ()) -> Iterator[Diff]:
+    """Compare two feeds, whose rows are paired by `key`, or else by their `link` or `url`.
+
+    Both go into a temporary database, so memory stays flat however long they are. It pairs the
+    rows and sets aside those that are spelled alike. Only the rest are read value by value.
+    """
+    database = sqlite3.connect("")
+    try:
+        yield Diff(database, old, new, key)
+    except sqlite3.OperationalError as error:
+        raise UserError(
+            f"Cannot keep the feeds in a temporary file: {error}. Set TMPDIR to a larger disk."
+        ) from error
+    finally:
+        database.close()
+
+
+class Diff:
+    def __init__(self, database: sqlite3.Connection, old: Path, new: Path, key: Sequence[str]):
+        self._database = database
+        self._flattener = Flattener()
+        self.old, self.new = (_Feed(path, self._flattener) for path in (old, new))
+        self.key = _key_names(key, [self.old, self.new])
+        self.counts: Counter[str] = Counter()
+        """How many rows were added, removed and changed."""
+        self.changed_attributes: Counter[str] = Counter()
+        self.old.load(database, "old", self.key)
+        self.new.load(database, "new", self.key)
+        database.execute("CREATE TABLE changes (old, new)")
+        database.executemany("INSERT INTO changes VALUES (?, ?)", self._find_changes())
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        return {name: list(fields) for name, fields in self._flattener.groups.items()}
+
+    def rows(self) -> Iterator[dict[str, object]]:
+        """Added and changed rows in the new feed's order, then removed ones in the old feed's."""
+        value, columns = self._flattener.value, self.new.columns | self.old.columns
+        names = dict.fromkeys(map(self._flattener.attribute_of, columns))
+        for old_item, new_item in self._database.execute(_CHANGES):
+            old, new = self.old.flat(old_item), self.new.flat(new_item)
+            row = {name: value(new if new_item else old, name) for name in names}
+            if old_item and new_item:
+                was = {name: value(old, name) for name in self._changed(old, new)}
+                yield row | {CHANGE: CHANGED, WAS: was}
+            else:
+                yield row | {CHANGE: ADDED if new_item else REMOVED, WAS: None}
+
+    def _find_changes(self) -> Iterator[tuple[int | None, int | None]]:
+        for query in (_UNEQUAL_PAIRS, _UNPAIRED_OLD):
+            for old_row, new_row, old_item, new_item in self._database.execute(query):
+                old, new = self.old.flat(old_item), self.new.flat(new_item)
+                if not (old_item and new_item):
+                    self.counts[ADDED if new_item else REMOVED] += 1
+                elif changed := self._changed(old, new):
+                    self.counts[CHANGED] += 1
+                    self.changed_attributes.update(changed)
+                else:
+                    continue
+                yield old_row, new_row
+
+    def _changed(self, old: Flat, new: Flat) -> list[str]:
+        """A record that only moved to another page of its list has not changed."""
+        columns = (c for c in differing_columns(old, new) if is_attribute(c) or c.endswith(_UNITS))
+        return list(dict.fromkeys(map(self._flattener.attribute_of, columns)))
+
+
+class _Feed:
+    def __init__(self, path: Path, flattener: Flattener) -> None:
+        self.path = path
+        self.length = 0
+        self._flattener = flattener
+        self._open: Callable[[Path], Stream] = stream
+        self._has_cells = False
+        try:
+            first = self._first_items()
+        except IrregularFeedError:
+            self._read_whole()
+            first = self._first_items()
+        self._keys = dict.fromkeys(key for item in first for key in item)
+
+    @property
+    def columns(self) -> dict[str, None]:
+        return dict.fromkeys(filter(None, map(column_name, self._keys)))
+
+    def load(self, database: sqlite3.Connection, table: str, key: Sequence[str]) -> None:
+        database.execute(f"CREATE TABLE {table} (key, item)")
+        insert = f"INSERT INTO {table} VALUES (?, ?)"
+        try:
+            self.length = database.executemany(insert, self._keyed_items(key)).rowcount
+        except IrregularFeedError:
+            self._read_whole()
+            database.execute(f"DELETE FROM {table}")
+            self.length = database.executemany(insert, self._keyed_items(key)).rowcount
+        try:
+            database.execute(f"CREATE UNIQUE INDEX {table}_keys ON {table} (key)")
+        except sqlite3.IntegrityError:
+            repeats = f"SELECT key, count(*) FROM {table} GROUP BY key HAVING count(*) > 1"
+            raise self._not_unique(key, *database.execute(repeats).fetchone()) from None
+
+    def flat(self, encoded: bytes | None) -> Flat:
+        item = msgspec.json.decode(encoded) if encoded else {}
+        return (self._flattener.flatten_cells if self._has_cells else self._flattener.flatten)(item)
+
+    def _first_items(self) -> list[dict[str, Any]]:
+        return list(islice(self._open(self.path).items, _ROWS_THAT_SHOW_THE_COLUMNS))
+
+    def _read_whole(self) -> None:
+        items = list(table_items(self.path).items)
+        self._open = lambda _: Stream(iter(items))
+
+    def _keyed_items(self, key: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        items, self._has_cells = self._open(self.path)
+        spelling = {column_name(name): name for name in self._keys}
+        names = [spelling.get(name, name) for name in key]
+        for item in items:
+            if not item.keys() <= self._keys.keys():
+                self._keys.update(dict.fromkeys(item))
+            values = [item.get(name) for name in names]
+            if names == ["link"] and not values[0]:
+                values = [item.get("url")]
+            yield _BETWEEN_KEY_PARTS.join(map(self._key_part, values)), msgspec.json.encode(item)
+
+    def _key_part(self, value: Any) -> str:
+        if not isinstance(value, str):
+            return (
+                "|".join(map(self._key_part, value))
+                if isinstance(value, list)
+                else cell_text(value)
+            )
+        return "|".join(read_cell(value)) if self._has_cells else value
+
+    def _not_unique(self, key: Sequence[str], value: str, count: int) -> UserError:
+        shown = ", ".join(value.split(_BETWEEN_KEY_PARTS))
+        return UserError(
+            f"The key {','.join(key)} is not unique in {self.path}: {count:,} rows have "
+            f"{repr(shown) if shown.strip(', ') else 'none'}. "
+            "Name columns that tell the rows apart, such as --key title,year."
+        )
+
+
+def _key_names(given: Sequence[str], feeds: Sequence[_Feed]) -> list[str]:
+    filled = [feed for feed in feeds if feed.columns]
+    default = "link" if filled and all("link" in feed.columns for feed in filled) else "url"
+    names = list(dict.fromkeys(map(column_name, given))) or [default]
+    for feed in filled:
+        if missing := [name for name in names if name not in feed.columns]:
+            raise UserError(
+                f"{feed.path} has no column {missing[0]}. "
+                f"Give --key some of {', '.join(feed.columns)}."
+            )
+    return names

@@ -1,0 +1,111 @@
+import json
+
+import pytest
+from scrapy.settings import Settings
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.feeds.writing import Outputs
+from redundancy_spiders.integration.diffing import diff
+from tests.support.runner import error_of
+
+FORMATS = ["csv", "json", "jsonl", "xlsx", "xml"]
+GROUPS = {"cast": ["actor", "age"], "specs": ["label", "value"]}
+CAST = [{"actor": "Ann", "age": None}, {"actor": "Bo|Cy", "age": 30}]
+
+
+def film(number, **others):
+    usual = {"price": 9.5, "genre": ["War", "Drama"], "cast": CAST, "specs": {"Run time": "2 h"}}
+    return {"url": "list", "site": "s", "link": f"f/{number}", "title": "=1|2"} | usual | others
+
+
+OLD = [film(1, cast=None, price=10.0), film(2), film(3), film(4), film(5, genre=["War"])]
+NEW = [
+    film(5, genre=["War"], url="list?page=2"),
+    film(1, cast=None, price=10.0),
+    film(2, price=8, cast=CAST[::-1]),
+    film(4, specs={"Run time": "3 h"}, genre=None),
+    film(6),
+]
+
+
+@pytest.fixture
+def feed(tmp_path):
+    settings = Settings()
+    settings.setmodule("redundancy_spiders.settings")
+
+    def write(name, items):
+        Outputs([str(tmp_path / name)], settings).write(lambda: items, GROUPS)
+        return tmp_path / name
+
+    return write
+
+
+def rows(old, new, key=()):
+    with diff(old, new, key) as found:
+        return list(found.rows())
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [*((name, "jsonl") for name in FORMATS), ("json", "csv"), ("json", "xlsx")]
+)
+def test_the_same_changes_are_found_between_any_formats(feed, old, new):
+    assert rows(feed(f"old.{old}", OLD), feed(f"new.{new}", NEW)) == [
+        NEW[2] | {"_change": "changed", "_was": {"price": 9.5, "cast": CAST}},
+        NEW[3] | {"_change": "changed", "_was": {n: OLD[3][n] for n in ("genre", "specs")}},
+        NEW[4] | {"_change": "added", "_was": None},
+        OLD[2] | {"_change": "removed", "_was": None},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "was"),
+    [
+        ("url,v\na,1.10\n", "url,v\na,1.1\n", [{"v": "1.10"}]),
+        ("url,v\na,9.50\n", '{"url": "a", "v": 9.5}', []),
+        ("url,v\na,007\n", '{"url": "a", "v": 7}', [{"v": "007"}]),
+        ("Prices\n\nURL;V\na;9,5\n;\n", '{"items": [{"url": "a", "v": 9.5}]}', []),
+        ("url,v\na,1\n", "url,w,v\na,,1\n", []),
+        ("url,v,_v_currency\na,1,€\n", "url,v,_v_currency\na,1,$\n", [{"_v_currency": "€"}]),
+        ("", "url,v\na,1\n", [None]),
+        ("url,v\na,1\n", "[\n\n]", [None]),
+    ],
+)
+def test_values_are_compared_by_what_they_mean(tmp_path, old, new, was):
+    (tmp_path / "old").write_text(old, encoding="utf-8")
+    (tmp_path / "new").write_text(new, encoding="utf-8")
+    assert [row["_was"] for row in rows(tmp_path / "old", tmp_path / "new")] == was
+
+
+def test_a_feed_that_turns_irregular_late_is_read_once_and_whole(tmp_path):
+    text = "url,title\n" + "".join(f"{n},Film number {n}\n" for n in range(2000)) + "x,Léon\n"
+    (tmp_path / "old").write_text(text, encoding="cp1252")
+    (tmp_path / "new").write_text(text, encoding="utf-8")
+    assert rows(tmp_path / "old", tmp_path / "new") == []
+
+
+@pytest.mark.parametrize(
+    ("key", "cause"),
+    [
+        (["Title"], r"title is not unique in .*old.csv: 5 rows have '=1\|2'"),
+        (["id"], "no column id"),
+    ],
+)
+def test_a_key_that_cannot_pair_the_rows_is_named(feed, key, cause):
+    with pytest.raises(UserError, match=cause):
+        rows(feed("old.csv", OLD), feed("new.json", NEW), key)
+
+
+def test_the_command_sums_up_and_writes_the_rows(scrapy, feed, tmp_path):
+    old, new = feed("old.csv", OLD), feed("new.json", NEW)
+    result = scrapy("diff", old, new, "--key", "site,link", "-O", "d.json", "-O", "d.csv")
+    assert result.returncode == 0, result.stderr
+    assert "1 added, 1 removed, 2 changed, 2 unchanged, by site,link" in result.stdout
+    assert len(json.loads((tmp_path / "d.json").read_text())) == 4
+    assert (
+        "cast.actor,cast.age,specs.label,specs.value,_change,_was"
+        in (tmp_path / "d.csv").read_text()
+    )
+
+    new.write_text(new.read_text()[:-20])
+    assert "not valid JSON" in error_of(scrapy("diff", old, new, "-O", "d.json"))
+    assert len(json.loads((tmp_path / "d.json").read_text())) == 4
