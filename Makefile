@@ -35,6 +35,7 @@ bench: install
 	$(PYTHON) -m benchmarks.listings '$(CORPUS)'
 	$(PYTHON) -m benchmarks.speed '$(CORPUS)'
 	$(PYTHON) -m benchmarks.merging
+	$(PYTHON) -m benchmarks.diffing
 	$(PYTHON) -m benchmarks.workers
 
 lint: install

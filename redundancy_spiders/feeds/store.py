@@ -1,113 +1,130 @@
-"""One SQL table of items, which several workers may write at once."""
+"""A domain's items in SQL, with their history. Several workers may write at once."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from decimal import Decimal
+from collections.abc import Mapping
+from datetime import UTC, datetime
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeAlias
 
 import sqlalchemy as sql
 from sqlalchemy.dialects import mysql, postgresql, sqlite
-from sqlalchemy.exc import DBAPIError
-from sqlalchemy.schema import CreateColumn
-from sqlalchemy.types import TypeEngine
 
-from redundancy_spiders.errors import UserError
+from redundancy_spiders.feeds import columns
 from redundancy_spiders.feeds.database import explained
-from redundancy_spiders.feeds.identity import KEY_LENGTH
-from redundancy_spiders.tables.cells import cell_text
-from redundancy_spiders.tables.headers import column_name
-from redundancy_spiders.tables.model import FILLED
-from redundancy_spiders.values.types import value_type
-from redundancy_spiders.wrappers.engine import columns
-from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.feeds.schema import (
+    FIRST_SEEN,
+    GONE,
+    KEY,
+    LAST_CHANGED,
+    LAST_SEEN,
+    OWN_COLUMNS,
+    POSITION,
+    SINCE,
+    SOURCE,
+    Tables,
+    prepare,
+)
+from redundancy_spiders.tables.groups import children_of
+from redundancy_spiders.wrappers.model import Wrapper
 
-KEY = "_key"
+Values: TypeAlias = dict[str, Any]
+Items: TypeAlias = Mapping[str, Mapping[str, Any]]
+"""Items by their keys."""
 
-_TEXT = sql.Text().with_variant(mysql.LONGTEXT(), "mysql", "mariadb")
-# MySQL's NUMERIC has no decimals unless it is told how many.
-_NUMBER = sql.Numeric(asdecimal=False).with_variant(sql.Double(), "mysql", "mariadb")
-_JSON = sql.JSON(none_as_null=True).with_variant(postgresql.JSONB(none_as_null=True), "postgresql")
-_LONGEST_NAME = 63  # PostgreSQL's, in bytes.
+_IS_NEW = "_is new"  # No identifier holds a space.
 
 
 class Store:
-    """Updates the rows that it has a key for, adds the others, and adds columns as they come."""
+    """Updates the rows that it has a key for, adds the others, and adds columns as they come.
 
-    def __init__(self, engine: sql.Engine, name: str, wrapper: Wrapper | None = None) -> None:
+    `source` stands for the pages that the crawl is to read. See `mark_gone`.
+    """
+
+    def __init__(
+        self, engine: sql.Engine, name: str, wrapper: Wrapper | None = None, source: str = ""
+    ) -> None:
         self._engine = engine
-        self._name = _identifier(name)
-        self._declared = _declared_types(wrapper) if wrapper else {}
-        self._table: sql.Table | None = None
+        self._name = name
+        self._source = source
+        self._types = columns.item_types(wrapper) if wrapper else {}
+        self._groups = {
+            group: {name: columns.type_of_field(field) for name, field in attribute.fields.items()}
+            for group, attribute in (wrapper.attributes.items() if wrapper else ())
+            if attribute.fields
+        }
+        for fields in self._groups.values():
+            columns.refuse_collisions(fields, [KEY, POSITION])
+        self._tables: Tables | None = None
 
-    def write(self, items: Mapping[str, Mapping[str, Any]]) -> None:
-        """Writes items, given by their keys, in one transaction."""
-        # Workers that take their locks in one order cannot deadlock.
-        rows = [
-            {_identifier(name): value for name, value in items[key].items()} | {KEY: key}
-            for key in sorted(items)
-        ]
+    def write(self, items: Items) -> None:
+        """Writes items in one transaction, and keeps a version of each that is new or changed."""
         with explained(self._engine.url, "write to"):
-            table = self._table_for(rows)
-            fitted = [_fit(row, table) for row in rows]
+            tables, now = self._tables_for(items), datetime.now(UTC)
+            # Workers that take their locks in one order cannot deadlock.
+            rows = {key: columns.fit(items[key], tables.items) for key in sorted(items)}
             with self._engine.begin() as connection:
-                for names, alike in groupby(fitted, key=list):
-                    connection.execute(self._upsert(table, names), list(alike))
+                stored = self._see(connection, tables.items, list(rows), now)
+                updates, versions = [], {}
+                for key, row in rows.items():
+                    old = stored[key]
+                    differing = {name for name in row if not columns.is_same(old[name], row[name])}
+                    # A record that only moved to another page of its list has not changed.
+                    if old[_IS_NEW] or differing - {"url"}:
+                        updates.append(row | {KEY: key, LAST_CHANGED: now})
+                        kept = old.keys() - OWN_COLUMNS - {_IS_NEW}
+                        versions[key] = columns.fit({n: old[n] for n in kept} | row, tables.history)
+                    elif differing:
+                        updates.append(row | {KEY: key})
+                self._upsert(connection, tables.items, updates)
+                if versions:
+                    added = [values | {KEY: key, SINCE: now} for key, values in versions.items()]
+                    connection.execute(tables.history.insert(), added)
+                    _replace_children(connection, tables, {key: items[key] for key in versions})
 
-    def _table_for(self, rows: list[dict[str, Any]]) -> sql.Table:
-        types = {KEY: sql.String(KEY_LENGTH), **self._declared}
-        for row in rows:
-            types |= {n: _type_of(v) for n, v in row.items() if n not in types and v is not None}
-        wanted = [sql.Column(name, kind, primary_key=name == KEY) for name, kind in types.items()]
-        if self._table is None and not self._has(KEY):
-            self._create(wanted)
-        if self._table is None or not set(types) <= set(self._table.columns.keys()):
-            for column in wanted:
-                self._add(column)
-            self._table = self._reflect()
-        return self._table
+    def mark_gone(self, started: datetime, unattributed_site: str | None = None) -> int:
+        """After a complete crawl, marks the rows from its source that it did not see.
 
-    def _reflect(self) -> sql.Table:
-        table = sql.Table(self._name, sql.MetaData(), autoload_with=self._engine)
-        for column in table.columns:
-            # MariaDB's JSON is another name for this kind of text.
-            if isinstance(column.type, mysql.LONGTEXT) and column.type.collation == "utf8mb4_bin":
-                column.type = sql.JSON(none_as_null=True)
-        return table
-
-    def _create(self, wanted: list[sql.Column[Any]]) -> None:
-        table = sql.Table(self._name, sql.MetaData(), *wanted, mysql_charset="utf8mb4")
-        self._change(KEY, table.create)
-        if not self._has(KEY):
-            raise UserError(
-                f"The store has a table {self._name} that no crawl made. "
-                "Rename it, or give STORE another database."
-            )
-
-    def _add(self, column: sql.Column[Any]) -> None:
-        if not self._has(column.name):
-            dialect = self._engine.dialect
-            table = dialect.identifier_preparer.quote(self._name)
-            change = f"ALTER TABLE {table} ADD {CreateColumn(column).compile(dialect=dialect)}"
-            self._change(column.name, lambda connection: connection.exec_driver_sql(change))
-
-    def _change(self, column: str, change: Callable[[sql.Connection], object]) -> None:
-        """Changes the schema. It is no error that another worker has just done the same."""
-        try:
+        Rows of the first release have no source. Those of `unattributed_site` count as this one's.
+        """
+        with explained(self._engine.url, "write to"):
+            table = self._tables_for({}).items
+            is_missed = (table.c[SOURCE] == self._source) & (table.c[LAST_SEEN] < started)
+            if unattributed_site is not None:
+                is_missed |= table.c[SOURCE].is_(None) & (table.c["site"] == unattributed_site)
+            marking = table.update().where(is_missed, table.c[GONE].is_(None))
             with self._engine.begin() as connection:
-                change(connection)
-        except DBAPIError:
-            is_foreign = column == KEY and sql.inspect(self._engine).has_table(self._name)
-            if not is_foreign and not self._has(column):
-                raise
+                return connection.execute(marking.values({GONE: datetime.now(UTC)})).rowcount
 
-    def _has(self, column: str) -> bool:
-        schema = sql.inspect(self._engine)
-        found = schema.get_columns(self._name) if schema.has_table(self._name) else []
-        return any(other["name"] == column for other in found)
+    def _tables_for(self, items: Items) -> Tables:
+        new = {
+            name: columns.type_of(value)
+            for item in reversed(list(items.values()))
+            for name, value in item.items()
+            if name not in self._types and value is not None
+        }
+        if new or self._tables is None:
+            columns.refuse_collisions(self._types | new, OWN_COLUMNS)
+            self._tables = prepare(self._engine, self._name, self._types | new, self._groups)
+            self._types |= new
+        return self._tables
 
-    def _upsert(self, table: sql.Table, names: list[str]) -> sql.Insert:
+    def _see(
+        self, connection: sql.Connection, table: sql.Table, keys: list[str], now: datetime
+    ) -> dict[str, Values]:
+        """Marks the rows as seen, which makes and locks them, and gives what they hold."""
+        seen = {FIRST_SEEN: now, LAST_SEEN: now, GONE: None, SOURCE: self._source}
+        self._upsert(connection, table, [seen | {KEY: key} for key in keys])
+        query = sql.select(table, (table.c[FIRST_SEEN] == now).label(_IS_NEW))
+        found = connection.execute(query.where(table.c[KEY].in_(keys))).mappings()
+        return {row[KEY]: dict(row) for row in found}
+
+    def _upsert(self, connection: sql.Connection, table: sql.Table, rows: list[Values]) -> None:
+        for names, alike in groupby(rows, key=list):
+            changing = [name for name in names if name != FIRST_SEEN]
+            connection.execute(self._upsert_statement(table, changing), list(alike))
+
+    def _upsert_statement(self, table: sql.Table, names: list[str]) -> sql.Insert:
         if self._engine.name in ("mysql", "mariadb"):
             insert = mysql.insert(table)
             return insert.on_duplicate_key_update({n: insert.inserted[n] for n in names})
@@ -117,51 +134,14 @@ class Store:
         return statement
 
 
-def _identifier(name: str) -> str:
-    return column_name(name).encode()[:_LONGEST_NAME].decode(errors="ignore") or "_"
-
-
-def _declared_types(wrapper: Wrapper) -> dict[str, TypeEngine[Any]]:
-    types: dict[str, TypeEngine[Any]] = dict.fromkeys(columns(wrapper), _TEXT)
-    types |= {name: _type_of_field(field) for name, field in wrapper.attributes.items()}
-    if FILLED in types:
-        types[FILLED] = _JSON
-    return {_identifier(name): kind for name, kind in types.items()}
-
-
-def _type_of_field(field: Field) -> TypeEngine[Any]:
-    """A date is ISO text, since it may be a month or a year alone."""
-    if field.is_list:
-        return _JSON
-    if field.type == "year":
-        return sql.Integer()
-    return _NUMBER if value_type(field.type).has_decimals else _TEXT
-
-
-def _type_of(value: object) -> TypeEngine[Any]:
-    if isinstance(value, bool):
-        return sql.Boolean()
-    if isinstance(value, int | float | Decimal):
-        return _NUMBER
-    return _JSON if isinstance(value, list | tuple | dict) else _TEXT
-
-
-def _fit(row: dict[str, Any], table: sql.Table) -> dict[str, Any]:
-    return {name: _fit_value(row[name], table.c[name]) for name in row if name in table.c}
-
-
-def _fit_value(value: Any, column: sql.Column[Any]) -> Any:
-    """The value as its column holds it. An earlier wrapper may have given it another type."""
-    if isinstance(column.type, sql.JSON):
-        return value if value is None or isinstance(value, list | tuple | dict) else [value]
-    if value is None:
-        return None
-    if isinstance(column.type, sql.String):
-        return (value if isinstance(value, str) else cell_text(value)).replace("\x00", "")
-    is_whole = isinstance(column.type, sql.Integer)
-    if isinstance(value, int) or (isinstance(value, float | Decimal) and not is_whole):
-        return value
-    raise UserError(
-        f"The store's column {column.table.name}.{column.name} is {column.type}, and cannot hold "
-        f"{value!r:.40}. Change its type to text, or drop it so that it is made again."
-    )
+def _replace_children(connection: sql.Connection, tables: Tables, items: Items) -> None:
+    for group, table in tables.groups.items():
+        connection.execute(table.delete().where(table.c[KEY].in_(list(items))))
+        empty = dict.fromkeys(table.c.keys())
+        rows = [
+            empty | columns.fit(child, table) | {KEY: key, POSITION: position}
+            for key, item in items.items()
+            for position, child in enumerate(children_of(item.get(group)), start=1)
+        ]
+        if rows:
+            connection.execute(table.insert(), rows)
