@@ -36,6 +36,12 @@ _LOST_PAGES, _LOST_SHARE = 5, 0.25
 _MOST = 0.5  # Of a handful, too.
 
 
+def wrapper_of(crawler: Crawler) -> Wrapper | None:
+    """Someone else's spider may have none, and one of ours may learn it as it goes."""
+    wrapper = getattr(crawler.spider, "wrapper", None)
+    return wrapper if isinstance(wrapper, Wrapper) else None
+
+
 def fail(crawler: Crawler, cause: str) -> None:
     if not crawler.stats.get_value(FAILURE):
         crawler.stats.set_value(FAILURE, cause)
@@ -91,8 +97,7 @@ class Outcome:
 
     @property
     def wrapper(self) -> Wrapper | None:
-        wrapper = getattr(self._crawler.spider, "wrapper", None)
-        return wrapper if isinstance(wrapper, Wrapper) else None
+        return wrapper_of(self._crawler)
 
     @property
     def drift(self) -> DriftCheck | None:

@@ -37,6 +37,8 @@ def summary(crawler: Crawler, outcome: Outcome) -> Iterator[str]:
         yield f"Kept the items so far in {path}"
     if stored := stats.get_value("store/items"):
         yield f"Stored {_many(stored, 'item')} in the database."
+    if gone := stats.get_value("store/gone"):
+        yield f"Marked {_many(gone, 'record')} as gone."
 
 
 def _fill_rates(outcome: Outcome) -> Iterator[str]:

@@ -15,11 +15,11 @@ from scrapy import exporters
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
+from redundancy_spiders.crawling.outcome import wrapper_of
 from redundancy_spiders.feeds.layout import Layout
 from redundancy_spiders.tables.cells import cell_text, guard, read_cell, split_values
 from redundancy_spiders.tables.groups import children_of
 from redundancy_spiders.values.characters import writable
-from redundancy_spiders.wrappers.model import Wrapper
 
 _ROWS_A_SHEET = 1_048_576
 _LONGEST_CELL = 32_767
@@ -41,11 +41,9 @@ class _WithGroups(BaseItemExporter):
     @cached_property
     def layout(self) -> Layout:
         """Not before the first item: a spider may learn its wrapper as it goes."""
-        spider = self._crawler and self._crawler.spider
-        wrapper = getattr(spider, "wrapper", None)
-        if not isinstance(wrapper, Wrapper):
+        if not self._crawler or not (wrapper := wrapper_of(self._crawler)):
             return Layout()
-        return Layout.of(wrapper, getattr(spider, "rows", None))
+        return Layout.of(wrapper, getattr(self._crawler.spider, "rows_of_group", None))
 
     def export_item(self, item: Any) -> None:
         export: Callable[[Any], None] = super().export_item  # type: ignore[safe-super]

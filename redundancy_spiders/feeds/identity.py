@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from hashlib import blake2b
 from typing import Any
 
+from redundancy_spiders.wrappers.model import Wrapper
+
 KEY_LENGTH = 32
 
 
@@ -16,11 +18,12 @@ class ItemKeys:
         self._first_at_url: dict[int, int] = {}
         self._offers: Counter[str] = Counter()
 
-    def key(self, item: Mapping[str, Any]) -> str:
-        if link := item.get("link"):
+    def key(self, item: Mapping[str, Any], wrapper: Wrapper | None = None) -> str:
+        if (link := item.get("link")) and not (wrapper and _links_may_repeat(wrapper)):
             return _digest(str(link))
         values = json.dumps({k: v for k, v in item.items() if v is not None}, default=str)
-        if "link" in item:
+        is_whole_page = wrapper is not None and wrapper.records is None
+        if "link" in item and not is_whole_page:
             # Equal values alone don't make two offers one.
             offer = _digest(values)
             self._offers[offer] += 1
@@ -31,6 +34,11 @@ class ItemKeys:
             if first == hash(values):
                 return _digest(url)
         return _digest(values)
+
+
+def _links_may_repeat(wrapper: Wrapper) -> bool:
+    """An attribute that is called `link` may be any link, such as the studio's."""
+    return "link" in wrapper.attributes or bool(wrapper.records and wrapper.records.shared_links)
 
 
 def _digest(text: str) -> str:

@@ -17,6 +17,7 @@ from scrapy.utils.job import job_dir
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from redundancy_spiders.crawling.job import JOURNAL
+from redundancy_spiders.crawling.outcome import wrapper_of
 from redundancy_spiders.crawling.persistence import writing_job
 from redundancy_spiders.feeds.identity import ItemKeys
 from redundancy_spiders.feeds.pipeline import StorePipeline
@@ -62,7 +63,7 @@ class Journal:
     def process_item(self, item: Any) -> Any:
         assert self._file
         values = ItemAdapter(item).asdict()
-        key = self._keys.key(values)
+        key = self._keys.key(values, wrapper_of(self._crawler))
         if key in self._restored:
             raise DropItem("An earlier run of this job gave it", log_level="DEBUG")
         with writing_job(self._crawler):

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Self
 
 from itemadapter import ItemAdapter
+from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import CallLaterResult, call_later
 
 from redundancy_spiders.crawling.job import UNSTORED
-from redundancy_spiders.crawling.outcome import abort, write_now
+from redundancy_spiders.crawling.outcome import abort, fail, wrapper_of, write_now
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.feeds.coverage import coverage_of, is_complete
 from redundancy_spiders.feeds.identity import ItemKeys
-from redundancy_spiders.wrappers.model import Wrapper
 
 if TYPE_CHECKING:
     from redundancy_spiders.feeds.store import Store
@@ -31,6 +33,7 @@ class StorePipeline:
         self._crawler = crawler
         self._engine = connect(location)
         self._store: Store | None = None
+        self._started = datetime.now(UTC)  # A resumed job stores its earlier items again.
         self._keys = ItemKeys()
         self._batch: dict[str, dict[str, Any]] = {}
         self._timer: CallLaterResult | None = None
@@ -41,11 +44,12 @@ class StorePipeline:
             raise NotConfigured
         pipeline = cls(crawler, str(location))
         crawler.signals.connect(pipeline.write, write_now)
+        crawler.signals.connect(pipeline.engine_stopped, signals.engine_stopped)
         return pipeline
 
     def process_item(self, item: Any) -> Any:
         values = ItemAdapter(item).asdict()
-        self.add(self._keys.key(values), values)
+        self.add(self._keys.key(values, wrapper_of(self._crawler)), values)
         return item
 
     def add(self, key: str, values: dict[str, Any]) -> None:
@@ -59,7 +63,18 @@ class StorePipeline:
         if self._timer:
             self._timer.cancel()
         self.write()
-        self._engine.dispose()
+
+    def engine_stopped(self) -> None:
+        """By now the crawl has been judged, and its feeds are in place."""
+        coverage = coverage_of(self._crawler)
+        try:
+            if self._store and coverage and is_complete(self._crawler):
+                gone = self._store.mark_gone(self._started, coverage.trained_site)
+                self._crawler.stats.set_value("store/gone", gone)
+        except UserError as error:
+            fail(self._crawler, str(error))
+        finally:
+            self._engine.dispose()
 
     def write(self) -> None:
         batch, self._batch = self._batch, {}
@@ -85,7 +100,7 @@ class StorePipeline:
 
         spider = self._crawler.spider
         assert spider
-        wrapper = getattr(spider, "wrapper", None)
-        if isinstance(wrapper, Wrapper):
-            return Store(self._engine, wrapper.domain, wrapper)
-        return Store(self._engine, spider.name)
+        if not (wrapper := wrapper_of(self._crawler)):
+            return Store(self._engine, spider.name)
+        coverage = coverage_of(self._crawler)
+        return Store(self._engine, wrapper.domain, wrapper, coverage.source if coverage else "")

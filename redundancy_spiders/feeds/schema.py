@@ -15,9 +15,9 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.columns import LONGEST_NAME, Types, as_declared, identifier
 from redundancy_spiders.feeds.identity import KEY_LENGTH
 
-KEY, POSITION, VERSION, SINCE = "_key", "_position", "_version", "_since"
+KEY, POSITION, REVISION, SINCE = "_key", "_position", "_revision", "_since"
 FIRST_SEEN, LAST_SEEN, LAST_CHANGED, GONE = "_first_seen", "_last_seen", "_last_changed", "_gone"
-SOURCE = "_source"
+SOURCE = "_seen_in"
 """Which pages the crawl that last saw a record was to read, as a digest."""
 
 _DIGEST = sql.String(KEY_LENGTH)
@@ -27,7 +27,7 @@ _TRACKING: Types = {
     **dict.fromkeys((FIRST_SEEN, LAST_SEEN, LAST_CHANGED, GONE), _TIME),
     SOURCE: _DIGEST,
 }
-OWN_COLUMNS = frozenset({KEY, VERSION, SINCE, *_TRACKING})
+OWN_COLUMNS = frozenset({KEY, REVISION, SINCE, *_TRACKING})
 
 _LOCK = 0x7265_6473  # Any number, the same for every worker.
 _SECONDS_FOR_A_MIGRATION = 3600
@@ -78,7 +78,7 @@ def _changing_schema(engine: sql.Engine) -> Iterator[sql.Connection]:
 def _history(connection: sql.Connection, items: sql.Table) -> sql.Table:
     name = _short(f"{items.name}_history")
     own: list[sql.Column[Any]] = [
-        sql.Column(VERSION, _SERIAL, primary_key=True),
+        sql.Column(REVISION, _SERIAL, primary_key=True),
         sql.Column(KEY, _DIGEST, index=True),
         sql.Column(SINCE, _TIME),
     ]

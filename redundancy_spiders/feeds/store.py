@@ -32,7 +32,7 @@ Values: TypeAlias = dict[str, Any]
 Items: TypeAlias = Mapping[str, Mapping[str, Any]]
 """Items by their keys."""
 
-_IS_NEW = "_is new"  # No identifier holds a space.
+_IS_NEW = "_is_new_to_the_store"
 
 
 class Store:
@@ -62,25 +62,22 @@ class Store:
         with explained(self._engine.url, "write to"):
             tables, now = self._tables_for(items), datetime.now(UTC)
             # Workers that take their locks in one order cannot deadlock.
-            rows = {key: columns.fit(items[key], tables.items) for key in sorted(items)}
+            rows = {
+                key: columns.fit(items[key], tables.items) | {KEY: key} for key in sorted(items)
+            }
             with self._engine.begin() as connection:
                 stored = self._see(connection, tables.items, list(rows), now)
-                updates, versions = [], {}
-                for key, row in rows.items():
-                    old = stored[key]
-                    differing = {name for name in row if not columns.is_same(old[name], row[name])}
-                    # A record that only moved to another page of its list has not changed.
-                    if old[_IS_NEW] or differing - {"url"}:
-                        updates.append(row | {KEY: key, LAST_CHANGED: now})
-                        kept = old.keys() - OWN_COLUMNS - {_IS_NEW}
-                        versions[key] = columns.fit({n: old[n] for n in kept} | row, tables.history)
-                    elif differing:
-                        updates.append(row | {KEY: key})
-                self._upsert(connection, tables.items, updates)
-                if versions:
-                    added = [values | {KEY: key, SINCE: now} for key, values in versions.items()]
-                    connection.execute(tables.history.insert(), added)
-                    _replace_children(connection, tables, {key: items[key] for key in versions})
+                differences = {key: _differences(stored[key], row) for key, row in rows.items()}
+                # A record that only moved to another page of its list has not changed.
+                changed = {
+                    key: row | {LAST_CHANGED: now}
+                    for key, row in rows.items()
+                    if stored[key][_IS_NEW] or differences[key] - {"url"}
+                }
+                updates = {key: row for key, row in rows.items() if differences[key]} | changed
+                self._upsert(connection, tables.items, list(updates.values()))
+                _add_versions(connection, tables, [stored[key] | rows[key] for key in changed], now)
+                _replace_children(connection, tables, {key: items[key] for key in changed})
 
     def mark_gone(self, started: datetime, unattributed_site: str | None = None) -> int:
         """After a complete crawl, marks the rows from its source that it did not see.
@@ -97,14 +94,15 @@ class Store:
                 return connection.execute(marking.values({GONE: datetime.now(UTC)})).rowcount
 
     def _tables_for(self, items: Items) -> Tables:
+        for names in dict.fromkeys(map(tuple, items.values())):
+            columns.refuse_collisions(names, OWN_COLUMNS - {KEY})
         new = {
             name: columns.type_of(value)
             for item in reversed(list(items.values()))
             for name, value in item.items()
-            if name not in self._types and value is not None
+            if name not in self._types and name != KEY and value is not None
         }
         if new or self._tables is None:
-            columns.refuse_collisions(self._types | new, OWN_COLUMNS)
             self._tables = prepare(self._engine, self._name, self._types | new, self._groups)
             self._types |= new
         return self._tables
@@ -132,6 +130,18 @@ class Store:
         changes = {name: upsert.excluded[name] for name in names}
         statement: sql.Insert = upsert.on_conflict_do_update(index_elements=[KEY], set_=changes)
         return statement
+
+
+def _differences(stored: Values, row: Values) -> set[str]:
+    return {name for name, value in row.items() if not columns.is_same(stored[name], value)}
+
+
+def _add_versions(
+    connection: sql.Connection, tables: Tables, rows: list[Values], now: datetime
+) -> None:
+    if rows:
+        versions = [columns.fit(row, tables.history) | {SINCE: now} for row in rows]
+        connection.execute(tables.history.insert(), versions)
 
 
 def _replace_children(connection: sql.Connection, tables: Tables, items: Items) -> None:

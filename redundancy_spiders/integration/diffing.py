@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -122,6 +122,8 @@ class _Feed:
             self._read_whole()
             first = self._first_items()
         self._keys = dict.fromkeys(key for item in first for key in item)
+        for item in first:  # The few rows that differ may not show that a column is a list.
+            self._flatten(item)
 
     @property
     def columns(self) -> dict[str, None]:
@@ -143,11 +145,14 @@ class _Feed:
             raise self._not_unique(key, *database.execute(repeats).fetchone()) from None
 
     def flat(self, encoded: bytes | None) -> Flat:
-        item = msgspec.json.decode(encoded) if encoded else {}
+        return self._flatten(msgspec.json.decode(encoded)) if encoded else {}
+
+    def _flatten(self, item: Mapping[str, Any]) -> Flat:
         return (self._flattener.flatten_cells if self._has_cells else self._flattener.flatten)(item)
 
     def _first_items(self) -> list[dict[str, Any]]:
-        return list(islice(self._open(self.path).items, _ROWS_THAT_SHOW_THE_COLUMNS))
+        items, self._has_cells = self._open(self.path)
+        return list(islice(items, _ROWS_THAT_SHOW_THE_COLUMNS))
 
     def _read_whole(self) -> None:
         items = list(table_items(self.path).items)

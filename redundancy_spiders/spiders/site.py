@@ -20,6 +20,7 @@ from redundancy_spiders.crawling.reading import encoding_of
 from redundancy_spiders.crawling.repeats import Repeats, record_key
 from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.feeds.layout import Layout
 from redundancy_spiders.items import records_of
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
@@ -33,12 +34,19 @@ class SiteSpider(SourceSpider):
     """Goes to every page. The middleware and the pipeline make the items."""
 
     name = "site"
+    visits_every_page = True  # So the store may take a record that it did not give for gone.
 
-    def __init__(self, wrapper: str | os.PathLike[str] | None = None, **arguments: Any) -> None:
+    def __init__(
+        self,
+        wrapper: str | os.PathLike[str] | None = None,
+        rows: str | None = None,
+        **arguments: Any,
+    ) -> None:
         if not wrapper:
             raise UserError("No wrapper is given. Add -a wrapper=FILE; `scrapy train` makes one.")
         self.wrapper = load_wrapper(wrapper)
         self.wrapper_text = Path(wrapper).expanduser().read_bytes()
+        self.rows_of_group = Layout.of(self.wrapper, rows).rows  # The feeds look here.
         origin = self.wrapper.source
         remembered = {"source": origin.location, "allow": origin.allow, "deny": origin.deny}
         given: dict[str, Any] = remembered | arguments

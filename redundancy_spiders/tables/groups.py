@@ -70,11 +70,13 @@ def sheet_groups(
         own = {field: f"{group}.{field}" for field in fields}
         cells = {field: texts(name) for field, name in own.items()}
         # A feed's attribute may have a dot in its name, and `-a rows` gives such columns too.
-        if is_feed(names) and not any("|" in text for found in cells.values() for text in found):
+        has_several = any("|" in text for found in cells.values() for text in found)
+        is_pairs = set(fields) == {LABEL, VALUE}
+        if is_feed(names) and not has_several and not is_pairs:
             continue
         declared = tuple(replace(columns[names.index(own[f])], name=f) for f in fields)
         children = [_children(fields, line) for line in zip(*cells.values(), strict=True)]
-        groups[group] = Group(declared, children, is_pairs=set(fields) == {LABEL, VALUE})
+        groups[group] = Group(declared, children, is_pairs=is_pairs)
         taken.update(own.values())
     for column in columns:
         if column.type == PAIRS:

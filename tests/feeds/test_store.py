@@ -1,3 +1,4 @@
+import re
 import socket
 import traceback
 from concurrent.futures import ThreadPoolExecutor
@@ -5,11 +6,13 @@ from threading import Barrier
 
 import pytest
 import sqlalchemy as sql
+from msgspec.structs import replace
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.database import connect
 from redundancy_spiders.feeds.identity import ItemKeys
 from redundancy_spiders.feeds.store import Store
+from redundancy_spiders.wrappers.records import Records
 from tests.support.runner import error_of
 
 
@@ -22,7 +25,7 @@ def engine(store_url):
 
 def run(engine, items, name="films", wrapper=None):
     keys = ItemKeys()
-    Store(engine, name, wrapper).write({keys.key(item): item for item in items})
+    Store(engine, name, wrapper).write({keys.key(item, wrapper): item for item in items})
 
 
 def rows(engine, *columns, name="films"):
@@ -73,6 +76,27 @@ def test_any_name_and_text_stay_data(engine):
     assert rows(engine, "select", "año_a", "é" * 31, name="my-things") == [(text, "xy", "z")]
 
 
+@pytest.mark.parametrize(
+    "names", [("ж" * 40 + "_один", "ж" * 40 + "_два"), ("Price ($)", "Price (€)"), ("a", "_gone")]
+)
+def test_names_that_would_share_a_column_are_refused(engine, names):
+    with pytest.raises(UserError, match=f"{re.escape(names[1])}.* would both be"):
+        run(engine, [dict.fromkeys(names, "x")])
+
+
+def test_a_link_that_records_may_share_does_not_fold_them(engine, wrapper):
+    items = [{"url": f"page/{n}", "link": "studio", "title": f"Film {n}"} for n in range(3)]
+    attributes = wrapper.attributes | {"link": wrapper.attributes["title"]}
+    run(engine, items, "named", replace(wrapper, attributes=attributes))
+    run(engine, items, "shared", replace(wrapper, records=Records(shared_links=True)))
+    assert len(rows(engine, "url", name="named")) == len(rows(engine, "url", name="shared")) == 3
+
+
+def test_an_error_of_the_drivers_own_is_explained(engine):
+    with pytest.raises(UserError, match=r"Cannot write to .* surrogates"):
+        run(engine, [{"url": "a", "title": "\ud83d"}])
+
+
 def test_a_changed_type_is_fitted_or_refused_whole(engine):
     run(engine, [{"url": "a", "genre": "War", "cast": ["Ann"], "year": 1979}])
     run(engine, [{"url": "a", "genre": ["War", "Drama"], "cast": "Bo"}])
@@ -104,6 +128,8 @@ def test_workers_that_write_at_once_give_each_item_once(store_url, engine):
     with ThreadPoolExecutor(3) as workers:
         list(workers.map(work, range(3)))
     assert len(rows(engine, "url", "column_3")) == 120
+    # Each worker wrote a value of its own, so none of their versions may be lost.
+    assert len(rows(engine, "url", name="films_history")) == 3 * 120
 
 
 @pytest.mark.parametrize(
