@@ -79,7 +79,7 @@ def as_declared(reflected: TypeEngine[Any]) -> TypeEngine[Any]:
     is_json_text = isinstance(reflected, mysql.LONGTEXT) and reflected.collation == "utf8mb4_bin"
     if is_json_text or isinstance(reflected, sql.JSON):
         return _JSON
-    return _NUMBER if isinstance(reflected, sql.Numeric) else reflected
+    return _NUMBER if isinstance(reflected, sql.Numeric | sql.Float) else reflected
 
 
 def fit(values: Mapping[str, Any], table: sql.Table) -> dict[str, Any]:

@@ -61,18 +61,16 @@ def prepare(engine: sql.Engine, name: str, types: Types, groups: Mapping[str, Ty
 @contextmanager
 def _changing_schema(engine: sql.Engine) -> Iterator[sql.Connection]:
     """A transaction that other workers wait for. MySQL commits each change, but they still wait."""
-    with engine.begin() as connection:
+    with engine.connect() as connection:
         if engine.name == "sqlite":
             connection.exec_driver_sql("BEGIN IMMEDIATE")  # The driver begins none for DDL.
         elif engine.name == "postgresql":
             connection.execute(sql.select(sql.func.pg_advisory_xact_lock(_LOCK)))
         else:
             connection.execute(sql.select(sql.func.get_lock(str(_LOCK), _SECONDS_FOR_A_MIGRATION)))
-        try:
-            yield connection
-        finally:
-            if engine.name not in ("sqlite", "postgresql"):
-                connection.execute(sql.select(sql.func.release_lock(str(_LOCK))))
+            connection.detach()  # It is then closed at the end, and its lock goes with it.
+        yield connection
+        connection.commit()
 
 
 def _history(connection: sql.Connection, items: sql.Table) -> sql.Table:
@@ -86,8 +84,9 @@ def _history(connection: sql.Connection, items: sql.Table) -> sql.Table:
     history = _table(connection, name, own, types)
     if connection.execute(sql.select(history.c[KEY]).limit(1)).first() is None:
         names = [KEY, *types]
-        present = sql.select(items.c[LAST_CHANGED], *(items.c[name] for name in names))
-        connection.execute(history.insert().from_select([SINCE, *names], present))
+        # Another worker may be writing its first items, with their versions.
+        unseen = sql.select(*(items.c[name] for name in names)).where(items.c[LAST_SEEN].is_(None))
+        connection.execute(history.insert().from_select(names, unseen))
     return history
 
 
