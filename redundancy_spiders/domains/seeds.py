@@ -164,6 +164,8 @@ def _known(row: Row, name: str) -> tuple[str, ...]:
 
 
 def _as_declared(attribute: Attribute, column: Column) -> Attribute:
+    if column.type == PAIRS:
+        raise TableError(f"{column.name} cannot hold pairs here. Give them as a column of seeds.")
     if column.type not in (None, attribute.type):
         attribute = replace(attribute, type=column.type or "text", bounds=None, units=())
     return replace(attribute, is_list=attribute.is_list or column.is_list)

@@ -8,6 +8,7 @@ import pytest
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.files import FeedFile
+from tests.support.runner import error_of, finish, start_scrapy
 
 
 def add(path, old, new):
@@ -102,3 +103,19 @@ def test_a_killed_crawl_keeps_no_hold_on_its_feed(tmp_path):
     )
     subprocess.run([sys.executable, "-c", script, path], check=True)
     assert add(path, "", '{"a": 1}\n') == '{"a": 1}\n'
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits another process")
+@pytest.mark.parametrize("name", ["m.csv", "m.xlsx"])
+def test_a_merge_that_fills_the_disk_says_so_and_leaves_the_earlier_table(tmp_path, name):
+    import resource
+
+    (tmp_path / "a.csv").write_text("title\n" + "".join(f"Film {n}\n" for n in range(2000)))
+    (tmp_path / name).write_text("earlier")
+    process = start_scrapy(
+        "merge", "a.csv", "-O", name, cwd=tmp_path, env={"PYTHONDONTWRITEBYTECODE": "1"}
+    )
+    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (5000, 5000))
+    assert f"Cannot write {name}" in error_of(finish(process))
+    assert (tmp_path / name).read_text() == "earlier"
+    assert len(list(tmp_path.iterdir())) == 2

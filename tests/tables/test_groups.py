@@ -124,3 +124,8 @@ def test_a_field_scores_only_beside_its_own_child(saved, truth):
     feed = saved([{"url": "file:///a.html", "site": "s", "cast": slipped}])
     marks = mark_feed(feed, saved(truth, "children.jsonl"))
     assert marks.attributes == {"cast.actor": (3, 3, 3), "cast.role": (1, 2, 2)}
+
+
+def test_pairs_inside_a_group_are_refused(saved):
+    with pytest.raises(UserError, match="specs cannot hold pairs here"):
+        load_domain("things", [saved([{"offers": [{"shop": "a", "specs:pairs": "b"}]}])])
