@@ -1,0 +1,42 @@
+"""Made-up labelled sites, in the corpus's layout, for fitting the ranker beside real ones.
+
+Each site draws its template from independent choices: a language, a way of naming classes, a
+layout for each block of facts, and the decoys that real sites put around their records.
+"""
+
+from __future__ import annotations
+
+import json
+import shutil
+from pathlib import Path
+
+from benchmarks.generated.details import detail_pages
+from benchmarks.generated.results import result_pages
+from benchmarks.generated.template import SUBJECTS, Template
+
+
+def write_sites(folder: Path, count: int = 60, seed: int = 0) -> None:
+    """Write `count` sites, every second one of result pages. A seed always gives the same files."""
+    subjects = list(SUBJECTS)
+    for number in range(count):
+        subject, lists_records = subjects[number // 2 % len(subjects)], number % 2 == 1
+        name = f"site-{seed}-{number:03}" + "-results" * lists_records
+        site = Template(subject, name)
+        _write_site(folder / f"generated-{subject}" / name, site, lists_records)
+
+
+def _write_site(folder: Path, site: Template, lists_records: bool) -> None:
+    shutil.rmtree(folder / "pages", ignore_errors=True)
+    (folder / "pages").mkdir(parents=True)
+    lines = []
+    pages = result_pages(site) if lists_records else detail_pages(site)
+    for number, (html, records) in enumerate(pages):
+        page = f"{number:04}.html"
+        (folder / "pages" / page).write_text(html, encoding="utf-8")
+        for record in records:
+            values = site.truth(record)
+            if lists_records:
+                values["link"] = [site.link(record)]
+            lines.append(json.dumps({"page": page, "values": values}, ensure_ascii=False))
+    (folder / "truth.jsonl").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    (folder / "absent.txt").write_text("\n".join(site.absent) + "\n", encoding="utf-8")
