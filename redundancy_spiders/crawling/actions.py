@@ -8,9 +8,9 @@ from functools import lru_cache
 from urllib.parse import unquote_plus
 
 from redundancy_spiders.crawling import urls
-from redundancy_spiders.crawling.paging import is_page_number
-from redundancy_spiders.forms.words import Words, plain
 from redundancy_spiders.pages.text import Element
+from redundancy_spiders.pagination.numbers import is_page_number
+from redundancy_spiders.values.words import Words, plain
 
 Span = tuple[int, int]
 

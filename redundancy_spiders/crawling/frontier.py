@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.mishaps import Mishap
-from redundancy_spiders.crawling.paging import is_page_number
 from redundancy_spiders.crawling.urls import shape_of
+from redundancy_spiders.pagination.numbers import is_page_number
 
 BARREN_PAGES = 200
 """A series is given up after this many of its pages in a row have led to nothing new."""

@@ -9,6 +9,8 @@ from urllib.parse import quote
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, text_of
+from redundancy_spiders.pagination import next_pages
+from redundancy_spiders.pagination.controls import batch_controls
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
@@ -25,6 +27,13 @@ def links_of(page: Page, encoding: str) -> Iterator[Link]:
         if target is not None and (url := page.absolute(target)):
             text = text_of(element) or element.get("title", "")
             yield Link(_with_encoded_query(url.partition("#")[0], encoding), text, element)
+    for element, url in batch_controls(page):
+        yield Link(_with_encoded_query(url, encoding), text_of(element), element)
+
+
+def next_links(page: Page, encoding: str, link_header: str) -> list[str]:
+    """The URLs that may be the next page of this one's list, the likeliest first."""
+    return [_with_encoded_query(url, encoding) for url in next_pages(page, link_header)]
 
 
 def _with_encoded_query(url: str, encoding: str) -> str:

@@ -6,24 +6,19 @@ import re
 from functools import lru_cache
 
 from redundancy_spiders.crawling import urls
-from redundancy_spiders.forms.words import NEXT, PAGING
 from redundancy_spiders.pages.text import Element
+from redundancy_spiders.pagination.controls import ARROWS, DOUBLE_ARROWS
+from redundancy_spiders.pagination.numbers import is_page_number
+from redundancy_spiders.pagination.words import MORE, NEXT, PAGING
 
 _NUMBERED_PATH = re.compile(r"([^\W\d_]{2,})[/_-]?\d{1,6}(?:/|\.\w+)?$")
-_ARROWS = frozenset([*">›»→❯▶►", ">>"])
 _LONGEST_LABEL = 30
-_says_next = lru_cache(urls.LINKS_REMEMBERED)(NEXT.spell)
+_says_next = lru_cache(urls.LINKS_REMEMBERED)(lambda text: NEXT.spell(text) or MORE.spell(text))
 _says_page = lru_cache(urls.LINKS_REMEMBERED)(PAGING.spell)
 
 
-def is_page_number(field: str) -> bool:
-    """Whether a field of a query, such as `page=2`, says where in a list a page starts."""
-    key, _, value = field.partition("=")
-    return value.isdigit() and _says_page(key) and key.lower() not in ("pagesize", "page_size")
-
-
 def turns_the_page(link: Element, text: str, url: str, page_url: str) -> bool:
-    if "next" in link.get("rel", "").lower().split() or text in _ARROWS:
+    if "next" in link.get("rel", "").lower().split() or text in ARROWS | DOUBLE_ARROWS:
         return True
     if "?" in url and any(map(is_page_number, urls.fields_of(url) - urls.fields_of(page_url))):
         return True

@@ -56,6 +56,10 @@ def content_type(response: Response) -> str | None:
     return (response.headers.get("Content-Type") or b"").decode("latin-1") or None
 
 
+def link_header(response: Response) -> str:
+    return b", ".join(response.headers.getlist("Link")).decode("latin-1")
+
+
 def html_of(response: Response) -> str:
     return decode(response.body, http_content_type_encoding(content_type(response)))
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from redundancy_spiders.crawling import urls
-from redundancy_spiders.crawling.paging import is_page_number
 from redundancy_spiders.crawling.urls import shape_of
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
+from redundancy_spiders.pagination.numbers import is_page_number
 
 PROOFS = 10
 """A parameter is idle once this many different pages were the same with and without it."""

@@ -12,8 +12,8 @@ from redundancy_spiders.forms.controls import Control
 from redundancy_spiders.forms.finding import is_keyword_box, search_button
 from redundancy_spiders.forms.model import Form, Submission
 from redundancy_spiders.forms.queries import FREE_TEXT, Query, commonest_values, searchable
-from redundancy_spiders.forms.words import plain
 from redundancy_spiders.values.spelling import fold
+from redundancy_spiders.values.words import plain
 
 _RESULT_COUNT = re.compile(r"\s*\([\d.,\s]+\)$")
 _KNOWN_OPTIONS, _KNOWN_SHARE = 2, 0.3

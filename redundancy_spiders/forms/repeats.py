@@ -11,8 +11,8 @@ from urllib.parse import parse_qsl
 
 from lxml import etree
 
-from redundancy_spiders.forms.words import Words
 from redundancy_spiders.pages.text import Element, text_of
+from redundancy_spiders.values.words import Words
 
 Keys: TypeAlias = frozenset[bytes]
 """Two records are one if they share a key."""

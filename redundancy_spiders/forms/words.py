@@ -1,41 +1,6 @@
-"""The words by which forms and pagers show their purpose, in the major languages."""
+"""The words by which forms show their purpose, in the major languages."""
 
-import re
-from functools import cached_property
-
-from redundancy_spiders.values.spelling import fold
-
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
-
-
-def plain(text: str) -> str:
-    """Folded words, also from a name such as `btnSearch` or `search_form`."""
-    return fold(_CAMEL_CASE.sub(" ", text))
-
-
-class Words:
-    """Words between spaces. `_` joins a phrase, and `*` stands for any beginning or ending."""
-
-    def __init__(self, words: str) -> None:
-        self._words = words.split()
-
-    def occur_in(self, *texts: str) -> bool:
-        return any(self._pattern.search(plain(text)) for text in texts)
-
-    def spell(self, text: str) -> bool:
-        """Whether the text is one of the words and nothing else."""
-        return bool(self._pattern.fullmatch(plain(text)))
-
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        return re.compile("|".join(map(self._expression, self._words)))
-
-    @staticmethod
-    def _expression(word: str) -> str:
-        start = "" if word.startswith("*") else r"\b"
-        end = r"\w*" if word.endswith("*") else r"\b"
-        return start + fold(word).replace(" ", " ?") + end
-
+from redundancy_spiders.values.words import Words
 
 SEARCH = Words(
     "search* quicksearch* sitesearch* find finder look_up filter* results show_matches "
@@ -83,17 +48,4 @@ PERSONAL = Words(
     "quantidade cantidad courriel prénom quantité vorname nachname nachricht menge messaggio "
     "quantità telefoon* bericht hasło wiadomość ilość телефон* почта пароль сообщение "
     "*メール* *電話* *邮箱* *电话* *密码* *이메일* *전화*"
-)
-NEXT = Words(
-    "next next_page next_results more_results load_more show_more próxima próximo "
-    "próxima_página seguinte página_seguinte siguiente página_siguiente suivant suivante "
-    "page_suivante weiter nächste nächste_seite successiva successivo pagina_successiva "
-    "avanti volgende volgende_pagina następna następny następna_strona dalej далее дальше вперёд "
-    "следующая следующая_страница наступна далі sonraki sonraki_sayfa ileri nästa nästa_sida "
-    "neste næste seuraava další ďalšia následující következő următoarea înainte sljedeća επόμενη "
-    "berikutnya selanjutnya tiếp 次 次へ 次のページ 下一页 下一頁 다음 다음_페이지 ถัดไป التالي הבא"
-)
-PAGING = Words(
-    "p pg page* paging pagina* pager seite strona sida side sivu strana stranka oldal sayfa "
-    "start offset skip desde"
 )

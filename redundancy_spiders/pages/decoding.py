@@ -15,7 +15,8 @@ _MOST_CONTROL_BYTES = 0.02  # As a share. A packed file has about a tenth.
 _VAGUE_TYPES = ("", "text/plain", "application/octet-stream", "text/xml", "application/xml")
 _HTML_START = re.compile(
     r"\s*+(?:<\?xml[^>]*+>\s*+)?(?:<!--.*?-->\s*+)*+"
-    r"<(?:!doctype\s+html|html|head|body|title|meta|link|script|style|base|div|table|h1|p)[\s>]",
+    r"<(?:!doctype\s+html|html|head|body|title|meta|link|script|style|base|div|table|h1|p"
+    r"|article|section|ul|li|tr)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
 

@@ -1,19 +1,24 @@
-"""A parsed HTML page."""
+"""A parsed page: HTML, or the JSON that an API answers with."""
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urljoin
 
 from lxml import etree
 
+from redundancy_spiders.pages.data.parsing import json_document
 from redundancy_spiders.pages.mending import (
     adopt_trailing_content,
     leaves_div_open,
     with_divs_closed,
 )
 from redundancy_spiders.pages.text import Element, TextNode, text_nodes
+
+JSON = "application/json"
+"""The data source that holds a JSON response."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +27,18 @@ class Page:
 
     url: str
     root: Element
+    is_json: bool = False
 
     @classmethod
     def parse(cls, url: str, html: str) -> Page:
         """Build the tree that parsel would, so that a rule means the same in both.
 
         It differs only where libxml2 would lose or misplace content that a browser shows.
+        JSON gives a page whose only content is the data source `application/json`. If it is past
+        a limit of size or depth, this raises `UserError`.
         """
+        if (document := json_document(html)) is not None:
+            return cls(url, _holding(document), is_json=True)
         body = html.strip().replace("\x00", "").encode("utf-8", "replace")
         root, errors = _parse(body)
         if leaves_div_open(errors):
@@ -56,6 +66,12 @@ def _parse(body: bytes) -> tuple[Element, list[str]]:
     root: Element | None = etree.fromstring(body, parser) if body else None
     errors = [error.message for error in parser.error_log]
     return etree.Element("html") if root is None else root, errors
+
+
+def _holding(document: object) -> Element:
+    root = etree.Element("html")
+    etree.SubElement(root, "script", type=JSON).text = json.dumps(document)
+    return root
 
 
 def _joined(base: str, link: str) -> str | None:

@@ -14,7 +14,7 @@ from twisted.python.failure import Failure
 from redundancy_spiders.crawling import configuration, mishaps, sitemaps, urls
 from redundancy_spiders.crawling.actions import link_acts
 from redundancy_spiders.crawling.credentials import Credentials
-from redundancy_spiders.crawling.links import Link, links_of
+from redundancy_spiders.crawling.links import Link, links_of, next_links
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
 from redundancy_spiders.crawling.outcome import FAILURE, abort, fail
 from redundancy_spiders.crawling.reading import read_page
@@ -117,6 +117,11 @@ class SourceSpider(Spider):
             if url not in found or not found[url].text:
                 found[url] = link._replace(url=url)
         return [link for url, link in found.items() if self._is_followed(url, url not in harmless)]
+
+    def next_page(self, page: Page, encoding: str = "utf-8", link_header: str = "") -> str | None:
+        """The next page of the list that this one shows, if there is one that may be requested."""
+        found = next_links(page, encoding, link_header)
+        return next(filter(self._is_followed, map(_plain, found)), None)
 
     def in_source(self, url: str) -> bool:
         return self.scope.is_on_site(url) or (self.archive is not None and url in self.archive)

@@ -16,7 +16,7 @@ from redundancy_spiders.crawling import configuration, mishaps, urls
 from redundancy_spiders.crawling.exploring import Explorer
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
-from redundancy_spiders.crawling.reading import encoding_of
+from redundancy_spiders.crawling.reading import encoding_of, link_header
 from redundancy_spiders.crawling.repeats import Repeats, record_key
 from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
@@ -54,6 +54,7 @@ class SiteSpider(SourceSpider):
         if "allow" not in arguments and self._reads_other_files(origin.location):
             self.allow = ()  # It was written for the site's URLs, or for another folder's.
         self.scope = Scope(self.start_urls, self.allow, self.deny, origin.url_shapes)
+        self._list_start = self._start_of_list()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -63,12 +64,15 @@ class SiteSpider(SourceSpider):
         if crawler.settings["REDIS_URL"]:
             configuration.configure_sharing(crawler.settings)
         crawler.signals.connect(spider._page_lost, mishaps.page_lost)
-        if isinstance(spider.source, LiveSite):
+        if isinstance(spider.source, LiveSite) and not spider._list_start:
             crawler.signals.connect(spider._page_redirected, mishaps.page_redirected)
             crawler.signals.connect(spider._count_losses, signals.spider_closed)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
+        if self._list_start:
+            yield self.request(self._list_start, callback=self.parse_list)
+            return
         async for request in super().start():
             yield request
         async for url, sitemap in self.sitemap_urls():
@@ -85,10 +89,7 @@ class SiteSpider(SourceSpider):
             if is_live and response.status >= 400:
                 self._explorer.losses.came_empty(response.url, response.meta, frozenset())
             return
-        found = (record.values for record in records_of(response, self.wrapper, page))
-        records = [record_key(values) for values in found if not is_empty(self.wrapper, values)]
-        if not records and (missing := response.meta.get("missing_part")):
-            mishaps.count(self.crawler, page.url, Missed(Mishap.NOT_DRAWN, missing), response.meta)
+        records = self._record_keys(response, page)
         if not records and not is_live:
             return
         content = urls.digest(repr(sorted(records)) if records else text_of(page.root))
@@ -105,9 +106,36 @@ class SiteSpider(SourceSpider):
             for url, options in steps:
                 yield self.request(url, **options)
 
+    async def parse_list(self, response: Response) -> AsyncIterator[Request]:
+        """Go from one page of a list to the next, until one is empty or repeats the others."""
+        page = await self.read(response)
+        records = self._record_keys(response, page) if page else []
+        if not page or not records:
+            self.crawler.stats.set_value("losses/doubt", f"{response.url} shows no record")
+        elif not self._repeats.are_new(records):
+            response.meta["dont_extract"] = True
+            self.crawler.stats.inc_value("pages/repeated")
+        elif url := self.next_page(page, encoding_of(response), link_header(response)):
+            yield self.request(url, callback=self.parse_list, meta={"is_further_page": True})
+
     def admit(self, request: Request) -> None:
         super().admit(request)
         self._explorer.admit(request.url, request.meta)
+
+    def _start_of_list(self) -> str | None:
+        """Where a paged list starts. A stored source that lacks that page is read whole."""
+        origin = self.wrapper.source
+        if origin.paged and isinstance(self.source, LiveSite):
+            return self.start_urls[0]
+        is_stored = self.archive is not None and (origin.location or "") in self.archive
+        return origin.location if origin.paged and is_stored else None
+
+    def _record_keys(self, response: Response, page: Page) -> list[bytes]:
+        found = (record.values for record in records_of(response, self.wrapper, page))
+        keys = [record_key(values) for values in found if not is_empty(self.wrapper, values)]
+        if not keys and (missing := response.meta.get("missing_part")):
+            mishaps.count(self.crawler, page.url, Missed(Mishap.NOT_DRAWN, missing), response.meta)
+        return keys
 
     def _reads_other_files(self, trained_on: str | None) -> bool:
         if self.archive is None or not self.allow or self.location == trained_on:
@@ -129,7 +157,9 @@ class SiteSpider(SourceSpider):
         return self._repeats.is_repeat(page, content, shared_claim)
 
     def _page_lost(self, url: str, missed: Missed, meta: Mapping[str, Any]) -> None:
-        if not isinstance(self.source, LiveSite):
+        if meta.get("is_further_page"):
+            self.crawler.stats.set_value("losses/list", f"{url} was {missed}")
+        elif self._list_start or not isinstance(self.source, LiveSite):
             self.crawler.stats.inc_value("pages/lost")
         else:
             self._explorer.losses.lose(url, f"{url} was {missed}", meta)

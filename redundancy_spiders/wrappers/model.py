@@ -59,6 +59,8 @@ class Origin(Part, frozen=True):
     deny: tuple[str, ...] = ()
     url_shapes: tuple[str, ...] = ()
     """What the URLs of its pages looked like. They order a crawl and decide nothing."""
+    paged: bool = False
+    """The location is a list. A crawl reads its further pages, and no other part of the site."""
 
 
 class Wrapper(Part, frozen=True):

@@ -21,7 +21,8 @@ MAX_REPAIRED_CHARACTERS = 30_000
 
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 # What servers put before JSON so that no other site can load it as a script.
-_GUARD = re.compile(r"\ufeff?\s*(?:\)\]\}',?|while\s*\(1\);|for\s*\(;;\);)?")
+_GUARD = re.compile(r"\ufeff?\s*+(?:\)\]\}',?|while\s*\(1\);|for\s*\(;;\);)?")
+_OPENING = re.compile(_GUARD.pattern + r'\s*+(?:\{\s*+["}]|\[\s*+[\[\]{])')
 _PREAMBLE = re.compile(
     r"(?:[\s\ufeff]|<!\[CDATA\[|<!--(?=\s*[{\[/])|<!--.*?-->|/\*.*?\*/|//(?:\s*<!\[CDATA\[|[^\n]*))*+",
     re.DOTALL,
@@ -47,6 +48,22 @@ def parse_json(text: str) -> Any:
         raise UserError(f"The JSON is {error}. Ask for a smaller part of it.") from None
     except ValueError as error:
         raise UserError(f"The response is not JSON: {error}.") from None
+
+
+def json_document(text: str) -> Any:
+    """The object or array that a whole response is, or None if it is something else."""
+    if not opens_json(text):
+        return None
+    try:
+        return loads(_without(_GUARD, text))
+    except LimitError as error:
+        raise UserError(f"The JSON is {error}. Ask for a smaller part of it.") from error
+    except ValueError:
+        return None
+
+
+def opens_json(text: str) -> bool:
+    return _OPENING.match(text) is not None
 
 
 def loads(text: str) -> Any:

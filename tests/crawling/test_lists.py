@@ -1,0 +1,63 @@
+"""A crawl of one list, from each page to the next."""
+
+import json
+
+from tests.crawling.films import crawl, numbers_in, page, write_wrapper
+from tests.support.runner import error_of
+from tests.support.server import Reply
+
+
+def rows(*numbers):
+    return "".join(f"<li><a href=/film/{n}>Film {n}</a></li>" for n in numbers)
+
+
+def write_list_wrapper(folder, xpath="//li", **source):
+    return write_wrapper(
+        folder / "wrapper.json",
+        format=2,
+        records={"xpath": xpath, "link": {"xpath": "a/@href"}},
+        attributes={"title": {"rules": [{"xpath": "a"}]}},
+        pages={},
+        source=source,
+    )
+
+
+def more(url):
+    return f"<button data-url={url}>Load more</button>"
+
+
+def test_a_paged_crawl_keeps_to_its_list_and_its_order(tmp_path, serve):
+    server = serve(
+        {
+            "/films": page(rows(9, 8) + "<a href='?page=2'>Weiter</a>", ["/others"]),
+            "/films?page=2": page(rows(7, 6) + more("/batch")),
+            "/batch": Reply(rows(5), headers={"Link": "</last>; rel=next"}),
+            "/last": page(rows(9, 8) + "<a rel=next href=/beyond>On</a>"),
+            "/others": page(rows(1)),
+        }
+    )
+    write_list_wrapper(tmp_path, paged=True)
+    assert crawl(tmp_path, server.url + "/films").returncode == 0
+    items = map(json.loads, (tmp_path / "items.jsonl").read_text().splitlines())
+    assert [item["title"][-1] for item in items] == list("98765")
+    assert server.paths == ["/robots.txt", "/films", "/films", "/batch", "/last"]
+
+    server.site["/batch"] = Reply(status=500)
+    error = error_of(crawl(tmp_path, server.url + "/films", "-s", "RETRY_TIMES=0"))
+    assert "A list was lost" in error
+
+
+def test_any_crawl_loads_more(tmp_path, serve):
+    site = {"/": page(rows(1) + more("/b")), "/b": rows(2) + more("/c"), "/c": rows(3)}
+    write_list_wrapper(tmp_path)
+    crawl(tmp_path, serve(site).url + "/")
+    assert numbers_in(tmp_path / "items.jsonl") == [1, 2, 3]
+
+
+def test_a_folder_is_read_whole(tmp_path):
+    (tmp_path / "saved").mkdir()
+    for number in (1, 2):
+        (tmp_path / f"saved/{number}.html").write_text(page(rows(number)))
+    write_list_wrapper(tmp_path, paged=True, location="http://films.test/films")
+    crawl(tmp_path, "saved")
+    assert numbers_in(tmp_path / "items.jsonl") == [1, 2]
