@@ -13,6 +13,7 @@ from scrapy.http import Response
 from redundancy_spiders.crawling.outcome import page_examined
 from redundancy_spiders.crawling.reading import read_page
 from redundancy_spiders.items import RECORD, records_of
+from redundancy_spiders.pages.page import JSON
 from redundancy_spiders.wrappers.files import load_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
 
@@ -27,6 +28,8 @@ class RecordMiddleware:
     def __init__(self, crawler: Crawler, wrapper: Wrapper) -> None:
         self._crawler = crawler
         self._wrapper = wrapper
+        rules = (rule for field in wrapper.attributes.values() for rule in field.rules)
+        self._takes_json = any(part and part.data == JSON for part in (wrapper.records, *rules))
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -45,7 +48,7 @@ class RecordMiddleware:
             yield output
         if response.meta.get("dont_extract"):
             return
-        if page := await read_page(response, self._crawler):
+        if page := await read_page(response, self._crawler, self._takes_json):
             records = records_of(response, self._wrapper, page)
             self._crawler.signals.send_catch_log(
                 page_examined, url=page.url, has_records=bool(records)

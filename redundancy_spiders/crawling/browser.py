@@ -16,6 +16,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy_playwright.page import PageMethod
 
+from redundancy_spiders.crawling.endpoints import note_endpoint
 from redundancy_spiders.crawling.fetching import AUXILIARY, spider_of
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
 from redundancy_spiders.crawling.outcome import abort
@@ -55,6 +56,7 @@ class BrowserMiddleware:
         parts = PageParts(self._crawler, self._shared)
         drawn = await self._draw(_Drawing(self._crawler, response, parts).request())
         request.meta["missing_part"] = parts.missing
+        note_endpoint(self._crawler, response.url, drawn.text, parts.answers)
         response.headers["Content-Type"] = _UTF_8
         return response.replace(body=drawn.text.encode(errors="replace"), encoding="utf-8")
 

@@ -19,6 +19,8 @@ class Link(NamedTuple):
     url: str
     text: str
     element: Element
+    is_batch: bool = False
+    """It is a "load more" control, which may give a fragment of a page."""
 
 
 def links_of(page: Page, encoding: str) -> Iterator[Link]:
@@ -28,7 +30,7 @@ def links_of(page: Page, encoding: str) -> Iterator[Link]:
             text = text_of(element) or element.get("title", "")
             yield Link(_with_encoded_query(url.partition("#")[0], encoding), text, element)
     for element, url in batch_controls(page):
-        yield Link(_with_encoded_query(url, encoding), text_of(element), element)
+        yield Link(_with_encoded_query(url, encoding), text_of(element), element, is_batch=True)
 
 
 def next_links(page: Page, encoding: str, link_header: str) -> list[str]:

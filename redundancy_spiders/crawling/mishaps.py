@@ -40,6 +40,8 @@ class Mishap(Enum):
     DIVERTED = "redirected to a page without their record", "Try again later, or give a login"
     TOO_LARGE = "too large", "Check that the source holds ordinary pages"
     TOO_DEEP = "nested too deeply", "Check that the source holds ordinary pages"
+    JSON_PAST_LIMITS = "JSON past a limit", "Ask for a smaller part of it"
+    BROKEN_JSON = "JSON that is malformed or cut short", "Try again later"
     UNREADABLE = "unreadable", "Check the file and its permissions"
     NOT_DRAWN = "not drawn by the browser", "Check that it opens in Chromium"
     LOGIN = "redirected to a login page", _LOG_IN

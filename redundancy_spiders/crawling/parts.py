@@ -14,6 +14,7 @@ from redundancy_spiders.crawling import mishaps
 from redundancy_spiders.crawling.fetching import download_anywhere, spider_of
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
 from redundancy_spiders.crawling.urls import site_of
+from redundancy_spiders.pages.decoding import is_json
 
 logger = logging.getLogger(__name__)
 
@@ -53,6 +54,8 @@ class PageParts:
     def __init__(self, crawler: Crawler, shared: SharedParts) -> None:
         self.missing: str | None = None
         """A script or data that the site failed to give. It may be why the page has no record."""
+        self.answers: list[Response] = []
+        """The JSON that it got for a plain GET."""
         self._crawler = crawler
         self._shared = shared
         self._asked = 0
@@ -78,6 +81,8 @@ class PageParts:
         finally:
             self._awaited.remove(awaited)
         if response.status < 400:
+            if request.method == "GET" and kind not in _FILES and is_json(response.body):
+                self.answers.append(response)
             return response
         if kind == "stylesheet":
             return None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from lxml import etree
@@ -15,11 +16,15 @@ from w3lib.encoding import http_content_type_encoding
 
 from redundancy_spiders.crawling import mishaps
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
-from redundancy_spiders.pages.decoding import decode, is_page
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.pages.decoding import decode, is_json, is_page
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pagination.batches import framed
 
 MAX_DEPTH = 2000
 """libxml2 gives up, without a word, a little deeper than this."""
+FRAME = "frame"
+"""The meta key of a request for a batch. It holds the page that the batch is to be shown in."""
 
 _WORTH_A_THREAD = range(20_000, 1_000_000)  # Characters. Larger trees should not linger.
 _PAGES_EXAMINED = 20  # Enough to tell why a crawl that gives nothing does so.
@@ -35,14 +40,17 @@ _parsed_lately: deque[Page] = deque(maxlen=8)
 _pages: WeakKeyDictionary[Response, Page | None] = WeakKeyDictionary()
 
 
-async def read_page(response: Response, crawler: Crawler) -> Page | None:
-    """A response's page, or None if it is an error or no page. Parsed and counted only once."""
+async def read_page(response: Response, crawler: Crawler, takes_json: bool = False) -> Page | None:
+    """A response's page, or None if it is an error or no page. Parsed and counted only once.
+
+    JSON is a page only with `takes_json`, since ordinary sites have stray files of it.
+    """
     if response not in _pages:
         try:
-            page = await _parse(response, crawler)
+            page = await _parse(response, crawler, takes_json)
         except Missed as missed:
             _pages[response] = None
-            meta = response.request.meta if response.request else {}
+            meta = meta_of(response)
             mishaps.count(crawler, meta.get("redirect_urls", [response.url])[0], missed, meta)
         else:
             _pages[response] = page
@@ -50,6 +58,10 @@ async def read_page(response: Response, crawler: Crawler) -> Page | None:
             if crawler.stats.get_value("pages/read") <= _PAGES_EXAMINED:
                 _note_suspicions(response, page, crawler)
     return _pages[response]
+
+
+def meta_of(response: Response) -> dict[str, Any]:
+    return response.request.meta if response.request else {}
 
 
 def content_type(response: Response) -> str | None:
@@ -61,7 +73,10 @@ def link_header(response: Response) -> str:
 
 
 def html_of(response: Response) -> str:
-    return decode(response.body, http_content_type_encoding(content_type(response)))
+    """The response's text. That of a "load more" batch is set in the page that it is for."""
+    text = decode(response.body, http_content_type_encoding(content_type(response)))
+    frame = meta_of(response).get(FRAME)
+    return framed(response.url, text, frame) if frame else text
 
 
 def encoding_of(response: Response) -> str:
@@ -73,19 +88,30 @@ def _is_allowed(status: int, crawler: Crawler) -> bool:
     return crawler.settings.getbool("HTTPERROR_ALLOW_ALL") or status in codes
 
 
-async def _parse(response: Response, crawler: Crawler) -> Page:
+async def _parse(response: Response, crawler: Crawler, takes_json: bool) -> Page:
     if response.status >= 300 and not _is_allowed(response.status, crawler):
         raise mishaps.of_status(response.status)
-    if not is_page(response.body, content_type(response)):
+    is_html = is_page(response.body, content_type(response))
+    is_batch = FRAME in meta_of(response)
+    if not is_html and not ((takes_json or is_batch) and is_json(response.body)):
         raise Missed(Mishap.NOT_A_PAGE)
-    url, html = response.url, html_of(response)
-    if len(html) in _WORTH_A_THREAD and is_asyncio_available():
-        page = await asyncio.get_running_loop().run_in_executor(_parser, _parse_aside, url, html)
-    else:
-        page = Page.parse(url, html)
+    try:
+        page = await _parsed(response.url, html_of(response))
+    except UserError as error:
+        raise Missed(Mishap.JSON_PAST_LIMITS, f"it is {error.__cause__}") from None
+    if page.is_json and not takes_json:
+        raise Missed(Mishap.NOT_A_PAGE)
+    if takes_json and not is_html and not page.is_json:
+        raise Missed(Mishap.BROKEN_JSON)
     if _depth_at_end(page) > MAX_DEPTH:
         raise Missed(Mishap.TOO_DEEP, f"the limit is {MAX_DEPTH:,} levels")
     return page
+
+
+async def _parsed(url: str, html: str) -> Page:
+    if len(html) in _WORTH_A_THREAD and is_asyncio_available():
+        return await asyncio.get_running_loop().run_in_executor(_parser, _parse_aside, url, html)
+    return Page.parse(url, html)
 
 
 def _parse_aside(url: str, html: str) -> Page:

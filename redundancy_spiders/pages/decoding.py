@@ -6,6 +6,8 @@ import re
 
 from w3lib.encoding import html_to_unicode, read_bom
 
+from redundancy_spiders.pages.data.parsing import opens_json
+
 MAX_PAGE_BYTES = 64 << 20
 SNIFFED_BYTES = 4096
 
@@ -41,8 +43,17 @@ def is_page(body: bytes, content_type: str | None = None) -> bool:
     if controls > _MOST_CONTROL_BYTES * len(head) and not read_bom(head)[0]:
         return False
     if may_be_html(content_type):
-        return not _is_json(head, body[-20:])
+        return not (is_json(head) and body[-20:].rstrip().endswith((b"}", b"]")))
     return _media_type(content_type) in _VAGUE_TYPES and looks_like_html(head)
+
+
+def is_json(body: bytes) -> bool:
+    """Whether a body starts as a JSON object does, or an array of them."""
+    return opens_json(decode(body[:SNIFFED_BYTES]))
+
+
+def is_json_type(content_type: str | None) -> bool:
+    return _media_type(content_type).endswith(("/json", "+json"))
 
 
 def may_be_html(content_type: str | None) -> bool:
@@ -56,7 +67,3 @@ def looks_like_html(head: bytes) -> bool:
 
 def _media_type(content_type: str | None) -> str:
     return re.split("[;,]", content_type or "")[0].strip().lower()
-
-
-def _is_json(head: bytes, tail: bytes) -> bool:
-    return head.lstrip().startswith((b'{"', b"[{")) and tail.rstrip().endswith((b"}", b"]"))

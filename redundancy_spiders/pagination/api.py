@@ -29,7 +29,11 @@ Envelope = dict[str, Any]
 
 def next_urls(url: str, document: Any) -> list[str]:
     """What the response names as its next page, or else this one's URL counted on."""
-    size = max(map(len, _lists_of_objects(document)), default=0)
+    return urls_after(url, document, max(map(len, _lists_of_objects(document)), default=0))
+
+
+def urls_after(url: str, document: Any, size: int) -> list[str]:
+    """The same, for a response that is known to hold `size` records."""
     envelope = dict(_entries(document))
     if not size or _value(envelope, _HAS_MORE) is False:
         return []

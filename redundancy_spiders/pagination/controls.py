@@ -22,6 +22,7 @@ from redundancy_spiders.pagination.words import CURRENT, MORE, NEXT
 
 ARROWS = frozenset(">›→❯▶►")
 DOUBLE_ARROWS = frozenset({"»", ">>"})
+NAMES_A_URL = re.compile(r"(?:url|uri|href|link|next|more|endpoint|get|next-?page)$")
 
 _PAGER_DEPTH = 4
 _LONGEST_LABEL = 40
@@ -29,7 +30,6 @@ _NUMBER = re.compile(r"[\[ ]*(\d{1,9})[\] ]*")
 _LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,9})\W*$")
 _LETTER_P = re.compile(r"\bp[=/]")  # It stands for a post or a product as often as for a page.
 _SCRIPTED = etree.XPath("//@*[starts-with(name(), 'data-') or name() = 'hx-get']")
-_NAMES_A_URL = re.compile(r"(?:url|uri|href|link|next|more|endpoint|get|next-?page)$")
 _URL = re.compile(r"(?:https?://|\.{0,2}/|\?|[\w./-]+(?:\?|\.(?:html?|php|aspx?|json)$))\S*")
 _TEXTS = etree.XPath("//body//text()[normalize-space()]")
 
@@ -90,7 +90,7 @@ def batch_controls(page: Page) -> Iterator[tuple[Element, str]]:
     """Each "load more" control, with the URL that one of its attributes holds for a script."""
     for value in _SCRIPTED(page.root):
         name, element = value.attrname, value.getparent()
-        if not (_NAMES_A_URL.search(name) and _URL.fullmatch(value)):
+        if not (NAMES_A_URL.search(name) and _URL.fullmatch(value)):
             continue
         url = target(page, value)
         if url and (_says_more(element, name) or _is_page_after(page, url)):

@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from redundancy_spiders.pages.decoding import is_json, is_json_type, is_page
+
 
 class StoredResponse(NamedTuple):
     url: str
@@ -17,6 +19,12 @@ class StoredResponse(NamedTuple):
     """The charset that the HTTP header named."""
     location: str | None = None
     """The absolute URL that a redirect leads to."""
+
+    @property
+    def is_page(self) -> bool:
+        """A source gives the body of JSON only where that is one of its pages."""
+        is_api_answer = is_json_type(self.content_type) and is_json(self.body)
+        return self.status < 300 and (is_api_answer or is_page(self.body, self.content_type))
 
 
 class Archive(ABC):

@@ -1,11 +1,12 @@
-"""HTML files, in a folder or named one by one. A page's URL is its file's URI."""
+"""HTML or JSON files, in a folder or named one by one. A page's URL is its file's URI."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from redundancy_spiders.pages.decoding import saved_charset
+from redundancy_spiders.pages.decoding import is_json, saved_charset
+from redundancy_spiders.pages.page import JSON
 from redundancy_spiders.sources.archive import Archive, StoredResponse
 from redundancy_spiders.sources.files import Tree, absolute, path_of, read_page
 from redundancy_spiders.sources.httrack.marks import (
@@ -18,10 +19,12 @@ from redundancy_spiders.sources.wayback import without_toolbar
 
 # Beside `Alien.html` a browser saves its images, scripts and frames in `Alien_files/`.
 _ASSETS = "_files/"
+_JSON_LINES = (".jsonl", ".jl", ".ndjson")
 
 
 class Folder(Archive):
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, of_json: bool = False) -> None:
+        self._of_json = of_json
         self._root = absolute(root)
         self._real_root = root.resolve()
         self._tree = Tree(root)
@@ -32,7 +35,9 @@ class Folder(Archive):
     def get(self, url: str) -> StoredResponse | None:
         name = self._name_in(url)
         path = self._tree.path(name) if name else None
-        return _response((self._root / name).as_uri(), path) if name and path else None
+        if not name or not path:
+            return None
+        return _response((self._root / name).as_uri(), path, self._of_json)
 
     def __contains__(self, url: str) -> bool:
         name = self._name_in(url)
@@ -42,6 +47,8 @@ class Folder(Archive):
         return sum(not self._is_page(name) for name in self._tree.names())
 
     def _is_page(self, name: str) -> bool:
+        if self._of_json:
+            return not name.endswith(_JSON_LINES) and is_json(self._tree.head(name))
         page, is_asset, _ = name.partition(_ASSETS)
         if is_asset and (self._tree.path(f"{page}.html") or self._tree.path(f"{page}.htm")):
             return False
@@ -66,7 +73,7 @@ class Files(Archive):
 
     def get(self, url: str) -> StoredResponse | None:
         path = self._path_in(url)
-        return _response(path.as_uri(), path) if path else None
+        return _response(path.as_uri(), path, takes_json=True) if path else None
 
     def __contains__(self, url: str) -> bool:
         return self._path_in(url) is not None
@@ -76,9 +83,11 @@ class Files(Archive):
         return path if path and path.is_absolute() and path.as_uri() in self._uris else None
 
 
-def _response(uri: str, path: Path) -> StoredResponse:
+def _response(uri: str, path: Path, takes_json: bool) -> StoredResponse:
     """A page without what a copier or an archive added, in case it was taken from a mirror."""
     saved = read_page(path)
+    if takes_json and is_json(saved):
+        return StoredResponse(uri, saved, content_type=JSON, charset="utf-8")
     head = saved[:HEAD_BYTES]
     body = without_toolbar(without_marks(saved) if mirrored_from(head) else saved)
     charset = added_charset(head) or saved_charset(body)

@@ -8,16 +8,18 @@ import threading
 import weakref
 from abc import abstractmethod
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 from w3lib.url import safe_url_string
 
-from redundancy_spiders.pages.decoding import may_be_html
+from redundancy_spiders.pages.decoding import is_json_type, may_be_html
 from redundancy_spiders.sources.archive import Archive, StoredResponse
 from redundancy_spiders.sources.wayback import without_toolbar
 
 _BATCH = 500
+_OTHER, _JSON, _HTML = range(3)
 _URL = re.compile(
     rb"https?://(?:[^/?#@]*@)?([^/?#]+?)(?::80|:443)?(/[^?#]*)?(?:\?([^#]*))?(?:#.*)?",
     re.IGNORECASE | re.DOTALL,
@@ -46,6 +48,12 @@ class Entry(NamedTuple):
             and not self.url.endswith("/robots.txt")
         )
 
+    @property
+    def kind(self) -> int:
+        if self.is_page:
+            return _HTML
+        return _JSON if self.status == 200 and is_json_type(self.content_type) else _OTHER
+
 
 class ScratchDatabase:
     """A private SQLite file that any thread may use, and that is deleted with this object."""
@@ -66,14 +74,14 @@ class IndexedArchive(Archive):
 
     def __init__(self) -> None:
         self._entries = ScratchDatabase(
-            "CREATE TABLE entries (key PRIMARY KEY, rank, is_page, "
+            "CREATE TABLE entries (key PRIMARY KEY, rank, kind, "
             f"{', '.join(Entry._fields)}) WITHOUT ROWID"
         )
 
     def urls(self) -> Iterator[str]:
-        query = "SELECT key, url FROM entries WHERE key > ? AND is_page ORDER BY key LIMIT ?"
+        query = "SELECT key, url FROM entries WHERE key > ? AND kind = ? ORDER BY key LIMIT ?"
         last = b""
-        while rows := self._entries.run(query, last, _BATCH):
+        while rows := self._entries.run(query, last, self._page_kind, _BATCH):
             yield from (url for _, url in rows)
             last = rows[-1][0]
 
@@ -81,7 +89,7 @@ class IndexedArchive(Archive):
         entry = self._find(url)
         if entry is None:
             return None
-        body = without_toolbar(self._read(entry)) if entry.is_page else b""
+        body = without_toolbar(self._read(entry)) if entry.kind == self._page_kind else b""
         return StoredResponse(
             entry.url, body, entry.status, entry.content_type, entry.charset, entry.location
         )
@@ -90,7 +98,14 @@ class IndexedArchive(Archive):
         return self._find(url) is not None
 
     def count_others(self) -> int:
-        return int(self._entries.run("SELECT count(*) FROM entries WHERE NOT is_page")[0][0])
+        query = "SELECT count(*) FROM entries WHERE kind != ?"
+        return int(self._entries.run(query, self._page_kind)[0][0])
+
+    @cached_property
+    def _page_kind(self) -> int:
+        """JSON counts only where there is no HTML, since ordinary sites have stray files of it."""
+        has_html = self._entries.run("SELECT 1 FROM entries WHERE kind = ? LIMIT 1", _HTML)
+        return _HTML if has_html else _JSON
 
     @abstractmethod
     def _read(self, entry: Entry) -> bytes:
@@ -107,7 +122,7 @@ class IndexedArchive(Archive):
         self._entries.run(
             f"INSERT OR REPLACE INTO entries SELECT ?, ?, ?{', ?' * len(entry)} "
             "WHERE NOT EXISTS (SELECT 1 FROM entries WHERE key = ?1 AND (rank > ?2 OR ?2 = 0))",
-            *(key, rank, entry.is_page),
+            *(key, rank, entry.kind),
             *(url, entry.status, entry.content_type, entry.charset, entry.location),
             *(file, entry.offset),
         )

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.pages.decoding import SNIFFED_BYTES, looks_like_html
+from redundancy_spiders.pages.decoding import SNIFFED_BYTES, is_json, looks_like_html
 from redundancy_spiders.sources.archive import Archive
 from redundancy_spiders.sources.files import HTML_SUFFIXES, Tree, path_of, unreadable
 from redundancy_spiders.sources.folder import Files, Folder
 from redundancy_spiders.sources.httrack.mirror import Mirror, is_mirror
 from redundancy_spiders.sources.index import escaped
-from redundancy_spiders.sources.url_list import UrlList, advice, read_url_list
+from redundancy_spiders.sources.url_list import UrlList, advice, lists_urls, read_url_list
 from redundancy_spiders.sources.warc import WARC_SUFFIXES, Warc, is_warc
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]+)://", re.IGNORECASE)
@@ -66,7 +66,8 @@ def _in_folder(root: Path) -> Archive:
     folder = Folder(root)
     if any(folder.urls()):
         return folder
-    return Warc(root / name for name in Tree(root).names() if name.endswith(WARC_SUFFIXES))
+    warcs = [root / name for name in Tree(root).names() if name.endswith(WARC_SUFFIXES)]
+    return Warc(warcs) if warcs else Folder(root, of_json=True)
 
 
 def _in_file(path: Path) -> Source:
@@ -77,6 +78,8 @@ def _in_file(path: Path) -> Source:
     if is_warc(head):
         return Warc([path])
     if path.name.lower().endswith(HTML_SUFFIXES) or looks_like_html(head):
+        return Files([path])
+    if is_json(head) and not lists_urls(path):
         return Files([path])
     listed = read_url_list(path)
     return listed.files if listed.files and not listed.urls else listed

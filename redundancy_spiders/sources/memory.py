@@ -6,6 +6,8 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Self
 
+from redundancy_spiders.pages.data.parsing import opens_json
+from redundancy_spiders.pages.page import JSON
 from redundancy_spiders.sources.archive import Archive, StoredResponse
 
 
@@ -26,7 +28,9 @@ class InMemory(Archive):
         if url not in self._pages:
             return None
         # The byte order mark outranks whichever encoding the page's own meta tag still names.
-        return StoredResponse(url, _bytes("\ufeff" + self._pages[url]), content_type="text/html")
+        text = self._pages[url]
+        content_type = JSON if opens_json(text) else "text/html"
+        return StoredResponse(url, _bytes("\ufeff" + text), content_type=content_type)
 
     def __contains__(self, url: str) -> bool:
         return url in self._pages

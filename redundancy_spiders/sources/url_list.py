@@ -17,6 +17,7 @@ from redundancy_spiders.sources.archive import Archive
 from redundancy_spiders.sources.files import HTML_SUFFIXES, path_of, unreadable
 from redundancy_spiders.sources.folder import Files
 from redundancy_spiders.sources.index import escaped
+from redundancy_spiders.tables.model import TableError
 from redundancy_spiders.tables.reading import read_table, to_text
 
 _URL = re.compile(r"https?://[^\s/?#]+(?:[/?#].*)?", re.IGNORECASE)
@@ -52,6 +53,16 @@ def read_url_list(path: Path) -> UrlList:
     if not urls and not files:
         raise UserError(f"{path} lists no URL or path. Write one on each line.")
     return UrlList(tuple(urls), Files(files) if files else None)
+
+
+def lists_urls(path: Path) -> bool:
+    """Whether a file of JSON is a feed or another table of URLs, and not an API's answer."""
+    if path.suffix.lower() != ".json":
+        return path.suffix.lower() in _TABLE_SUFFIXES
+    try:
+        return any(_URL.fullmatch(text) or _file(text, path.parent) for _, text in _entries(path))
+    except (UserError, TableError):
+        return False
 
 
 def advice(text: str) -> str | None:

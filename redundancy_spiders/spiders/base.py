@@ -17,14 +17,18 @@ from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.links import Link, links_of, next_links
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
 from redundancy_spiders.crawling.outcome import FAILURE, abort, fail
-from redundancy_spiders.crawling.reading import read_page
+from redundancy_spiders.crawling.reading import FRAME, content_type, meta_of, read_page
 from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.pages.decoding import is_json_type
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pagination.batches import frame_of
 from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
+from redundancy_spiders.sources.index import escaped
 from redundancy_spiders.sources.passwords import without_password
 
 _QUEUED_AT_ONCE = 256  # Of a stored source's or a list's URLs, so that memory stays flat.
+_IS_API = "is_api"
 
 
 class SourceSpider(Spider):
@@ -68,6 +72,8 @@ class SourceSpider(Spider):
         self.credentials = Credentials(starts, cookies, headers)
         self._logouts: set[str] = set()
         self._counted: set[bytes] = set()
+        self._meta_for: dict[str, dict[str, Any]] = {}
+        """What the page that named a further page knew of it, until that is requested."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -114,14 +120,20 @@ class SourceSpider(Spider):
             # A "Buy" button may lead to the same page as the product's name does.
             if url not in harmless and not link_acts(link.element, link.text, url, page.url):
                 harmless.add(url)
-            if url not in found or not found[url].text:
+            if url not in found or not found[url].text or link.is_batch:
                 found[url] = link._replace(url=url)
-        return [link for url, link in found.items() if self._is_followed(url, url not in harmless)]
+        links = [each for url, each in found.items() if self._is_followed(url, url not in harmless)]
+        for link in links:
+            if link.is_batch:
+                self._meta_for[link.url] = {FRAME: frame_of(page)}
+        return links
 
     def next_page(self, page: Page, encoding: str = "utf-8", link_header: str = "") -> str | None:
         """The next page of the list that this one shows, if there is one that may be requested."""
-        found = next_links(page, encoding, link_header)
-        return next(filter(self._is_followed, map(_plain, found)), None)
+        found = map(_plain, next_links(page, encoding, link_header))
+        if url := next(filter(self._is_followed, found), None):
+            self._meta_for[url] = {_IS_API: True} if page.is_json else {FRAME: frame_of(page)}
+        return url
 
     def in_source(self, url: str) -> bool:
         return self.scope.is_on_site(url) or (self.archive is not None and url in self.archive)
@@ -131,6 +143,8 @@ class SourceSpider(Spider):
         if not self.start_urls or url.startswith("file:"):
             stored = {"download_slot": configuration.STORED_SLOT}
             options["meta"] = stored | options.get("meta", {})
+        if known := self._meta_for.pop(url, None):
+            options["meta"] = known | options.get("meta", {})
         return Request(url, **{"errback": self.download_failed, **options})
 
     def admit(self, request: Request) -> None:
@@ -140,7 +154,7 @@ class SourceSpider(Spider):
 
     async def read(self, response: Response) -> Page | None:
         """A response's page. None, and counted, if it is an error or no page."""
-        return await read_page(response, self.crawler)
+        return await read_page(response, self.crawler, self._takes_json(response))
 
     async def fetch(self, url: str) -> Page | None:
         """Download and read a page, past the scheduler and its duplicate filter."""
@@ -164,6 +178,15 @@ class SourceSpider(Spider):
         """One line on why little or nothing was got, if fetching is to blame."""
         stats = self.crawler.stats
         return stats.get_value(FAILURE) or mishaps.obstacle(stats)
+
+    def _takes_json(self, response: Response) -> bool:
+        """JSON is a page where the user named it, or where a page of JSON leads to it."""
+        if "replayed" in response.flags:
+            return is_json_type(content_type(response))  # Only a page is stored with its body.
+        meta = meta_of(response)
+        if not isinstance(self.source, LiveSite) or meta.get(_IS_API):
+            return True
+        return bool(meta.get("redirect_urls", [response.url])[0] == escaped(self.start_urls[0]))
 
     def _stay_out(self, request: Request, missed: Missed) -> Request | None:
         """Fail if the user named the host. A live site's request is put off for the next run."""

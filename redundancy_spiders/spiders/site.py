@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -22,6 +22,7 @@ from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.layout import Layout
 from redundancy_spiders.items import records_of
+from redundancy_spiders.pages.decoding import is_json
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.sources import LiveSite
@@ -81,42 +82,43 @@ class SiteSpider(SourceSpider):
         if self.archive is not None and (others := self.archive.count_others()):
             self.crawler.stats.set_value("pages/stored_others", others)
 
-    async def parse(self, response: Response) -> AsyncIterator[Request]:
-        if response.url.startswith("file:"):
-            return  # The user chose the files, so each of them counts.
-        is_live = isinstance(self.source, LiveSite)
-        if not (page := await self.read(response)):
-            if is_live and response.status >= 400:
+    async def parse(self, response: Response) -> Iterable[Request]:
+        page = await self.read(response)
+        if not isinstance(self.source, LiveSite):
+            # The user chose any files, so each of them counts.
+            if page and not page.url.startswith("file:"):
+                self._skip_if_repeated(response, page, self._record_keys(response, page))
+            return []
+        if page is None:
+            if response.status >= 400:
                 self._explorer.losses.came_empty(response.url, response.meta, frozenset())
-            return
-        records = self._record_keys(response, page)
-        if not records and not is_live:
-            return
-        content = urls.digest(repr(sorted(records)) if records else text_of(page.root))
-        if self._is_repeat(page, content, bool(records)):
-            response.meta["dont_extract"] = True
-            self.crawler.stats.inc_value("pages/repeated")
-            if urls.TOKEN.search(page.url):
-                return  # Its links are the same too, but for a new token.
-        if is_live:
-            self._explorer.idle.visit(page.url, content)
-            links = self.links(page, encoding_of(response))
-            are_new = self._repeats.are_new(records)
-            steps = self._explorer.from_page(page.url, response.meta, links, bool(records), are_new)
-            for url, options in steps:
-                yield self.request(url, **options)
+            return []
+        return await self.parse_list(response) if page.is_json else self._explore(response, page)
 
-    async def parse_list(self, response: Response) -> AsyncIterator[Request]:
+    async def parse_list(self, response: Response) -> Iterable[Request]:
         """Go from one page of a list to the next, until one is empty or repeats the others."""
         page = await self.read(response)
         records = self._record_keys(response, page) if page else []
+        if page and page.is_json and not records:
+            return []  # Many an API shows its end only so.
         if not page or not records:
             self.crawler.stats.set_value("losses/doubt", f"{response.url} shows no record")
         elif not self._repeats.are_new(records):
-            response.meta["dont_extract"] = True
-            self.crawler.stats.inc_value("pages/repeated")
+            self._skip(response)
         elif url := self.next_page(page, encoding_of(response), link_header(response)):
-            yield self.request(url, callback=self.parse_list, meta={"is_further_page": True})
+            return [self.request(url, callback=self.parse_list, meta={"is_further_page": True})]
+        return []
+
+    def _explore(self, response: Response, page: Page) -> Iterator[Request]:
+        records = self._record_keys(response, page)
+        if self._skip_if_repeated(response, page, records) and urls.TOKEN.search(page.url):
+            return  # Its links are the same too, but for a new token.
+        self._explorer.idle.visit(page.url, _content(page, records))
+        links = self.links(page, encoding_of(response))
+        are_new = self._repeats.are_new(records)
+        steps = self._explorer.from_page(page.url, response.meta, links, bool(records), are_new)
+        for url, options in steps:
+            yield self.request(url, **options)
 
     def admit(self, request: Request) -> None:
         super().admit(request)
@@ -127,8 +129,11 @@ class SiteSpider(SourceSpider):
         origin = self.wrapper.source
         if origin.paged and isinstance(self.source, LiveSite):
             return self.start_urls[0]
-        is_stored = self.archive is not None and (origin.location or "") in self.archive
-        return origin.location if origin.paged and is_stored else None
+        if not origin.paged or not origin.location or self.archive is None:
+            return None
+        start = self.archive.get(origin.location)
+        # Stored JSON is read whole, since the headers that named its next pages are not kept.
+        return origin.location if start and not is_json(start.body) else None
 
     def _record_keys(self, response: Response, page: Page) -> list[bytes]:
         found = (record.values for record in records_of(response, self.wrapper, page))
@@ -150,11 +155,17 @@ class SiteSpider(SourceSpider):
     def _repeats(self) -> Repeats:
         return kept(self, "repeats", Repeats())
 
-    def _is_repeat(self, page: Page, content: bytes, has_records: bool) -> bool:
-        if not has_records and not urls.TOKEN.search(page.url):
+    def _skip_if_repeated(self, response: Response, page: Page, records: list[bytes]) -> bool:
+        if not records and not (isinstance(self.source, LiveSite) and urls.TOKEN.search(page.url)):
             return False
         shared_claim = getattr(self.crawler.engine.scheduler, "claim", None)
-        return self._repeats.is_repeat(page, content, shared_claim)
+        if is_repeat := self._repeats.is_repeat(page, _content(page, records), shared_claim):
+            self._skip(response)
+        return is_repeat
+
+    def _skip(self, response: Response) -> None:
+        response.meta["dont_extract"] = True
+        self.crawler.stats.inc_value("pages/repeated")
 
     def _page_lost(self, url: str, missed: Missed, meta: Mapping[str, Any]) -> None:
         if meta.get("is_further_page"):
@@ -176,5 +187,10 @@ class SiteSpider(SourceSpider):
             stats.set_value(Mishap.DIVERTED.stat, diverted.total())
             stats.set_value(f"{Mishap.DIVERTED.stat}/first", f"those sent to {target}")
         stats.set_value("losses/records", losses.lost_records(fruitful) + diverted.total())
-        stats.set_value("losses/doubt", next(losses.doubts(fruitful), None))
-        stats.set_value("losses/list", next(losses.lost_lists(fruitful), None))
+        for stat, causes in (("doubt", losses.doubts), ("list", losses.lost_lists)):
+            if cause := next(causes(fruitful), None):
+                stats.set_value(f"losses/{stat}", cause)
+
+
+def _content(page: Page, records: list[bytes]) -> bytes:
+    return urls.digest(repr(sorted(records)) if records else text_of(page.root))

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.pages.decoding import decode, is_page
+from redundancy_spiders.pages.decoding import decode
 from redundancy_spiders.sources import Archive
 from redundancy_spiders.training.headlines import url_names
 from redundancy_spiders.training.names import KnownNames
@@ -53,7 +53,7 @@ def read_stored(archive: Archive, url: str) -> Fetched | None:
         if response is None:
             return None
         if response.location is None:
-            usable = response.status < 300 and is_page(response.body, response.content_type)
+            usable = response.is_page
             return (
                 Fetched(response.url, decode(response.body, response.charset)) if usable else None
             )

@@ -122,3 +122,17 @@ def test_a_page_whose_data_fails_is_a_lost_page(tmp_path, serve):
     server = serve(drawn_site(films) | down | {"/": page(links=films)})
     error = error_of(crawl(tmp_path, server.url + "/", *BROWSER, "-s", "RETRY_TIMES=0"))
     assert "67% of the wanted pages were lost" in error
+
+
+def test_the_request_that_holds_the_records_is_named(tmp_path, serve):
+    draw = """fetch("/menu"); fetch("/api?page=1").then(r => r.json()).then(({films}) => {
+        document.getElementById("root").innerHTML = films.map(f => `<p>${f.title}`).join("");
+    });"""
+    answers = {
+        "/api": {"films": [{"title": title} for title, _ in FILMS]},
+        "/menu": [{"label": label} for label in ("Home", "Films", "Contact us by post")],
+    }
+    site = {path: json.dumps(answer) for path, answer in answers.items()}
+    server = serve(site | {"/": page(f'<div id="root"></div><script>{draw}</script>')})
+    said = crawl(tmp_path, server.url + "/", *BROWSER).stderr
+    assert f"without a browser: {server.url}/api?page=1" in said

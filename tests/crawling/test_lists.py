@@ -2,8 +2,10 @@
 
 import json
 
+import pytest
+
 from tests.crawling.films import crawl, numbers_in, page, write_wrapper
-from tests.support.runner import error_of
+from tests.support.runner import error_of, read_items
 from tests.support.server import Reply
 
 
@@ -47,11 +49,22 @@ def test_a_paged_crawl_keeps_to_its_list_and_its_order(tmp_path, serve):
     assert "A list was lost" in error
 
 
-def test_any_crawl_loads_more(tmp_path, serve):
-    site = {"/": page(rows(1) + more("/b")), "/b": rows(2) + more("/c"), "/c": rows(3)}
-    write_list_wrapper(tmp_path)
-    crawl(tmp_path, serve(site).url + "/")
-    assert numbers_in(tmp_path / "items.jsonl") == [1, 2, 3]
+@pytest.mark.parametrize("paged", [False, True])
+def test_a_batch_is_read_as_part_of_its_page(tmp_path, serve, paged):
+    menu = "<ul><li>Home<li>Films<li>About</ul>"
+    in_json = json.dumps({"html": rows(3), "next": "d?page=4"})
+    site = {
+        "/": page(f"{menu}<ul id=films>{rows(1)}</ul>{more('/more/b')}"),
+        "/more/b": "<li><a href=film/2>Film 2</a></li>" + more("/more/c"),
+        "/more/c": Reply(in_json, headers={"Content-Type": "application/json"}),
+        "/more/d?page=4": rows(4),
+        "/more/d?page=5": rows(5),
+    }
+    server = serve(site)
+    write_list_wrapper(tmp_path, "//ul[@id='films']/li", paged=paged)
+    assert crawl(tmp_path, server.url + "/").returncode == 0
+    links = sorted(item["link"] for item in read_items(tmp_path / "items.jsonl"))
+    assert links == [f"{server.url}/film/{number}" for number in range(1, 6)]
 
 
 def test_a_folder_is_read_whole(tmp_path):

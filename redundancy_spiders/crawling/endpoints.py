@@ -1,0 +1,69 @@
+"""Noticing that a page which a browser draws gets its records from a JSON API."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from redundancy_spiders.crawling.reading import html_of
+from redundancy_spiders.crawling.urls import without_session
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.pages.data.parsing import json_document
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.text import squeeze
+
+logger = logging.getLogger(__name__)
+
+ENDPOINT = "playwright/endpoint"
+"""The stat that holds the URL."""
+
+_PAGES_EXAMINED = 20
+_FEWEST_RECORDS = 3
+_LEAST_SHARE = 0.2  # Of the page's text. A menu or a list of languages makes up less.
+
+
+def note_endpoint(crawler: Crawler, url: str, html: str, answers: Sequence[Response]) -> None:
+    """Say, once, which of the answers to a page's own requests holds most of what it shows."""
+    stats = crawler.stats
+    is_late = stats.get_value("pages/read", 0) > _PAGES_EXAMINED
+    if not answers or is_late or stats.get_value(ENDPOINT):
+        return
+    shown = " ".join(node.text for node in Page.parse(url, html).texts)
+    length, endpoint = max((_shown_length(answer, shown), answer.url) for answer in answers)
+    if length > _LEAST_SHARE * len(shown):
+        stats.set_value(ENDPOINT, without_session(endpoint))
+        logger.warning(
+            "The records of %s come as JSON. This address gives them without a browser: %s",
+            url,
+            without_session(endpoint),
+        )
+
+
+def _shown_length(answer: Response, shown: str) -> int:
+    """How much of the text comes from one array of objects in the answer."""
+    with suppress(UserError):  # JSON past the limits would be of no use as a source.
+        arrays = _arrays(json_document(html_of(answer)))
+        texts = ({squeeze(text) for text in _strings(array)} for array in arrays)
+        return max((sum(len(text) for text in each if text in shown) for each in texts), default=0)
+    return 0
+
+
+def _arrays(value: Any) -> Iterator[list[Any]]:
+    if isinstance(value, list) and sum(isinstance(each, dict) for each in value) >= _FEWEST_RECORDS:
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _arrays(inner)
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _strings(inner)
+    elif isinstance(value, str):
+        yield value

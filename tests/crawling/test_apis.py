@@ -1,0 +1,84 @@
+"""Sources whose responses are JSON."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from redundancy_spiders import extract, load_wrapper
+from tests.crawling.films import crawl, numbers_in, page, skipped, write_wrapper
+from tests.support.runner import error_of
+from tests.support.server import Reply
+
+
+def films(*numbers, **envelope):
+    return json.dumps({"films": [{"name": f"Film {number}"} for number in numbers], **envelope})
+
+
+def answer(text, **headers):
+    return Reply(text, headers={"Content-Type": "application/json", **headers})
+
+
+@pytest.fixture(autouse=True)
+def wrapper(tmp_path):
+    return write_wrapper(
+        tmp_path / "wrapper.json",
+        format=2,
+        records={"data": "application/json", "path": ["films"]},
+        attributes={"title": {"rules": [{"path": ["name"]}]}},
+        pages={},
+        source={},
+    )
+
+
+def test_an_api_is_followed_by_each_of_its_ways_until_it_repeats_itself(tmp_path, serve):
+    site = {
+        "/v1": answer(films(1, 2), Link="</v1/b>; rel=next"),
+        "/v1/b": answer(films(3, next_cursor="x y")),
+        "/v1/b?cursor=x%20y": Reply(films(4, next="/v1/c?page=1")),
+        "/v1/c?page=1": answer(films(5)),
+        "/v1/c": answer(films(6)),
+    }
+    server = serve(site)
+    assert crawl(tmp_path, server.url + "/v1").returncode == 0
+    assert numbers_in(tmp_path / "items.jsonl") == [1, 2, 3, 4, 5, 6]
+    assert server.paths.count("/v1/c") == 3
+
+    site["/v1/c"] = answer(films(6)[:-5])
+    assert "cut short" in error_of(crawl(tmp_path, server.url + "/v1"))
+
+
+@pytest.mark.skipif(not shutil.which("wget"), reason="wget is not installed")
+def test_a_list_a_warc_a_folder_and_a_file_give_the_same(tmp_path, serve):
+    server = serve({"/a": answer(films(1, 2)), "/b": answer(films(3))})
+    (tmp_path / "urls.txt").write_text(f"{server.url}/a\n{server.url}/b\n")
+    wget = ["wget", "-q", "--no-proxy", "-i", "urls.txt", "-P", "saved", "--warc-file=api"]
+    subprocess.run(wget, cwd=tmp_path, check=True)
+    (tmp_path / "all.json").write_text(films(1, 2, 3))
+    for source in ("urls.txt", "api.warc.gz", "saved", "all.json"):
+        assert crawl(tmp_path, source).returncode == 0
+        assert numbers_in(tmp_path / "items.jsonl") == [1, 2, 3]
+
+
+def test_stray_json_is_no_page_of_a_site(tmp_path, serve):
+    home = page(f"<script type=application/json>{films(1)}</script>", ["/stray.json"])
+    result = crawl(tmp_path, serve({"/": home, "/stray.json": answer(films(2))}).url + "/")
+    assert numbers_in(tmp_path / "items.jsonl") == [1]
+    assert skipped(result) == {"not HTML": 1}
+
+    (tmp_path / "saved").mkdir()
+    (tmp_path / "saved/index.html").write_text(home)
+    (tmp_path / "saved/stray.json").write_text(films(2))
+    crawl(tmp_path, "saved")
+    assert numbers_in(tmp_path / "items.jsonl") == [1]
+
+
+def test_json_past_a_limit_is_refused(tmp_path, serve):
+    server = serve({"/": answer("[" * 100_000 + "]" * 100_000)})
+    assert "more than 200 levels" in error_of(crawl(tmp_path, server.url + "/"))
+
+
+def test_the_library_extracts_from_json(wrapper):
+    items = extract(load_wrapper(wrapper), films(1, "é</script>").encode())
+    assert [item["title"] for item in items] == ["Film 1", "Film é"]
