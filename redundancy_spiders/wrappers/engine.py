@@ -50,7 +50,8 @@ def extract_record(wrapper: Wrapper, page: Page, node: Element) -> Item:
             item[name] = found.values if field.is_list else found.values[0]
             if column := unit_column(name, field):
                 item[column] = found.unit
-    _fill_implied(wrapper, item)
+    if any(field.implied for field in wrapper.attributes.values()):
+        _fill_implied(wrapper, item)
     return item
 
 

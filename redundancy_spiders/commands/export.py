@@ -1,0 +1,48 @@
+"""`scrapy export`: a wrapper as a spider that runs without this package."""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from scrapy.exceptions import UsageError
+
+from redundancy_spiders.crawling.command import BaseCommand
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import write_atomically
+
+
+class Command(BaseCommand):
+    def syntax(self) -> str:
+        return "WRAPPER -O SPIDER.py"
+
+    def short_desc(self) -> str:
+        return "Write a wrapper as a Scrapy spider that runs without this package"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument(
+            "-O",
+            "--overwrite-output",
+            dest="output",
+            type=Path,
+            metavar="SPIDER.py",
+            help="the file to write, in place of any that is there",
+        )
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from redundancy_spiders.exporting.spider import libraries_of, spider_source, start_url
+        from redundancy_spiders.wrappers.files import load_wrapper
+
+        if len(args) != 1 or not opts.output:
+            raise UsageError(f"Write it as: export {self.syntax()}", print_help=False)
+        output = opts.output.expanduser()
+        if output.suffix != ".py":
+            raise UserError(f"Scrapy would not run {output}. Give a name that ends in .py.")
+        wrapper = load_wrapper(Path(args[0]).expanduser())
+        source = spider_source(wrapper)
+        write_atomically(output, source)
+        print(f"Wrote {output}, which needs {', '.join(libraries_of(source))}.")
+        if doubtful := [name for name, field in wrapper.attributes.items() if field.is_doubtful]:
+            print(f"Doubtful, and marked so in the file: {', '.join(doubtful)}")
+        address = "" if start_url(wrapper) else " -a source=URL"
+        print(f"To run it: scrapy runspider {shlex.quote(str(output))}{address} -O items.csv")
