@@ -36,6 +36,7 @@ bench: install
 	$(PYTHON) -m benchmarks.speed '$(CORPUS)'
 	$(PYTHON) -m benchmarks.merging
 	$(PYTHON) -m benchmarks.diffing
+	$(PYTHON) -m benchmarks.revisiting
 	$(PYTHON) -m benchmarks.workers
 
 lint: install

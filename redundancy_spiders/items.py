@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from redundancy_spiders.pages.page import Page
@@ -14,6 +15,24 @@ from redundancy_spiders.wrappers.model import Wrapper
 
 RECORD = "_record"
 """The field that holds a `Record`. The pipeline puts the record's values in its place."""
+PAGE_NUMBER = "page_number"
+"""The meta key for `Place.page`."""
+
+
+class Place(NamedTuple):
+    """Where a record stands in its source. Feeds are put in this order."""
+
+    page: int = 0
+    """The page's number in a paged list or a list of URLs. Other pages are ordered by URL."""
+    position: int = 0
+
+
+class Row(dict[str, Any]):
+    """An item that knows its place, which is no column of it."""
+
+    def __init__(self, values: Mapping[str, Any], place: Place) -> None:
+        super().__init__(values)
+        self.place = place
 
 
 @dataclass(repr=False)

@@ -70,6 +70,25 @@ def configure_sharing(settings: BaseSettings) -> None:
     settings.set("SCHEDULER", f"{_OURS}.sharing.SharedScheduler", "spider")
 
 
+def configure_revisiting(settings: BaseSettings) -> None:
+    # After the unpacking of the body, and before a browser draws it.
+    middleware = "redundancy_spiders.feeds.revisiting.RevisitMiddleware"
+    _add(settings["DOWNLOADER_MIDDLEWARES"], {middleware: 585})
+
+
+def configure_pictures(settings: BaseSettings, columns: Collection[str]) -> None:
+    if any("ImagesPipeline" in str(name) for name in settings["ITEM_PIPELINES"]):
+        return  # The project has set up its own.
+    if settings["IMAGES_URLS_FIELD"] not in columns:
+        raise UserError(
+            "IMAGES_STORE needs the column that holds the pictures' URLs. "
+            f"Add -s IMAGES_URLS_FIELD=NAME, with one of {', '.join(columns)}."
+        )
+    if (result := settings.get("IMAGES_RESULT_FIELD", "images")) in columns:
+        raise UserError(f"The column {result} is taken. Add -s IMAGES_RESULT_FIELD=NAME.")
+    _add(settings["ITEM_PIPELINES"], {f"{_OURS}.pictures.PicturesPipeline": 800})
+
+
 def _configure_any(settings: BaseSettings) -> None:
     _remove(settings, "DOWNLOADER_MIDDLEWARES", ["offsite", "cookies", "redirect", "robotstxt"])
     _add(settings["DOWNLOADER_MIDDLEWARES"], {f"{_OURS}.guards.CheckedRedirects": 600})

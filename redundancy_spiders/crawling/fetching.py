@@ -19,6 +19,8 @@ from redundancy_spiders.sources import Archive
 
 AUXILIARY = "auxiliary"
 """The meta key of a request for robots.txt, a sitemap or a script, which may be on another site."""
+PICTURE = "picture"
+"""The meta key of a request for a picture that is wanted."""
 
 _MOST_REDIRECTS = 10
 _KEEP_THE_METHOD = (307, 308)

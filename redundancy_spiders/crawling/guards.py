@@ -12,7 +12,7 @@ from scrapy.http import Headers, Response
 
 from redundancy_spiders.crawling import mishaps, urls
 from redundancy_spiders.crawling.credentials import Credentials
-from redundancy_spiders.crawling.fetching import AUXILIARY, FetchingSpider, spider_of
+from redundancy_spiders.crawling.fetching import AUXILIARY, PICTURE, FetchingSpider, spider_of
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
 from redundancy_spiders.sources.passwords import without_password
 
@@ -35,7 +35,9 @@ class OnSiteMiddleware:
         if not request.meta.get(AUXILIARY):
             self._spider.admit(request)
 
-    def headers_received(self, headers: Headers) -> None:
+    def headers_received(self, headers: Headers, request: Request) -> None:
+        if request.meta.get(PICTURE):
+            return
         if (headers.get("Content-Type") or b"").lower().startswith(_NEVER_PAGES):
             raise StopDownload(fail=False)
 

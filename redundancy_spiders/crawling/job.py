@@ -105,7 +105,7 @@ class Job:
         if (wrapper := getattr(spider, "wrapper", None)) is None:
             return self._identity
         with suppress(OSError, ValueError), (self._folder / JOURNAL).open("rb") as journal:
-            _, item = json.loads(journal.readline())
+            _, item, *_ = json.loads(journal.readline())
             fits = item.get("site") == wrapper.site and set(item) >= set(wrapper.attributes)
             is_same = fits and set(item) <= set(columns(wrapper)) and spider.in_source(item["url"])
             return self._identity if is_same else "another"

@@ -22,8 +22,15 @@ logger = logging.getLogger(__name__)
 FAILURE = "failure"
 """The stat that holds the first reason why a crawl failed."""
 
+UNJOINED = "pages/unjoined"
+"""The stat that counts the rows whose own page gave nothing."""
+NO_PICTURE = "pictures/missed"
+
 page_examined = object()
 """The signal for a page that a wrapper was tried on. It carries `url` and `has_records`."""
+
+records_sighted = object()
+"""The signal for a page's records, repeats too. It carries `url`, `page_number` and `records`."""
 
 write_now = object()
 """The signal that asks for the items which wait in a batch to be written."""
@@ -40,6 +47,14 @@ def wrapper_of(crawler: Crawler) -> Wrapper | None:
     """Someone else's spider may have none, and one of ours may learn it as it goes."""
     wrapper = getattr(crawler.spider, "wrapper", None)
     return wrapper if isinstance(wrapper, Wrapper) else None
+
+
+def note(crawler: Crawler, stat: str, url: str) -> None:
+    """Count something for the summary, and keep the first URL as an example."""
+    logger.info("Counted in %s: %s", stat, url)
+    crawler.stats.inc_value(stat)
+    if crawler.stats.get_value(f"{stat}/first") is None:
+        crawler.stats.set_value(f"{stat}/first", url)
 
 
 def fail(crawler: Crawler, cause: str) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import zlib
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urljoin
@@ -33,10 +33,12 @@ _MOST_EMPTY_SITEMAPS = 200  # In a row.
 class Listed(NamedTuple):
     pages: list[str]
     sitemaps: list[str]
+    lastmods: Mapping[str, str] = {}
+    """When pages last changed, as the sitemap writes it."""
 
 
-async def sitemap_urls(crawler: Crawler, start_url: str) -> AsyncIterator[tuple[str, str]]:
-    """Each listed page with its sitemap: those that robots.txt names, or else /sitemap.xml."""
+async def read_sitemaps(crawler: Crawler, start_url: str) -> AsyncIterator[tuple[str, Listed]]:
+    """Each sitemap with what it lists: those that robots.txt names, or else /sitemap.xml."""
     try:
         robots = await robots_text(crawler, start_url)
     except Missed:
@@ -56,8 +58,7 @@ async def sitemap_urls(crawler: Crawler, start_url: str) -> AsyncIterator[tuple[
             waiting.extend(listed.sitemaps)
             has_pages |= bool(listed.pages)
             empty = 0 if listed.pages else empty + 1
-            for page in listed.pages:
-                yield page, url
+            yield url, listed
         if not (waiting or has_pages or usual in seen or scope.denies(usual)):
             waiting.append(usual)
 
@@ -95,7 +96,13 @@ def read_sitemap(response: Response, max_size: int) -> Listed:
     entries = root.iterfind("{*}entry/{*}link")
     pages += [each.get("href") for each in entries if each.get("rel", "alternate") == "alternate"]
     sitemaps = [each.text for each in root.iterfind("{*}sitemap/{*}loc")]
-    return Listed(_absolute(response.url, pages), _absolute(response.url, sitemaps))
+    lastmods = {
+        url: lastmod.strip()
+        for entry in root.iterfind("{*}url")
+        if (lastmod := entry.findtext("{*}lastmod"))
+        for url in _absolute(response.url, [entry.findtext("{*}loc")])
+    }
+    return Listed(_absolute(response.url, pages), _absolute(response.url, sitemaps), lastmods)
 
 
 def _absolute(base: str, links: list[str | None]) -> list[str]:

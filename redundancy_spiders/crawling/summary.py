@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from scrapy.crawler import Crawler
+from scrapy.statscollectors import StatsCollector
 
 from redundancy_spiders.crawling import mishaps
-from redundancy_spiders.crawling.outcome import Outcome
+from redundancy_spiders.crawling.outcome import NO_PICTURE, UNJOINED, Outcome
 
 _OTHER_COUNTS = {
     "pages/stored_others": "stored files that are not pages",
@@ -24,11 +25,9 @@ def summary(crawler: Crawler, outcome: Outcome) -> Iterator[str]:
     if restored := stats.get_value("journal/restored"):
         yield f"Resumed with {_many(restored, 'item')} from before."
     yield from _fill_rates(outcome)
-    for mishap, count in mishaps.counted(stats).items():
-        yield f"Skipped {count:,}: {mishap.words}, such as {mishaps.first(stats, mishap)}"
-    for stat, words in _OTHER_COUNTS.items():
-        if count := stats.get_value(stat):
-            yield f"Skipped {count:,}: {words}"
+    yield from _shortfalls(stats)
+    if unchanged := stats.get_value("pages/unchanged"):
+        yield f"Read {_many(unchanged, 'unchanged page')} from the store."
     if retries := stats.get_value("retry/count"):
         yield f"Tried again {_many(retries, 'time')}."
     for path in stats.get_value("feeds/written", []):
@@ -39,6 +38,21 @@ def summary(crawler: Crawler, outcome: Outcome) -> Iterator[str]:
         yield f"Stored {_many(stored, 'item')} in the database."
     if gone := stats.get_value("store/gone"):
         yield f"Marked {_many(gone, 'record')} as gone."
+
+
+def _shortfalls(stats: StatsCollector) -> Iterator[str]:
+    for mishap, count in mishaps.counted(stats).items():
+        yield f"Skipped {count:,}: {mishap.words}, such as {mishaps.first(stats, mishap)}"
+    for stat, words in _OTHER_COUNTS.items():
+        if count := stats.get_value(stat):
+            yield f"Skipped {count:,}: {words}"
+    if count := stats.get_value(UNJOINED):
+        example = stats.get_value(f"{UNJOINED}/first")
+        yield f"Kept {_many(count, 'row')} with only what the list gave, such as {example}"
+    if count := stats.get_value(NO_PICTURE):
+        example = stats.get_value(f"{NO_PICTURE}/first")
+        advice = "Another host must be named in IMAGES_ALLOWED_HOSTS."
+        yield f"Did not get {_many(count, 'picture')}, such as {example}. {advice}"
 
 
 def _fill_rates(outcome: Outcome) -> Iterator[str]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import errno
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from functools import cached_property
 from io import BytesIO
-from typing import Any, ClassVar, Self
+from typing import IO, Any, ClassVar, Self
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from itemadapter import ItemAdapter
 from lxml import etree
@@ -22,6 +24,7 @@ from redundancy_spiders.tables.groups import children_of
 from redundancy_spiders.values.characters import writable
 
 _ROWS_A_SHEET = 1_048_576
+_NO_TIME = datetime(1980, 1, 1)  # The earliest that a ZIP file can hold.
 _LONGEST_CELL = 32_767
 _EXACT_BELOW = 10**15  # A spreadsheet keeps 15 digits of a number.
 
@@ -106,6 +109,15 @@ class CsvExporter(_WithGroups, exporters.CsvItemExporter):
         return guard(cell_text(BaseItemExporter.serialize_field(self, field, name, value)))
 
 
+class _TimelessZip(ZipFile):
+    """The same rows give the same bytes."""
+
+    def open(self, name: str | ZipInfo, *args: Any, **kwargs: Any) -> IO[bytes]:
+        if isinstance(name, ZipInfo):
+            name.date_time = _NO_TIME.timetuple()[:6]
+        return super().open(name, *args, **kwargs)
+
+
 class _WorkbookExporter(BaseItemExporter):
     """Writes a workbook row by row, and goes on to another sheet when one is full."""
 
@@ -129,8 +141,13 @@ class _WorkbookExporter(BaseItemExporter):
         self._rows_left -= 1
 
     def finish_exporting(self) -> None:
+        from openpyxl.writer.excel import ExcelWriter
+
+        if self._sheet is None:
+            self._workbook.create_sheet()
+        self._workbook.properties.created = self._workbook.properties.modified = _NO_TIME
         with self._writing():
-            self._workbook.save(self._file)
+            ExcelWriter(self._workbook, _TimelessZip(self._file, "w", ZIP_DEFLATED)).save()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -21,6 +21,7 @@ from redundancy_spiders.crawling.outcome import wrapper_of
 from redundancy_spiders.crawling.persistence import writing_job
 from redundancy_spiders.feeds.identity import ItemKeys
 from redundancy_spiders.feeds.pipeline import StorePipeline
+from redundancy_spiders.items import Place, Row
 
 
 class Journal:
@@ -67,7 +68,8 @@ class Journal:
         if key in self._restored:
             raise DropItem("An earlier run of this job gave it", log_level="DEBUG")
         with writing_job(self._crawler):
-            self._file.write(self._encoder.encode([key, values]).encode() + b"\n")
+            entry = [key, values, *(item.place if isinstance(item, Row) else ())]
+            self._file.write(self._encoder.encode(entry).encode() + b"\n")
             self._file.flush()
         return item
 
@@ -84,7 +86,7 @@ def _read_entries(file: BinaryIO) -> Iterator[tuple[str, dict[str, Any]]]:
     for line in file:
         if not line.endswith(b"\n"):
             break
-        key, item = json.loads(line)
-        yield key, item
+        key, item, *place = json.loads(line)
+        yield key, Row(item, Place(*place)) if place else item
         end += len(line)
     file.truncate(end)

@@ -16,6 +16,8 @@ from redundancy_spiders.crawling.outcome import abort, fail, wrapper_of, write_n
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.coverage import coverage_of, is_complete
 from redundancy_spiders.feeds.identity import ItemKeys
+from redundancy_spiders.wrappers.engine import unit_column
+from redundancy_spiders.wrappers.model import Wrapper
 
 if TYPE_CHECKING:
     from redundancy_spiders.feeds.store import Store
@@ -53,7 +55,8 @@ class StorePipeline:
         return item
 
     def add(self, key: str, values: dict[str, Any]) -> None:
-        self._batch[key] = values
+        wrapper = wrapper_of(self._crawler)
+        self._batch[key] = _without_unread(values, wrapper) if wrapper else values
         if len(self._batch) >= _ITEMS_A_TRANSACTION:
             self.write()
         elif self._timer is None:
@@ -104,3 +107,11 @@ class StorePipeline:
             return Store(self._engine, spider.name)
         coverage = coverage_of(self._crawler)
         return Store(self._engine, wrapper.domain, wrapper, coverage.source if coverage else "")
+
+
+def _without_unread(values: dict[str, Any], wrapper: Wrapper) -> dict[str, Any]:
+    """A row whose own page failed keeps in the store what that page gave before."""
+    if not wrapper.follow or any(values.get(name) is not None for name in wrapper.followed):
+        return values
+    units = [unit_column(name, wrapper.attributes[name]) for name in wrapper.followed]
+    return {name: v for name, v in values.items() if name not in (*wrapper.followed, *units)}

@@ -47,7 +47,7 @@ def prepare(engine: sql.Engine, name: str, types: Types, groups: Mapping[str, Ty
     The first release had the table of items alone. Each of its rows becomes its own first version,
     with no times, since those are not known.
     """
-    with _changing_schema(engine) as connection:
+    with changing_schema(engine) as connection:
         key: sql.Column[str] = sql.Column(KEY, _DIGEST, primary_key=True)
         items = _table(connection, identifier(name), [key], _by_identifier(types) | _TRACKING)
         history = _history(connection, items)
@@ -59,7 +59,7 @@ def prepare(engine: sql.Engine, name: str, types: Types, groups: Mapping[str, Ty
 
 
 @contextmanager
-def _changing_schema(engine: sql.Engine) -> Iterator[sql.Connection]:
+def changing_schema(engine: sql.Engine) -> Iterator[sql.Connection]:
     """A transaction that other workers wait for. MySQL commits each change, but they still wait."""
     with engine.connect() as connection:
         if engine.name == "sqlite":

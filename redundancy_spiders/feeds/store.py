@@ -146,7 +146,8 @@ def _add_versions(
 
 def _replace_children(connection: sql.Connection, tables: Tables, items: Items) -> None:
     for group, table in tables.groups.items():
-        connection.execute(table.delete().where(table.c[KEY].in_(list(items))))
+        read = [key for key, item in items.items() if group in item]
+        connection.execute(table.delete().where(table.c[KEY].in_(read)))
         empty = dict.fromkeys(table.c.keys())
         rows = [
             empty | columns.fit(child, table) | {KEY: key, POSITION: position}

@@ -27,6 +27,11 @@ def position(url: str, body: str = "") -> int:
     return max((int(number) for name, number in numbered if _names_a_position(name)), default=0)
 
 
+def without_position(url: str) -> str:
+    """What all the pages of a list have in common, though it may be no URL."""
+    return _NUMBERED_PART.sub(lambda part: "" if _names_a_position(part[1]) else part[0], url)
+
+
 def differ_in_numbers(url: str, other: str) -> bool:
     return url != other and _DIGITS.sub("0", url) == _DIGITS.sub("0", other)
 

@@ -20,15 +20,18 @@ from redundancy_spiders.crawling.outcome import FAILURE, abort, fail
 from redundancy_spiders.crawling.reading import FRAME, content_type, meta_of, read_page
 from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.items import PAGE_NUMBER
 from redundancy_spiders.pages.decoding import is_json_type
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pagination.batches import frame_of
 from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
+from redundancy_spiders.sources.folder import Files
 from redundancy_spiders.sources.index import escaped
 from redundancy_spiders.sources.passwords import without_password
 
 _QUEUED_AT_ONCE = 256  # Of a stored source's or a list's URLs, so that memory stays flat.
-_IS_API = "is_api"
+MAY_BE_JSON = "may_be_json"
+"""The meta key of a request that a page of JSON led to."""
 
 
 class SourceSpider(Spider):
@@ -70,6 +73,8 @@ class SourceSpider(Spider):
         self.deny = (deny,) if isinstance(deny, str) else tuple(deny)
         self.scope = Scope(self.start_urls, self.allow, self.deny)
         self.credentials = Credentials(starts, cookies, headers)
+        self.lastmods: dict[bytes, str] = {}
+        """When the sitemaps say that each page changed, by the digest of its URL."""
         self._logouts: set[str] = set()
         self._counted: set[bytes] = set()
         self._meta_for: dict[str, dict[str, Any]] = {}
@@ -88,8 +93,9 @@ class SourceSpider(Spider):
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
+        is_listed = isinstance(self.source, UrlList | Files)  # The user gave them an order.
         for number, url in enumerate(self.entry_urls(), start=1):
-            yield self.request(url)
+            yield self.request(url, meta={PAGE_NUMBER: number} if is_listed else {})
             if number % _QUEUED_AT_ONCE == 0:
                 await self.crawler.signals.wait_for(signals.scheduler_empty)
 
@@ -105,8 +111,11 @@ class SourceSpider(Spider):
     async def sitemap_urls(self) -> AsyncIterator[tuple[str, str]]:
         """The wanted pages in a live site's sitemaps, each with the sitemap that lists it."""
         if isinstance(self.source, LiveSite):
-            async for url, sitemap in sitemaps.sitemap_urls(self.crawler, self.start_urls[0]):
-                if self._is_followed(url := _plain(url)):
+            async for sitemap, listed in sitemaps.read_sitemaps(self.crawler, self.start_urls[0]):
+                if self.crawler.settings["STORE"]:
+                    for url, lastmod in listed.lastmods.items():
+                        self.lastmods[urls.digest(escaped(_plain(url)) or url)] = lastmod
+                for url in filter(self._is_followed, map(_plain, listed.pages)):
                     yield url, sitemap
 
     def links(self, page: Page, encoding: str = "utf-8") -> list[Link]:
@@ -132,8 +141,16 @@ class SourceSpider(Spider):
         """The next page of the list that this one shows, if there is one that may be requested."""
         found = map(_plain, next_links(page, encoding, link_header))
         if url := next(filter(self._is_followed, found), None):
-            self._meta_for[url] = {_IS_API: True} if page.is_json else {FRAME: frame_of(page)}
+            self._meta_for[url] = {MAY_BE_JSON: True} if page.is_json else {FRAME: frame_of(page)}
         return url
+
+    def record_page(self, link: str | None) -> str | None:
+        """The URL to request for a record's link, if any. `allow` is about the lists alone."""
+        url = _plain(link or "")
+        if not url or not self.in_source(url) or self.scope.denies(url):
+            return None
+        is_risky = self.scope.is_on_site(url) and (urls.names_a_file(url) or self.scope.acts(url))
+        return None if is_risky else url
 
     def in_source(self, url: str) -> bool:
         return self.scope.is_on_site(url) or (self.archive is not None and url in self.archive)
@@ -184,7 +201,7 @@ class SourceSpider(Spider):
         if "replayed" in response.flags:
             return is_json_type(content_type(response))  # Only a page is stored with its body.
         meta = meta_of(response)
-        if not isinstance(self.source, LiveSite) or meta.get(_IS_API):
+        if not isinstance(self.source, LiveSite) or meta.get(MAY_BE_JSON):
             return True
         return bool(meta.get("redirect_urls", [response.url])[0] == escaped(self.start_urls[0]))
 

@@ -28,10 +28,10 @@ from redundancy_spiders.forms.pagination import next_pages
 from redundancy_spiders.forms.planning import Plan
 from redundancy_spiders.forms.queries import read_queries
 from redundancy_spiders.forms.repeats import Keys, record_keys
-from redundancy_spiders.items import RECORD, record_items
+from redundancy_spiders.items import RECORD, Place, Row, record_items
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import LiveSite
-from redundancy_spiders.spiders.base import SourceSpider
+from redundancy_spiders.spiders.joining import JoiningSpider
 from redundancy_spiders.wrappers.engine import record_nodes
 from redundancy_spiders.wrappers.files import load_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
@@ -61,7 +61,7 @@ class _Progress:
     seen: set[bytes] = field(default_factory=set)
 
 
-class SearchSpider(SourceSpider):
+class SearchSpider(JoiningSpider):
     """Fills in a page's search form, and gives each record of the results once.
 
     It makes one request at a time, since many sites keep the current search in the session.
@@ -116,12 +116,13 @@ class SearchSpider(SourceSpider):
         following = None
         if page := await self.read(response):
             records = self._records(page, step)
+            seen = self._progress.seen
             for item, keys in records:
-                if keys.isdisjoint(self._progress.seen):
-                    yield item
+                if keys.isdisjoint(seen):
+                    yield self.join_with_page(Row(item, Place(len(seen))))
                 else:
                     self.crawler.stats.inc_value("search/repeated_records")
-                self._progress.seen |= keys
+                seen |= keys
             # Past the last page, some sites show it again, or the first.
             if any(keys.isdisjoint(step.shown) for _, keys in records):
                 shown = step.shown.union(*(keys for _, keys in records))

@@ -16,22 +16,23 @@ from redundancy_spiders.crawling import configuration, mishaps, urls
 from redundancy_spiders.crawling.exploring import Explorer
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.outcome import records_sighted
 from redundancy_spiders.crawling.reading import encoding_of, link_header
 from redundancy_spiders.crawling.repeats import Repeats, record_key
 from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.layout import Layout
-from redundancy_spiders.items import records_of
+from redundancy_spiders.items import PAGE_NUMBER, records_of
 from redundancy_spiders.pages.decoding import is_json
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.sources import LiveSite
-from redundancy_spiders.spiders.base import SourceSpider
+from redundancy_spiders.spiders.joining import RECORD_KEY, JoiningSpider
 from redundancy_spiders.wrappers.engine import is_empty
 from redundancy_spiders.wrappers.files import load_wrapper
 
 
-class SiteSpider(SourceSpider):
+class SiteSpider(JoiningSpider):
     """Goes to every page. The middleware and the pipeline make the items."""
 
     name = "site"
@@ -64,6 +65,11 @@ class SiteSpider(SourceSpider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         if crawler.settings["REDIS_URL"]:
             configuration.configure_sharing(crawler.settings)
+        keeps_pages = crawler.settings["STORE"] and crawler.settings.getbool("STORE_PAGES", True)
+        if keeps_pages and spider.start_urls:
+            configuration.configure_revisiting(crawler.settings)
+        if crawler.settings["IMAGES_STORE"]:
+            configuration.configure_pictures(crawler.settings, spider.wrapper.attributes)
         crawler.signals.connect(spider._page_lost, mishaps.page_lost)
         if isinstance(spider.source, LiveSite) and not spider._list_start:
             crawler.signals.connect(spider._page_redirected, mishaps.page_redirected)
@@ -106,7 +112,8 @@ class SiteSpider(SourceSpider):
         elif not self._repeats.are_new(records):
             self._skip(response)
         elif url := self.next_page(page, encoding_of(response), link_header(response)):
-            return [self.request(url, callback=self.parse_list, meta={"is_further_page": True})]
+            meta = {"is_further_page": True, PAGE_NUMBER: response.meta.get(PAGE_NUMBER, 0) + 1}
+            return [self.request(url, callback=self.parse_list, meta=meta)]
         return []
 
     def _explore(self, response: Response, page: Page) -> Iterator[Request]:
@@ -115,6 +122,10 @@ class SiteSpider(SourceSpider):
             return  # Its links are the same too, but for a new token.
         self._explorer.idle.visit(page.url, _content(page, records))
         links = self.links(page, encoding_of(response))
+        if self.wrapper.follow:  # Those pages are requested with their rows.
+            found = records_of(response, self.wrapper, page)
+            own_pages = {self.record_page(str(each.values["link"] or "")) for each in found}
+            links = [link for link in links if link.url not in own_pages]
         are_new = self._repeats.are_new(records)
         steps = self._explorer.from_page(page.url, response.meta, links, bool(records), are_new)
         for url, options in steps:
@@ -136,8 +147,13 @@ class SiteSpider(SourceSpider):
         return origin.location if start and not is_json(start.body) else None
 
     def _record_keys(self, response: Response, page: Page) -> list[bytes]:
-        found = (record.values for record in records_of(response, self.wrapper, page))
-        keys = [record_key(values) for values in found if not is_empty(self.wrapper, values)]
+        found = [record.values for record in records_of(response, self.wrapper, page)]
+        every = list(map(record_key, found))
+        number = response.meta.get(PAGE_NUMBER, 0)
+        self.crawler.signals.send_catch_log(
+            records_sighted, url=page.url, page_number=number, records=every
+        )
+        keys = [key for key, v in zip(every, found, strict=True) if not is_empty(self.wrapper, v)]
         if not keys and (missing := response.meta.get("missing_part")):
             mishaps.count(self.crawler, page.url, Missed(Mishap.NOT_DRAWN, missing), response.meta)
         return keys
@@ -170,13 +186,14 @@ class SiteSpider(SourceSpider):
     def _page_lost(self, url: str, missed: Missed, meta: Mapping[str, Any]) -> None:
         if meta.get("is_further_page"):
             self.crawler.stats.set_value("losses/list", f"{url} was {missed}")
-        elif self._list_start or not isinstance(self.source, LiveSite):
+        elif RECORD_KEY in meta or self._list_start or not isinstance(self.source, LiveSite):
             self.crawler.stats.inc_value("pages/lost")
         else:
             self._explorer.losses.lose(url, f"{url} was {missed}", meta)
 
     def _page_redirected(self, url: str, target: str, meta: Mapping[str, Any]) -> None:
-        self._explorer.losses.redirect(url, target, meta)
+        if RECORD_KEY not in meta:
+            self._explorer.losses.redirect(url, target, meta)
 
     def _count_losses(self) -> None:
         """For the verdict. Only now is it known which shapes of URL give records."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias, cast
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
@@ -38,12 +39,32 @@ def extract(wrapper: Wrapper, page: Page) -> list[Item]:
 
 
 def extract_record(wrapper: Wrapper, page: Page, node: Element) -> Item:
-    """The item for one record's node. It has every one of the wrapper's columns."""
+    """The item for one record's node. It has every one of the wrapper's columns.
+
+    Those that are read from the record's own page stay empty until it is `joined`.
+    """
     item: Item = dict.fromkeys(columns(wrapper))
     item.update(url=page.url, site=wrapper.site)
     if wrapper.records:
         item["link"] = wrapper.records.link_of(page, node)
-    for name, field in wrapper.attributes.items():
+    _read_into(item, wrapper, wrapper.attributes.keys() - wrapper.followed, page, node)
+    return item
+
+
+def joined(wrapper: Wrapper, listed: Item, page: Page) -> Item | None:
+    """A list's item with the values from its own page, or None if this is no such page."""
+    if not wrapper.follow or not wrapper.follow.pages.passes(page):
+        return None
+    item = dict(listed)
+    _read_into(item, wrapper, wrapper.followed, page, page.root)
+    return None if item == listed else item
+
+
+def _read_into(
+    item: Item, wrapper: Wrapper, names: Iterable[str], page: Page, node: Element
+) -> None:
+    for name in names:
+        field = wrapper.attributes[name]
         if field.records:
             item[name] = read_group(field, page, node)
         elif found := read_field(field, page, node):
@@ -52,7 +73,6 @@ def extract_record(wrapper: Wrapper, page: Page, node: Element) -> Item:
                 item[column] = found.unit
     if any(field.implied for field in wrapper.attributes.values()):
         _fill_implied(wrapper, item)
-    return item
 
 
 def is_empty(wrapper: Wrapper, item: Item) -> bool:
@@ -109,7 +129,7 @@ def read_group(group: Field, page: Page, node: Element) -> Child | list[Child] |
 
 
 def _fill_implied(wrapper: Wrapper, item: Item) -> None:
-    filled: list[Scalar] = []
+    filled = cast("list[Scalar]", item.get(FILLED) or []).copy()
     for name, field in wrapper.attributes.items():
         if field.implied and item[name] is None:
             given = item.get(field.implied.by)

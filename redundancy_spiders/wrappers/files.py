@@ -84,6 +84,8 @@ def _xpaths(wrapper: Wrapper) -> Iterator[tuple[str, str]]:
         if wrapper.records.link:
             yield from _rule_xpaths("its records' links", wrapper.records.link)
     yield from (("its pages", marker) for marker in wrapper.pages.markers)
+    if wrapper.follow:
+        yield from (("the pages that it follows", each) for each in wrapper.follow.pages.markers)
 
 
 def _field_xpaths(fields: Mapping[str, Field]) -> Iterator[tuple[str, str]]:

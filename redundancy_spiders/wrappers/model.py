@@ -63,6 +63,14 @@ class Origin(Part, frozen=True):
     """The location is a list. A crawl reads its further pages, and no other part of the site."""
 
 
+class Follow(Part, frozen=True):
+    """What is read from the page behind each record's link, and joins the record's row."""
+
+    attributes: tuple[str, ...]
+    """Those of the wrapper whose rules start from that page."""
+    pages: PageTest = PageTest()
+
+
 class Wrapper(Part, frozen=True):
     site: str
     domain: str
@@ -75,3 +83,14 @@ class Wrapper(Part, frozen=True):
     pages: PageTest = PageTest()
     source: Origin = Origin()
     baseline: Baseline = Baseline()
+    follow: Follow | None = None
+
+    def __post_init__(self) -> None:
+        if self.follow and not (self.records and self.records.link):
+            raise ValueError("follow needs records with a link")
+        if unknown := [name for name in self.followed if name not in self.attributes]:
+            raise ValueError(f"follow names {unknown[0]!r}, which is not among the attributes")
+
+    @property
+    def followed(self) -> tuple[str, ...]:
+        return self.follow.attributes if self.follow else ()

@@ -67,3 +67,31 @@ def skipped(result):
     """The summary's counts, by their words."""
     lines = re.findall(r"^Skipped (\d+): (.*?)(?:, such as .*)?$", result.stderr, re.MULTILINE)
     return {words: int(count) for count, words in lines}
+
+
+def listed_films(count):
+    """A list on two pages, and a page for each of its films."""
+    rows = [f"<li><a href=/film/{number}>Film {number}</a></li>" for number in range(count)]
+    first, second = "".join(rows[: count // 2]), "".join(rows[count // 2 :])
+    lists = {"/": page(first, ["/?page=2"]), "/?page=2": page(second)}
+    return film_site(count) | lists
+
+
+def write_following_wrapper(folder, **source):
+    return write_wrapper(
+        folder / "wrapper.json",
+        format=2,
+        records={"xpath": "//li", "link": {"xpath": "a/@href"}},
+        attributes={
+            "title": {"rules": [{"xpath": "a"}]},
+            "year": {"rules": [{"xpath": "//p[@class='year']"}], "type": "year"},
+        },
+        pages={},
+        follow={"attributes": ["year"], "pages": {"markers": ["//*[@id='film']"], "minimum": 1}},
+        source=source,
+    )
+
+
+def years_in(folder):
+    """In the feed's own order."""
+    return [json.loads(line)["year"] for line in (folder / "items.jsonl").read_text().splitlines()]

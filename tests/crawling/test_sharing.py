@@ -11,7 +11,15 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.crawling.films import crawl, film_site, numbers_in, write_wrapper
+from tests.crawling.films import (
+    crawl,
+    film_site,
+    listed_films,
+    numbers_in,
+    write_following_wrapper,
+    write_wrapper,
+    years_in,
+)
 from tests.support.runner import error_of, finish, start_scrapy
 
 redis = pytest.importorskip("redis")
@@ -142,3 +150,14 @@ def test_a_worker_whose_store_fails_gives_its_pages_back(tmp_path, serve, redis_
     assert "no crawl made" in error_of(crawl(*arguments, "-s", "STORE=taken.db"))
     assert crawl(*arguments, "-s", "STORE=items.db").returncode == 0
     assert stored_titles(tmp_path) == EACH_ONCE
+
+
+def test_a_row_that_one_worker_listed_is_joined_by_another(tmp_path, serve, redis_url):
+    server = serve(listed_films(40))
+    write_following_wrapper(tmp_path)
+    shared = ["-s", f"REDIS_URL={redis_url}"]
+    crawl(tmp_path, server.url + "/", *shared, "-s", "CLOSESPIDER_ITEMCOUNT=3")
+    first = years_in(tmp_path)
+    crawl(tmp_path, server.url + "/", *shared)
+    assert 0 < len(first) < 40
+    assert sorted(first + years_in(tmp_path)) == list(range(1900, 1940))
