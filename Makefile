@@ -4,7 +4,7 @@ INSTALLED := $(VENV)/.installed
 PYTHON := $(VENV)/bin/python
 PYTEST := $(PYTHON) -m pytest -n auto -ra $(PYTEST_FLAGS)
 
-.PHONY: install demo mirrors test test-slow floors bench lint format
+.PHONY: install demo mirrors test test-slow floors bench ranker lint format
 
 install: $(INSTALLED)
 
@@ -38,6 +38,10 @@ bench: install
 	$(PYTHON) -m benchmarks.diffing
 	$(PYTHON) -m benchmarks.revisiting
 	$(PYTHON) -m benchmarks.workers
+
+ranker: install
+	@test -d '$(CORPUS)' || { echo 'Give the labelled corpus: make ranker CORPUS=FOLDER'; exit 1; }
+	$(PYTHON) -m benchmarks.fitting '$(CORPUS)'
 
 lint: install
 	$(VENV)/bin/ruff check .

@@ -10,8 +10,11 @@ setup(
     packages=[*find_packages(include=["redundancy_spiders*"]), "redundancy_spiders.seeds"],
     package_dir={"redundancy_spiders.seeds": "seeds"},
     package_data={
+        "redundancy_spiders.learner": ["*.json"],
         "redundancy_spiders.seeds": [
-            f"{name}/{files}" for name in DOMAINS for files in ("*.*", "values/*")
-        ]
+            "*.toml",
+            "lexicon/*",
+            *(f"{name}/{files}" for name in DOMAINS for files in ("*.*", "values/*")),
+        ],
     },
 )

@@ -22,12 +22,11 @@ from redundancy_spiders.evaluation.datasets import Site, find_sites
 from redundancy_spiders.evaluation.scoring import Score, mark
 from redundancy_spiders.evaluation.trials import suits
 from redundancy_spiders.evaluation.truth import TrueRecord
+from redundancy_spiders.learner import Lesson
 from redundancy_spiders.methods.base import Learned, Sample
 from redundancy_spiders.methods.baselines import mdr, roadrunner
 from redundancy_spiders.methods.baselines.regions import Region, text_in
-from redundancy_spiders.methods.deepel import DeepEl
-from redundancy_spiders.methods.deepel.knowledge import knowledge_of
-from redundancy_spiders.methods.deepel.method import find_records
+from redundancy_spiders.methods.deepel import DeepEl, is_marked
 from redundancy_spiders.pages.decoding import decode
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.model import FILLED
@@ -39,7 +38,8 @@ Finder = Callable[[Sequence[Page], Domain], list[Region]]
 
 
 def _deepel(pages: Sequence[Page], domain: Domain) -> list[Region]:
-    records = find_records(pages, knowledge_of(domain))
+    lesson = Lesson.of_lists(pages, domain, admits=is_marked)
+    records = lesson.site.records if lesson else None
     return [[[node] for node in records.nodes(page)] if records else [] for page in pages]
 
 

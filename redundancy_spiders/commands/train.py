@@ -35,8 +35,9 @@ class Command(FetchingCommand):
     def long_desc(self) -> str:
         return (
             f"{self.short_desc()}. DOMAIN is a built-in domain, a folder like theirs, or a new "
-            "name given with --seeds. SITE is NAME=LOCATION, a LOCATION, or the name of a site "
-            "profile. LOCATION is a URL, an HTTrack mirror, a folder of HTML files, a WARC file or "
+            "name given with --seeds, --columns or --discover. SITE is NAME=LOCATION, a LOCATION, "
+            "or the name of a site profile. "
+            "LOCATION is a URL, an HTTrack mirror, a folder of HTML files, a WARC file or "
             "a file of URLs."
         )
 
@@ -49,6 +50,15 @@ class Command(FetchingCommand):
             type=Path,
             metavar="FILE",
             help="a table of records that you know (may be repeated)",
+        )
+        parser.add_argument(
+            "--columns",
+            default="",
+            metavar="NAMES",
+            help="the columns that you want, such as title,price:money,tags:list",
+        )
+        parser.add_argument(
+            "--discover", action="store_true", help="find and name the columns that the site has"
         )
         parser.add_argument(
             "--out",
@@ -75,7 +85,7 @@ class Command(FetchingCommand):
         from redundancy_spiders.domains.loading import load_domain
         from redundancy_spiders.training.trainer import Options
 
-        domain = load_domain(args[0], opts.seeds)
+        domain = load_domain(args[0], opts.seeds, opts.columns, opts.discover)
         folder: Path = opts.out or Path("output", "wrappers", domain.name)
         _check_writable(folder)
         sites, earlier = self._open_sites(args[1:], domain, folder, opts)

@@ -59,9 +59,13 @@ def _fill_rates(outcome: Outcome) -> Iterator[str]:
     if not (outcome.drift and outcome.drift.items):
         return
     rates = outcome.drift.fill_rates()
+    fields = outcome.wrapper.attributes if outcome.wrapper else {}
+    doubtful = [name for name, field in fields.items() if field.is_doubtful]
     width = max(map(len, rates), default=0)
     for name, rate in rates.items():
-        yield f"  {name:<{width}}  {_percentage(rate):>4}"
+        yield f"  {name:<{width}}  {_percentage(rate):>4}{'  doubtful' * (name in doubtful)}"
+    if doubtful:
+        yield f"Training was not sure of {', '.join(doubtful)}. Check those values."
 
 
 def _percentage(share: float) -> str:

@@ -29,6 +29,8 @@ class Term:
     name: str
     type: str
     is_list: bool
+    form: str | None
+    """Of a text: `person` for people's names, `prose` for sentences."""
     names: tuple[str, ...]
     """Its other English names and abbreviations, as columns, classes and keys have them."""
     markup: tuple[str, ...]
@@ -78,6 +80,7 @@ def _term(name: str, entry: Mapping[str, str]) -> Term:
         name=name,
         type=entry.get("type", "text"),
         is_list=entry.get("list") == "yes",
+        form=entry.get("form"),
         names=listed("names"),
         markup=listed("markup"),
         labels=tuple(dict.fromkeys(labels)),

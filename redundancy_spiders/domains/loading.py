@@ -3,6 +3,7 @@
 import atexit
 import re
 from collections.abc import Sequence, Set
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -24,7 +25,12 @@ from redundancy_spiders.domains.folder import (
 )
 from redundancy_spiders.domains.knowledge_base import with_knowledge_base
 from redundancy_spiders.domains.model import Attribute, Domain
-from redundancy_spiders.domains.seeds import attribute_name, with_identifier, with_table
+from redundancy_spiders.domains.seeds import (
+    attribute_name,
+    with_columns,
+    with_identifier,
+    with_table,
+)
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import Table
@@ -56,13 +62,23 @@ def domain_folder(name_or_folder: str) -> Path | None:
     return folder if name_or_folder and is_domain_folder(folder) else None
 
 
-def load_domain(name_or_folder: str, seeds: Sequence[Path | Table] = ()) -> Domain:
-    """A built-in domain, the domain in a folder, or a new one that the seeds alone define."""
+def load_domain(
+    name_or_folder: str,
+    seeds: Sequence[Path | Table] = (),
+    columns: str = "",
+    is_open: bool = False,
+) -> Domain:
+    """A built-in domain, the domain in a folder, or a new one that the seeds alone define.
+
+    `columns` names the attributes that are wanted, like a header of seeds. An open domain may
+    have none, and asks for whatever else the site shows.
+    """
     folder = domain_folder(name_or_folder)
-    if not folder and not (seeds and _NAME.fullmatch(name_or_folder)):
+    if not folder and not ((seeds or columns or is_open) and _NAME.fullmatch(name_or_folder)):
         raise UserError(
             f"{name_or_folder} is no domain. Choose from {', '.join(built_in_domains())}, give a "
-            f"folder with {DEFINITION}, {RECORDS} or {VALUES}/, or a new name with --seeds FILE."
+            f"folder with {DEFINITION}, {RECORDS} or {VALUES}/, or a new name with --seeds FILE, "
+            "--columns NAMES or --discover."
         )
     domain = read_folder(folder) if folder else Domain(name_or_folder, {})
     for each in seeds:
@@ -70,7 +86,8 @@ def load_domain(name_or_folder: str, seeds: Sequence[Path | Table] = ()) -> Doma
             domain = with_table(domain, each, from_seeds=True)
         else:
             domain = _with_seeds(domain, Path(each).expanduser())
-    if not domain.attributes:
+    domain = replace(with_columns(domain, columns) if columns else domain, is_open=is_open)
+    if not domain.attributes and not is_open:
         raise UserError(
             f"The domain {domain.name} has no attribute. Give its seeds a column other than url, "
             "site and link."
@@ -84,6 +101,27 @@ def likeliest_attributes(columns: Set[str]) -> dict[str, Attribute]:
     domains = [declared_attributes(built_in_root() / name) for name in built_in_domains()]
     best = max(domains, key=lambda attributes: len(attributes.keys() & columns), default={})
     return best if len(best.keys() & columns) > 1 else {}
+
+
+def kindred_domain(domain: Domain) -> Domain | None:
+    """The built-in domain that a new one is, going by its columns' names."""
+    if any(attribute.is_declared for attribute in domain.attributes.values()):
+        return None
+    shared = {
+        name: _built_in_columns(name) & domain.attributes.keys() for name in built_in_domains()
+    }
+    best = max(shared, key=lambda name: len(shared[name]))
+    return built_in(best) if len(shared[best]) > max(1, len(domain.attributes) / 3) else None
+
+
+@cache
+def _built_in_columns(name: str) -> Set[str]:
+    return declared_attributes(built_in_root() / name).keys()
+
+
+@cache
+def built_in(name: str) -> Domain:
+    return load_domain(name)
 
 
 def _copy(packed: Traversable, folder: Path) -> None:

@@ -54,6 +54,18 @@ class Record:
 
 
 @dataclass(frozen=True)
+class Contradiction:
+    """An example's value that a wrapper does not give back."""
+
+    attribute: str
+    url: str
+    typed: tuple[str, ...]
+    read: tuple[str, ...]
+    nearest: str | None = None
+    """The most similar text, where what was typed is nowhere on the page."""
+
+
+@dataclass(frozen=True)
 class Profile:
     """Where a well-known site starts, which of its URLs matter, and its labels for AERD."""
 
@@ -69,6 +81,8 @@ class Domain:
     attributes: Mapping[str, Attribute]
     records: tuple[Record, ...] = ()
     profiles: Mapping[str, Profile] = field(default_factory=dict)
+    is_open: bool = False
+    """The user also wants the columns that a site has and the domain does not name."""
 
     @cached_property
     def examples(self) -> list[Record]:

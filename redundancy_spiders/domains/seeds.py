@@ -1,5 +1,6 @@
 """Adding a table's columns and rows to a domain."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -7,8 +8,9 @@ from itertools import islice
 
 from redundancy_spiders.domains.model import Attribute, Domain, Record
 from redundancy_spiders.domains.respelling import respeller
+from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.text import squeeze
-from redundancy_spiders.tables.headers import is_naming
+from redundancy_spiders.tables.headers import is_naming, read_header, refuse_collisions
 from redundancy_spiders.tables.model import (
     FILLED,
     Column,
@@ -61,6 +63,25 @@ def with_table(domain: Domain, table: Table, from_seeds: bool) -> Domain:
     return replace(domain, attributes=attributes, records=tuple(merged))
 
 
+def with_columns(domain: Domain, header: str) -> Domain:
+    """The domain with these attributes first, and of its others only those that seeds fill."""
+    names = [name for name in re.split("[,;]", header) if name.strip()]
+    try:
+        refuse_collisions(names)
+        columns = tuple({column.name: column for column in map(read_header, names)}.values())
+        wider = with_table(domain, Table(columns, []), from_seeds=True)
+    except TableError as error:
+        raise UserError(f"Cannot read the columns: {error}") from error
+    named = [attribute_name(wider, column.name) for column in columns]
+    seeded = [name for r in wider.records if r.from_seeds for name in (*r.values, *r.groups)]
+    kept = {name: wider.attributes[name] for name in (*named, *seeded) if name in wider.attributes}
+    records = (
+        replace(record, values={name: v for name, v in record.values.items() if name in kept})
+        for record in wider.records
+    )
+    return replace(wider, attributes=kept, records=tuple(records))
+
+
 def with_values(domain: Domain, name: str, values: Iterable[str]) -> Domain:
     """The domain with more known values of one attribute, which may be a new one."""
     name = attribute_name(domain, name)
@@ -81,9 +102,9 @@ def with_identifier(domain: Domain) -> Domain:
         return is_naming(attribute.name), could_name, len(words) * (2 if has_naming_word else 1)
 
     plain = [attribute for attribute in domain.attributes.values() if not attribute.fields]
-    if not plain:
+    best = max(plain, key=merit, default=None)
+    if best is None or not (is_naming(best.name) or domain.known_values(best.name)):
         return domain
-    best = max(plain, key=merit)
     marked = replace(best, identifies=True)
     return replace(domain, attributes={**domain.attributes, best.name: marked})
 

@@ -13,6 +13,9 @@ from urllib.parse import unquote
 
 from redundancy_spiders.evaluation.truth import Spellings, TrueRecord, Truth
 from redundancy_spiders.pages.text import squeeze
+from redundancy_spiders.values.numbers import NUMBER, to_number
+from redundancy_spiders.values.reading import Notation
+from redundancy_spiders.values.types import find_all
 
 Value: TypeAlias = str | int | float
 Values: TypeAlias = Mapping[str, Sequence[Value]]
@@ -20,6 +23,9 @@ Values: TypeAlias = Mapping[str, Sequence[Value]]
 
 _PLAIN_MARKS = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-"})
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_GROUPED = re.compile(r"[0-9]{1,3}(?:[., ][0-9]{3})+(?:[.,][0-9]{2})?|[0-9]+(?:,[0-9]{2}|\.00)")
+_LONGEST_AMOUNT = 20
 
 
 class Item(NamedTuple):
@@ -61,10 +67,39 @@ class Pair(NamedTuple):
 
 
 def is_same(value: Value, true: Spellings) -> bool:
-    """Text matches but for case, spacing and the style of quotes and dashes; a number, by size."""
-    if isinstance(value, str):
-        return _bare(value) in map(_bare, true)
-    return any(_PLAIN_NUMBER.fullmatch(text) and float(text) == value for text in true)
+    """Text matches but for case, spacing and the style of quotes and dashes.
+
+    A number, a date and a URL also match any spelling that means them, and an amount with its
+    unit matches the bare number.
+    """
+    return any(_means(value, spelling) for spelling in true)
+
+
+@lru_cache(maxsize=1 << 17)
+def _means(value: Value, spelling: str) -> bool:
+    if not isinstance(value, str):
+        return not any(map(str.isalpha, spelling)) and abs(value) in _sizes(spelling)
+    if _bare(value) == _bare(spelling):
+        return True
+    if "://" in value:
+        ending = _bare(unquote(spelling)).lstrip("./")
+        return any(map(spelling.count, "/?.")) and _bare(unquote(value)).endswith(ending or "/")
+    if _ISO_DATE.fullmatch(value):
+        orders = (Notation(day_first=order) for order in (True, False))
+        return any(date.value == value for n in orders for date in find_all("date", spelling, n))
+    if _PLAIN_NUMBER.fullmatch(spelling) and len(value) < _LONGEST_AMOUNT:
+        amounts = (each.text for kind in ("money", "length") for each in find_all(kind, value))
+        is_amount = value in amounts or bool(_GROUPED.fullmatch(value))
+        return is_amount and float(spelling) in _sizes(value)
+    return False
+
+
+def _sizes(text: str) -> set[float]:
+    """What a text's only number may be, with either decimal mark."""
+    found = re.findall(NUMBER, text)
+    return (
+        {to_number(found[0], Notation(decimal=m)) for m in (".", ",")} if len(found) == 1 else set()
+    )
 
 
 def pairs_of(items: Iterable[Item], truth: Truth) -> list[Pair]:

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.learner import lists_records
+from redundancy_spiders.methods.auto import Auto
 from redundancy_spiders.methods.base import Failed, Sample
-from redundancy_spiders.methods.deepel import DeepEl, detect_domain, lists_records
+from redundancy_spiders.methods.deepel import detect_domain
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.model import Wrapper
 
@@ -26,7 +28,7 @@ class Trials:
 
     def add(self, page: Page) -> None:
         self._pages.append(page)
-        if any(lists_records(page, domain) for domain in self._domains):
+        if any(lists_records([page], domain) for domain in self._domains):
             self._listings.append(page)
 
     @property
@@ -35,7 +37,7 @@ class Trials:
         return len(self._listings) >= _LISTINGS_WANTED or len(self._pages) >= most
 
     def learn(self, site: str) -> tuple[Domain, Wrapper]:
-        """The domain, detected if there is a choice, and DeepEL's wrapper for it."""
+        """The domain, detected if there is a choice, and the wrapper for it."""
         pages = self._listings or self._pages
         is_given = len(self._domains) == 1
         domain = self._domains[0] if is_given else detect_domain(pages, self._domains)
@@ -44,7 +46,7 @@ class Trials:
                 f"The results show no records of {', '.join(d.name for d in self._domains)}. Name "
                 "the domain with -a domain=FOLDER, or what to look for with -a queries=FILE."
             )
-        outcome = DeepEl().learn([Sample(site, pages, kind="results")], domain)[site]
+        outcome = Auto().learn([Sample(site, pages, kind="results")], domain)[site]
         if isinstance(outcome, Failed):
             raise UserError(
                 f"No search gave a list of records of {domain.name}. Check the domain, or give "

@@ -5,10 +5,9 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import ClassVar, Literal, NamedTuple
 
-from redundancy_spiders.domains.model import Attribute, Domain
+from redundancy_spiders.domains.model import Attribute, Contradiction, Domain, Record
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
@@ -40,6 +39,9 @@ class RunnerUp(NamedTuple):
 class Learned:
     wrapper: Wrapper
     runners_up: Mapping[str, Sequence[RunnerUp]] = field(default_factory=dict)
+    contradictions: Sequence[Contradiction] = ()
+    unplaced: Sequence[Record] = ()
+    """The examples that no sampled page shows."""
 
 
 @dataclass(frozen=True)
@@ -83,14 +85,3 @@ def field_for(
         confidence=None if confidence is None else round(confidence, 2),
         evidence=tuple(evidence),
     )
-
-
-def pages_of_examples(pages: Sequence[Page], domain: Domain) -> list[Page]:
-    """The first two pages that name several of the examples, as the list they came from would."""
-    names = [set(next(iter(each.values.values()), ())) for each in domain.examples]
-
-    def named(page: Page) -> int:
-        texts = {node.text for node in page.texts}
-        return sum(not texts.isdisjoint(each) for each in names)
-
-    return list(islice((page for page in pages if names and named(page) > 1), 2))

@@ -9,11 +9,12 @@ from itertools import takewhile
 
 from redundancy_spiders.domains.model import Attribute
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.values.placeholders import PLACEHOLDERS
 from redundancy_spiders.values.spelling import fold
-from redundancy_spiders.wrappers.candidates.cuts import TEMPLATE_SHARE
 from redundancy_spiders.wrappers.rules import Rule, refine, select_texts
 from redundancy_spiders.wrappers.steps import Step
 from redundancy_spiders.wrappers.steps.cutting import (
+    LIST_SEPARATORS,
     After,
     AfterLast,
     Before,
@@ -25,8 +26,8 @@ from redundancy_spiders.wrappers.steps.cutting import (
     Split,
 )
 
-LIST_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，")
-PLACEHOLDERS = frozenset({"unknown", "n/a", "none", "null", "tba", "tbd", "not available"})
+TEMPLATE_SHARE = 0.8
+"""A mark in this share of a column's texts is the template's, not the values'."""
 
 _FIELD_SEPARATORS = (" - ", " – ", " — ", " | ", " · ", " • ", " / ", " (", " #", ": ", ", ", "：")
 _LEAST_TEXTS = 3  # As in WEIR's own code: fewer texts share marks by chance.

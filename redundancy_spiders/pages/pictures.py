@@ -22,8 +22,7 @@ _SRCSET_ENTRY = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+(?:\.\d+)?)[wx]\s*(?:,|$
 
 def picture_url(element: Element) -> str:
     """The largest size that a `srcset` offers, else the lazy or the plain address, else nothing."""
-    parent = element.getparent()
-    frame = parent if parent is not None and parent.tag == "picture" else element
+    frame = next(element.iterancestors("picture"), element)  # The parser nests it in `source`.
     parts = sorted(frame.iter("img", "source"), key=lambda part: part.tag != "img")
     offers = [offer for part in parts for offer in _offers(part) if not is_stand_in(offer[1])]
     return max(offers, key=lambda offer: offer[0], default=(0, ""))[1]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.model import Field
 
 _VALUES_SHOWN = 3
+_LONGEST_QUOTED = 100
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,29 @@ def findings(trained: Trained) -> Iterator[Finding]:
         )
 
 
+def objections(trained: Trained) -> Iterator[str]:
+    """Where the wrapper and the user's examples part."""
+    for each in trained.contradictions:
+        typed, read = (_quoted(values) for values in (each.typed, each.read))
+        if each.nearest is None:
+            yield f"{each.attribute} on {each.url}: you typed {typed}, and it reads {read}"
+        else:
+            nearest = _quoted([each.nearest])
+            yield f"{each.attribute}: {typed} is not on {each.url}. The nearest text is {nearest}"
+    for record in trained.unplaced:
+        first = next(iter(record.values.values()))
+        yield f"no sampled page shows the example {_quoted(first)}"
+
+
+def _quoted(values: Sequence[str]) -> str:
+    return repr(shortened(" | ".join(values), _LONGEST_QUOTED)) if values else "nothing"
+
+
 def spelled(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {spelled(v)}" for key, v in value.items() if v is not None)
     if isinstance(value, list):
-        return " | ".join(map(str, value))
+        return " | ".join(map(spelled, value))
     return "" if value is None else str(value)
 
 

@@ -14,7 +14,14 @@ from redundancy_spiders.methods.base import Failed, RunnerUp
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.report.context import Excerpt, excerpt
-from redundancy_spiders.report.findings import Finding, findings, sample_line, shortened, spelled
+from redundancy_spiders.report.findings import (
+    Finding,
+    findings,
+    objections,
+    sample_line,
+    shortened,
+    spelled,
+)
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.engine import read_field, record_nodes
 
@@ -46,6 +53,7 @@ class SiteView:
     sample: str
     attributes: dict[str, AttributeView]
     preview: list[list[str]]
+    objections: list[str]
 
 
 def render_report(domain: str, outcomes: Mapping[str, Trained | Failed]) -> str:
@@ -84,7 +92,7 @@ def _site(trained: Trained) -> SiteView:
     }
     items = islice((item for found in trained.items.values() for item in found), _PREVIEW_ROWS)
     preview = [[spelled(item[name]) for name in wrapper.attributes] for item in items]
-    return SiteView(trained, sample_line(trained), attributes, preview)
+    return SiteView(trained, sample_line(trained), attributes, preview, list(objections(trained)))
 
 
 def _examples(

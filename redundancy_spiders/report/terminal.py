@@ -17,6 +17,7 @@ from redundancy_spiders.report.findings import (
     Finding,
     counted,
     findings,
+    objections,
     sample_line,
     shortened,
     spelled,
@@ -65,11 +66,13 @@ def print_trained(trained: Trained, path: Path) -> None:
     say((wrapper.site, "bold"), f": {sample_line(trained)}")
     width = max(map(len, [*wrapper.attributes, *wrapper.missing]))
     if wrapper.records:
-        say("  records at ", (wrapper.records.xpath, "dim"))
+        say("  records at ", (str(wrapper.records), "dim"))
     for finding in findings(trained):
         _print_finding(finding, width)
     for name, reason in wrapper.missing.items():
         say((f"  {name:{width}}", "bold"), ("  not learned: ", "yellow"), reason)
+    for line in objections(trained):
+        say(("  check: ", "yellow"), line)
     say(f"  Wrote {path}")
     say()
 
@@ -121,6 +124,8 @@ def print_extraction(wrapper: Wrapper, page: Page) -> None:
 def _provenance(field: Field, value: object, page: Page, node: Element) -> str:
     if found := read_field(field, page, node):
         return f"rule {field.rules.index(found.rule) + 1} of {len(field.rules)}: {found.rule}"
+    if field.records:
+        return f"children at {field.records}"
     if field.implied and value is not None:
         return f"implied by {field.implied.by}"
     return "no rule finds a value"
@@ -142,5 +147,9 @@ def _print_finding(finding: Finding, width: int) -> None:
     )
     for number, rule in enumerate(field.rules):
         say(" " * (width + 4), ("else " if number else "", "italic"), (str(rule), "dim"))
+    if field.records:
+        say(" " * (width + 4), "children at ", (str(field.records), "dim"))
+    for name, child in field.fields.items():
+        say(" " * (width + 4), f"{name}: ", (" else ".join(map(str, child.rules)), "dim"))
     if field.implied:
         say(" " * (width + 4), (f"implied by {field.implied.by} where it is not shown", "dim"))

@@ -10,20 +10,19 @@ from statistics import fmean
 from weakref import WeakKeyDictionary
 
 from redundancy_spiders.domains.model import Domain, Record
-from redundancy_spiders.methods.base import pages_of_examples
+from redundancy_spiders.domains.names import Match
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.names import Match
 from redundancy_spiders.training.templates import Template, find_templates
 from redundancy_spiders.values.spelling import fold
 
 _FEW = 3
 _FACTS_OF_AN_ENTITY = 8
 _INDEX_LINK_SHARE = 0.8
-_LIST_REPEATED_SHARE = 0.75
+_LIST_REPEATED_SHARE = 0.3
 _PAGES_READ_FOR_LABELS = 5
 _WORTH_OF_AN_EXAMPLE = 50
 
-_verdicts: WeakKeyDictionary[Page, dict[Domain, bool]] = WeakKeyDictionary()
+_verdicts: WeakKeyDictionary[Page, dict[tuple[Domain, int], bool]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +57,7 @@ class Evidence:
         has_own_facts = is_named and self.template.facts >= _FACTS_OF_AN_ENTITY
         if self.examples or has_own_facts or self.template.repeated_share < _LIST_REPEATED_SHARE:
             return False
-        # The other pages of a list show nothing known, if all that is known came from one.
-        copied = pages_of_examples(self.template.pages, self.domain) if not self.matches else []
-        pages = copied or self.template.pages[:_FEW]
-        return 2 * sum(_lists_records(page, self.domain) for page in pages) > len(pages)
+        return _lists_records(self.template.pages, self.domain)
 
     @property
     def shows_entities(self) -> bool:
@@ -148,11 +144,13 @@ def _is_another_design(evidence: Evidence, details: Sequence[Evidence]) -> bool:
     return (has_its_labels or tells_as_much) and not evidence.lists_records
 
 
-def _lists_records(page: Page, domain: Domain) -> bool:
-    """DeepEL's verdict. It is slow, each round asks again, and most trainings never ask."""
-    from redundancy_spiders.methods.deepel import lists_records
+def _lists_records(pages: Sequence[Page], domain: Domain) -> bool:
+    """The learner's verdict. It is slow, each round asks again, and many trainings never ask."""
+    from redundancy_spiders.learner import lists_records
 
-    verdicts = _verdicts.setdefault(page, {})
-    if domain not in verdicts:
-        verdicts[domain] = lists_records(page, domain)
-    return verdicts[domain]
+    question = domain, min(len(pages), _FEW)
+    answers = (_verdicts[page].get(question) for page in pages if page in _verdicts)
+    if (verdict := next((each for each in answers if each is not None), None)) is None:
+        verdict = lists_records(pages, domain)
+        _verdicts.setdefault(pages[0], {})[question] = verdict
+    return verdict

@@ -5,21 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from statistics import median
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.domains.names import identifying
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.training.details import Division
 from redundancy_spiders.training.markers import Landmarks, learn_page_test
-from redundancy_spiders.training.names import identifying
 from redundancy_spiders.training.origins import origin
 from redundancy_spiders.training.templates import Layout
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.wrappers.engine import Item, extract_record, read_field, record_nodes
-from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.model import Field, ValueField, Wrapper
+
+AnyField = TypeVar("AnyField", bound=ValueField)
 
 _FULL_ENOUGH = 0.6
 """A page of an unknown template is a detail page if it gives this much of a usual item."""
@@ -53,12 +56,20 @@ def with_notation(wrapper: Wrapper, pages: Sequence[Page]) -> Wrapper:
     nodes = [node for page in pages for node in record_nodes(wrapper, page)]
 
     def settled(field: Field) -> Field:
-        if field.type == "text" or field.notation != Notation():
-            return field
-        texts = (text for node in nodes for rule in field.rules for text in rule.apply(node))
-        return replace(field, notation=infer_notation(field.type, texts))
+        children = [
+            child for node in nodes if field.records for child in field.records.within(node)
+        ]
+        fields = {name: _with_notation(each, children) for name, each in field.fields.items()}
+        return replace(field, fields=fields) if fields else _with_notation(field, nodes)
 
     return replace(wrapper, attributes={n: settled(f) for n, f in wrapper.attributes.items()})
+
+
+def _with_notation(field: AnyField, nodes: Sequence[Element]) -> AnyField:
+    if field.type == "text" or field.notation != Notation():
+        return field
+    texts = (text for node in nodes for rule in field.rules for text in rule.apply(node))
+    return replace(field, notation=infer_notation(field.type, texts))
 
 
 def with_page_test(wrapper: Wrapper, division: Division, domain: Domain) -> Wrapper:

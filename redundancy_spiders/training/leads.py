@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from redundancy_spiders.domains.model import Record
-from redundancy_spiders.training.names import KnownNames, Match, pieces
+from redundancy_spiders.domains.names import KnownNames, Match, pieces
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.wrappers.recognition import url_shape
 

@@ -58,7 +58,7 @@ def _habit(name: str, groups: Sequence[Sequence[Item]]) -> Habit:
 
 def _kept(wrapper: Wrapper, item: Item) -> dict[str, str | tuple[str, ...]]:
     record: dict[str, str | tuple[str, ...]] = {} if wrapper.records else {"url": str(item["url"])}
-    for name in wrapper.attributes:
+    for name in (name for name, field in wrapper.attributes.items() if not field.fields):
         value = item[name]
         texts = [str(each) for each in (value if isinstance(value, list) else [value])]
         if value is not None and max(map(len, texts)) <= _LONGEST_KEPT_VALUE:

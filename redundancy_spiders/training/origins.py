@@ -8,7 +8,7 @@ from redundancy_spiders.wrappers.rules import Rule
 
 def origin(rule: Rule, node: Element) -> Element | None:
     """The element that is, or that holds, the first thing with any text that a rule selects."""
-    selected = node.xpath(rule.xpath)
+    selected = None if rule.data or rule.path else node.xpath(rule.xpath)
     for found in selected if isinstance(selected, list) else ():
         if etree.iselement(found):
             return found

@@ -9,11 +9,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.training.details import Division, divide
 from redundancy_spiders.training.headlines import HeadlineReader, url_names
 from redundancy_spiders.training.leads import Lead, Leads
-from redundancy_spiders.training.names import KnownNames
 
 _TRIES_A_SHAPE = 2
 _MOST_SHAPES = 15

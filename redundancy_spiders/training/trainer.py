@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 
 from msgspec import structs
 
-from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.domains.model import Contradiction, Domain, Record
+from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.methods import method_named
 from redundancy_spiders.methods.base import Failed, Learned, RunnerUp, Sample
 from redundancy_spiders.pages.page import Page
@@ -17,7 +18,6 @@ from redundancy_spiders.sources import Archive, LiveSite, UrlList
 from redundancy_spiders.sources.passwords import without_password
 from redundancy_spiders.training.finishing import with_notation, with_page_test, with_pins
 from redundancy_spiders.training.measuring import measure, url_shapes
-from redundancy_spiders.training.names import KnownNames
 from redundancy_spiders.training.overlap import share_entities
 from redundancy_spiders.training.results import result_pages
 from redundancy_spiders.training.sampler import Quotas, Sampler
@@ -53,6 +53,8 @@ class Trained:
     pages_read: int
     pages_matched: int
     """How many of the pages with items are about known records."""
+    contradictions: Sequence[Contradiction] = ()
+    unplaced: Sequence[Record] = ()
 
 
 class Options(NamedTuple):
@@ -164,7 +166,11 @@ class Training:
             baseline=measure(wrapper, items, sampler.unaimed()),
         )
         matched = sum(map(sampler.is_known, fruitful))
-        return Trained(wrapper, learned.runners_up, fruitful, len(items), matched)
+        pinned = {n for n, f in wrapper.attributes.items() if any(r.pinned for r in f.rules)}
+        wrong = [each for each in learned.contradictions if each.attribute not in pinned]
+        return Trained(
+            wrapper, learned.runners_up, fruitful, len(items), matched, wrong, learned.unplaced
+        )
 
     def _live_sampler(self, source: LiveSite | UrlList) -> Sampler:
         budget = self._budget or max(LIVE_BUDGET, 5 * self._size)

@@ -4,8 +4,8 @@ from functools import cache
 from typing import NamedTuple
 
 from redundancy_spiders.domains.loading import load_domain
+from redundancy_spiders.methods import method_named
 from redundancy_spiders.methods.base import Sample
-from redundancy_spiders.methods.deepel import DeepEl
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.engine import extract
 from redundancy_spiders.wrappers.files import format_wrapper, parse_wrapper
@@ -122,14 +122,14 @@ def results(layout, stock, around="<h1>Results</h1><div>{}</div>"):
     return page_of(around.format("".join(map(layout, stock))))
 
 
-def outcome_of(pages, domain):
+def outcome_of(pages, domain, method="deepel"):
     domain = built_in(domain) if isinstance(domain, str) else domain
-    return DeepEl().learn([Sample("shop", pages, kind="results")], domain)["shop"]
+    return method_named(method).learn([Sample("shop", pages, kind="results")], domain)["shop"]
 
 
-def learn(page, domain):
+def learn(page, domain, method="deepel"):
     """The wrapper for one page, as it comes back from its file."""
-    return parse_wrapper(format_wrapper(outcome_of([page], domain).wrapper), "shop.json")
+    return parse_wrapper(format_wrapper(outcome_of([page], domain, method).wrapper), "shop.json")
 
 
 def table(wrapper, page, names=None):

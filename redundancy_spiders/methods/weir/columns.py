@@ -11,7 +11,7 @@ from typing import TypeAlias, cast
 
 from lxml import etree
 
-from redundancy_spiders.methods.cleaning import LIST_SEPARATORS, cuts, without_placeholders
+from redundancy_spiders.methods.cleaning import cuts, without_placeholders
 from redundancy_spiders.methods.weir.generation import Candidate, starts
 from redundancy_spiders.methods.weir.parameters import Parameters
 from redundancy_spiders.pages.page import Page
@@ -21,7 +21,7 @@ from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.values.types import find_all
 from redundancy_spiders.wrappers.rules import Rule, refine
 from redundancy_spiders.wrappers.steps import Step
-from redundancy_spiders.wrappers.steps.cutting import Split, Take
+from redundancy_spiders.wrappers.steps.cutting import LIST_SEPARATORS, Split, Take
 from redundancy_spiders.wrappers.steps.reading import Find
 
 Place: TypeAlias = tuple[Element, bool]

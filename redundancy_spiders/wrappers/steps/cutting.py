@@ -9,6 +9,8 @@ from redundancy_spiders.wrappers.steps.base import TextStep
 
 Mark = Annotated[str, msgspec.Meta(min_length=1)]
 
+LIST_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "，")
+
 _NOTE = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])")
 
 

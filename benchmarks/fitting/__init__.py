@@ -1,0 +1,1 @@
+"""Fitting the learner's weights to labelled sites."""

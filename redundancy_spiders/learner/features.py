@@ -1,0 +1,425 @@
+"""Measure: how a candidate fits what is known of an attribute.
+
+Features hold no weight; the ranker is fitted to them.
+
+To add one, write a function here and run `make ranker`. The sign says which way it must push
+the score, if that is beyond doubt, and keeps the ranker from learning the opposite by chance.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from statistics import median, pstdev
+
+from redundancy_spiders.domains.qualifiers import CURRENT, FORMER, qualifiers_in
+from redundancy_spiders.learner.agreement import numbers_in
+from redundancy_spiders.learner.candidates import Candidate
+from redundancy_spiders.learner.measuring import Features, Measured
+from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.targets import (
+    Target,
+    log_size,
+    readings_in,
+    shape_of,
+    targets_of,
+)
+from redundancy_spiders.learner.traits import (
+    drops_further_values,
+    finds_known_values,
+    holds_separators,
+    length,
+    mean,
+    measure_traits,
+    share_of_heading,
+    stands_as_a_list,
+    variety,
+)
+from redundancy_spiders.learner.words import words_of
+from redundancy_spiders.values.phrases import phrase_key
+from redundancy_spiders.values.spelling import fold
+
+FEATURES: Features[Candidate] = Features()
+feature = FEATURES.add
+
+_PERSON = re.compile(r"[^\W\d_a-z][^\s\d,:]*,?(?: [^\W\d_][^\s\d,:]*){0,2} [^\W\d_a-z][^\s\d,:]*")
+
+
+# What kind of knowledge there is.
+
+
+@feature(0)
+def typed_examples(c: Candidate) -> float:
+    return len(c.search.typed) / (len(c.search.typed) + 1)
+
+
+@feature(0)
+def linked_records(c: Candidate) -> float:
+    links = len(c.search.known) - len(c.search.typed)
+    return links / (links + 5)
+
+
+@feature(0)
+def no_known_record(c: Candidate) -> float:
+    return 0 if c.search.typed else 1 - linked_records(c)
+
+
+@feature(0)
+def seeks_other_text(c: Candidate) -> float:
+    return not seeks_name(c) and not seeks_typed_value(c)
+
+
+@feature(0)
+def seeks_name(c: Candidate) -> float:
+    return c.search.target.is_name
+
+
+@feature(0)
+def seeks_typed_value(c: Candidate) -> float:
+    return c.search.target.kind != "text"
+
+
+# Agreement with the known records.
+
+
+@feature(+1, relative=True)
+def exact_agreement(c: Candidate) -> float:
+    blanks = (not c.values[at] for at in c.search.stated_blank if c.search.known)
+    return c.search.trust * mean([*(each.exact for each in c.agreements), *blanks])
+
+
+@feature(+1, relative=True)
+def near_agreement(c: Candidate) -> float:
+    return c.search.trust * mean(each.likeness for each in c.agreements)
+
+
+@feature(+1, relative=True)
+def known_recall(c: Candidate) -> float:
+    return c.search.trust * mean(each.recall for each in c.agreements)
+
+
+@feature(+1, relative=True)
+def known_precision(c: Candidate) -> float:
+    pairs = zip(c.search.known, c.agreements, strict=True)
+    blanks = (0 for at in c.search.stated_blank if c.values[at])
+    return c.search.trust * mean([*(each.precision for at, each in pairs if c.values[at]), *blanks])
+
+
+@feature(+1)
+def gives_every_example(c: Candidate) -> float:
+    search = c.search
+    exact = (search.agreement(c.values[at], at).exact == 1 for at in search.typed)
+    return bool(search.typed) and all(exact) and not any(c.values[at] for at in search.stated_blank)
+
+
+@feature(+1, relative=True)
+def agreement_beyond_chance(c: Candidate) -> float:
+    """Less what its values would score against the wrong records."""
+    scopes = list(c.search.known)
+    others = scopes[1:] + scopes[:1] if len(scopes) > 1 else []
+    pairs = zip(scopes, others, strict=False)
+    chance = mean(c.search.agreement(c.values[a], b).likeness for a, b in pairs)
+    return near_agreement(c) - c.search.trust * chance
+
+
+@feature(+1, relative=True)
+def proportion(c: Candidate) -> float:
+    """How steadily its numbers keep one ratio to the known ones, as in another unit or year."""
+    pairs = [
+        (math.log(min(given)), math.log(min(known)))
+        for at, values in c.search.known.items()
+        if c.search.target.kind != "text" and c.values[at]
+        if min(given := numbers_in(c.values[at][0][:40]), default=0) > 0
+        if min(known := numbers_in(values[0]), default=0) > 0
+    ]
+    if len(pairs) < 4 or not (spread := pstdev(known for _, known in pairs)):
+        return 0
+    ratio = median(given - known for given, known in pairs)
+    return max(0, 1 - mean(min(abs(g - k - ratio) / spread, 1) for g, k in pairs) * 2)
+
+
+@feature(-1)
+def fills_blank_example(c: Candidate) -> float:
+    return mean(bool(c.values[at]) for at in c.search.blank)
+
+
+@feature(+1)
+def cut_gains_agreement(c: Candidate) -> float:
+    if not c.column.parent or not c.search.known:
+        return 0
+    most = None if c.is_list else 1
+    before = (c.search.agreement(c.column.parent.values(at)[:most], at) for at in c.search.known)
+    gain = mean(each.exact for each in c.agreements) - mean(each.exact for each in before)
+    return c.search.trust * gain
+
+
+# Likeness to the known values.
+
+
+@feature(+1, relative=True)
+def known_values(c: Candidate) -> float:
+    return mean(phrase_key(value) in c.search.target.keys for value in c.flat)
+
+
+@feature(+1)
+def distinct_known_values(c: Candidate) -> float:
+    count = len({phrase_key(value) for value in c.flat} & c.search.target.keys)
+    return count / (count + 3)
+
+
+@feature(+1, relative=True)
+def known_words(c: Candidate) -> float:
+    words = c.search.target.words
+    return mean(word in words for value in c.flat for word in fold(value).split()[:6])
+
+
+@feature(-1)
+def values_of_another_attribute(c: Candidate) -> float:
+    """Whole, or inside its texts."""
+    target = c.search.target
+    foreign = [v for v in c.flat[::2] if not v.isdigit() and target.familiarity(v) < 1]
+    counts = (sum(map(other.familiarity, foreign)) for other in _rivals(c))
+    return max(counts, default=0) / len(c.flat[::2])
+
+
+@feature(-1)
+def form_of_another_type(c: Candidate) -> float:
+    """A price, a date or a measure where something else is sought."""
+    kind = c.search.target.kind
+    others = [each for each in ("money", "date", "length", "duration") if each != kind]
+    texts = [text[:60] for at in c.column.probes for text in c.column.values(at)[:2]]
+    found = (
+        max((len(r.text) for k in others for r in readings_in(k, t)), default=0) / len(t)
+        for t in texts
+    )
+    return 0 if kind in ("year", "number") and c.search.typed else mean(found)
+
+
+@feature(-1)
+def lacks_words(c: Candidate) -> float:
+    """Digits alone, where a text is sought that is not known to be so."""
+    target = c.search.target
+    is_wordy = (
+        target.kind == "text" and not target.is_formed and all("a" in s for s in target.shapes)
+    )
+    return is_wordy * mean(not any(map(str.isalpha, value)) for value in c.flat)
+
+
+@feature(-1)
+def misses_its_set(c: Candidate) -> float:
+    """Its values are from a set that is well known, and these are none of them."""
+    target = c.search.target
+    return target.closedness * mean(not target.familiarity(value) for value in c.flat)
+
+
+@feature(+1)
+def finds_values_of_a_set(c: Candidate) -> float:
+    return c.search.target.closedness * finds_known_values(c)
+
+
+@feature(+1)
+def reads_like_names_of_people(c: Candidate) -> float:
+    return c.search.target.names_people * mean(bool(_PERSON.fullmatch(value)) for value in c.flat)
+
+
+@feature(+1, relative=True)
+def reads_like_a_sentence(c: Candidate) -> float:
+    is_sought = c.search.target.is_prose
+    return is_sought * mean(min(value.count(" "), 5) / 5 for value in c.flat) * variety(c)
+
+
+@feature(+1, relative=True)
+def known_shapes(c: Candidate) -> float:
+    return mean(shape_of(value) in c.search.target.shapes for value in c.flat)
+
+
+@feature(-1)
+def longer_than_known(c: Candidate) -> float:
+    known = c.search.target.log_length
+    return 0 if known is None else max(0, length(c) - known)
+
+
+@feature(-1)
+def shorter_than_known(c: Candidate) -> float:
+    known = c.search.target.log_length
+    return 0 if known is None else max(0, known - length(c))
+
+
+@feature(-1)
+def other_magnitude(c: Candidate) -> float:
+    known = c.search.target.log_size
+    given = None if known is None else log_size(c.flat[: 2 * PARAMETERS.probes])
+    return 0 if known is None or given is None else min(abs(given - known), 5)
+
+
+@feature(+1, relative=True)
+def has_type(c: Candidate) -> float:
+    return mean(c.search.target.fit(value) > 0 for value in c.flat)
+
+
+@feature(+1, relative=True)
+def is_only_the_type(c: Candidate) -> float:
+    return mean(map(c.search.target.fit, c.flat)) * (1 - c.surplus)
+
+
+@feature(-1)
+def is_out_of_bounds(c: Candidate) -> float:
+    bounds = c.search.target.hints.bounds
+    found = (numbers_in(value[:40]) for value in c.flat) if bounds else ()
+    return mean(not any(bounds[0] <= n <= bounds[1] for n in ns) for ns in found) if bounds else 0
+
+
+@feature(-1)
+def is_read_from_a_longer_text(c: Candidate) -> float:
+    return c.surplus
+
+
+# What the page calls it.
+
+
+@feature(+1, relative=True)
+def label_is_own_name(c: Candidate) -> float:
+    return _labelled(c, c.search.target.own_name.match)
+
+
+@feature(+1, relative=True)
+def label_matches(c: Candidate) -> float:
+    return _labelled(c, c.search.target.labels.match)
+
+
+@feature(+1, relative=True)
+def unit_matches(c: Candidate) -> float:
+    units, numbers = c.search.target.unit_words, [v for v in c.flat if not v[0].isalpha()]
+    inside = sum(units.match(value.rpartition(" ")[2].lstrip("0123456789.,")) for value in numbers)
+    # A word with a capital is likelier the label of what comes next.
+    after = mean(units.match(each.after) * each.after[:1].islower() for each in c.besides)
+    return max(after * len(numbers), inside) / len(c.flat)
+
+
+@feature(+1)
+def is_led_in(c: Candidate) -> float:
+    """By a small word such as `by`."""
+    units = c.search.target.units
+    return mean(each.before.rpartition(" ")[2].casefold() in units for each in c.besides)
+
+
+@feature(+1, relative=True)
+def markup_is_own_name(c: Candidate) -> float:
+    return c.search.target.own_name.best(c.names.own)
+
+
+@feature(+1, relative=True)
+def markup_matches(c: Candidate) -> float:
+    return c.search.target.labels.best(c.names.own)
+
+
+@feature(+1, relative=True)
+def markup_around_matches(c: Candidate) -> float:
+    return c.search.target.labels.best(c.names.around)
+
+
+@feature(+1)
+def wider_name_matches(c: Candidate) -> float:
+    wider = c.search.target.wider_labels
+    return max(_labelled(c, wider.match), wider.best(c.names.own))
+
+
+@feature(-1)
+def label_of_another_attribute(c: Candidate) -> float:
+    def said(target: Target) -> float:
+        units = mean(
+            target.unit_words.match(b.after) * b.after[:1].islower() for b in c.besides[:3]
+        )
+        labels = target.labels.best([c.names.heading, *(each.before for each in c.besides[:3])])
+        return max(units, labels, target.labels.best(c.names.own))
+
+    return max(0, max(map(said, _rivals(c)), default=0) - said(c.search.target))
+
+
+@feature(-1)
+def has_stray_qualifier(c: Candidate) -> float:
+    return mean(bool(found - c.search.target.qualifiers - {CURRENT}) for found in _qualifiers(c))
+
+
+@feature(+1)
+def has_wanted_qualifier(c: Candidate) -> float:
+    return mean(bool(found & (c.search.target.qualifiers or {CURRENT})) for found in _qualifiers(c))
+
+
+@feature(+1, relative=True)
+def consensus(c: Candidate) -> float:
+    """How far it agrees, scope by scope, with the other candidates that fit the knowledge best."""
+    votes = c.search.votes
+    return mean(
+        votes[at][values] / votes[at].total() for at, values in enumerate(c.values) if votes[at]
+    )
+
+
+@feature(0)
+def is_url(c: Candidate) -> float:
+    return c.column.holds_urls and c.search.target.kind != "url"
+
+
+@feature(-1, relative=True)
+def leaves_list_unparted(c: Candidate) -> float:
+    """Its values hold more separators than the known ones do."""
+    target = c.search.target
+    is_sought = c.is_list or target.is_usually_list
+    return is_sought * max(0, holds_separators(c) - target.separator_share)
+
+
+@feature(-1, relative=True)
+def drops_rest_of_list(c: Candidate) -> float:
+    """It gives the first of several values that stand together."""
+    target = c.search.target
+    is_fixed = target.attribute.is_declared or target.kind != "text" or target.is_name
+    return 0 if is_fixed else math.sqrt(drops_further_values(c)) * stands_as_a_list(c)
+
+
+@feature(+1)
+def becomes_usual_list(c: Candidate) -> float:
+    return becomes_list(c) * c.search.target.is_usually_list
+
+
+@feature(+1)
+def is_sought_as_heading(c: Candidate) -> float:
+    return c.search.target.is_name * share_of_heading(c)
+
+
+@feature(-1)
+def is_heading_of_something_else(c: Candidate) -> float:
+    """The heading is the entity's name, so it is no other attribute's value."""
+    is_other = not c.search.target.is_name and any(other.is_name for other in _rivals(c))
+    return is_other * (share_of_heading(c) > PARAMETERS.usual)
+
+
+@feature(0)
+def becomes_list(c: Candidate) -> float:
+    return c.is_list and not c.search.target.attribute.is_list
+
+
+def measure(candidates: Sequence[Candidate]) -> Measured:
+    return FEATURES.measure(candidates).beside(measure_traits(candidates))
+
+
+def _rivals(c: Candidate) -> list[Target]:
+    target = c.search.target
+    return [other for other in targets_of(target.domain) if other.name != target.name]
+
+
+def _labelled(c: Candidate, match: Callable[[str], float]) -> float:
+    return max(match(c.names.heading), mean(match(each.before) for each in c.besides))
+
+
+def _qualifiers(c: Candidate) -> list[frozenset[str]]:
+    kind = c.search.target.kind
+    if kind == "text":
+        return []
+    names = " ".join(word for name in c.names.own for word in words_of(name))
+    marked = qualifiers_in(kind, names) | (
+        {FORMER} if c.column.places[0].first.is_struck else set()
+    )
+    return [
+        marked | qualifiers_in(kind, f"{b.before} {b.after.partition(' ')[0]}") for b in c.besides
+    ]

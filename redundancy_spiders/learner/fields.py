@@ -1,0 +1,89 @@
+"""From a chosen column to a wrapper's field, with the evidence in words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+from rapidfuzz import fuzz, process
+
+from redundancy_spiders.domains.implying import implied_values
+from redundancy_spiders.domains.model import Contradiction, Domain
+from redundancy_spiders.learner import features, traits
+from redundancy_spiders.learner.agreement import holds
+from redundancy_spiders.learner.candidates import Candidate, Search
+from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.scopes import Scope
+from redundancy_spiders.learner.select import Choice
+from redundancy_spiders.wrappers.model import DOUBTFUL_BELOW, Field
+from redundancy_spiders.wrappers.records import Implication
+
+_JUST_DOUBTFUL = DOUBTFUL_BELOW - 0.05
+
+
+def field_of(choice: Choice) -> Field:
+    """A column that contradicts an example is doubtful, whatever else speaks for it."""
+    candidate = choice.candidate
+    is_contradicted = any(contradictions(candidate.search, candidate))
+    return Field(
+        rules=choice.rules,
+        type=candidate.type,
+        is_list=candidate.is_list,
+        confidence=round(min(choice.confidence, _JUST_DOUBTFUL if is_contradicted else 0.99), 2),
+        evidence=tuple(_evidence(candidate)),
+    )
+
+
+def contradictions(search: Search, candidate: Candidate | None) -> Iterator[Contradiction]:
+    """The replay of the examples. An example's empty cell counts only if its page was named."""
+    for at in sorted([*search.typed, *search.stated_blank]):
+        scope, typed = search.site.scopes[at], search.known.get(at, ())
+        read = candidate.values[at] if candidate else ()
+        if not (candidate.agrees(at) if candidate and typed else typed == read):
+            nearest = _nearest(scope, typed, read, search.target.kind)
+            yield Contradiction(search.target.name, scope.page.url, typed, read, nearest)
+
+
+def with_implied(fields: Mapping[str, Field], domain: Domain) -> dict[str, Field]:
+    """The fields in column order, with what one attribute's value implies about another."""
+    completed = dict(fields)
+    for name, attribute in domain.attributes.items():
+        if attribute.implied_by in fields and (table := implied_values(attribute, domain)):
+            implied = Implication(attribute.implied_by or "", table)
+            unread = Field(
+                type=attribute.type,
+                confidence=fields[implied.by].confidence,
+                evidence=(f"{implied.by} implies it",),
+            )
+            completed[name] = replace(fields.get(name, unread), implied=implied)
+    return {name: completed[name] for name in (*domain.attributes, *fields) if name in completed}
+
+
+def _nearest(scope: Scope, typed: tuple[str, ...], read: tuple[str, ...], kind: str) -> str | None:
+    texts = [node.text for tree in scope.trees for node in tree.texts]
+    whole = [*read, " ".join(texts)] if kind == "text" else [*read, *texts]
+    absent = next((value for value in typed if not holds(whole, value, kind)), None)
+    best = absent and process.extractOne(
+        absent, [*read, *texts], scorer=fuzz.ratio, processor=str.casefold
+    )
+    return best[0] if best else None
+
+
+def _evidence(candidate: Candidate) -> Iterator[str]:
+    search, target = candidate.search, candidate.search.target
+    if search.known:
+        agreeing = sum(each.recall > 0 for each in candidate.agreements)
+        noun = "examples" if search.typed else "known records"
+        yield f"agrees with {agreeing} of {len(search.known)} {noun}"
+    labels = [candidate.names.heading, *(each.before for each in candidate.besides)]
+    if target.labels.match(label := max(labels, key=target.labels.match)):
+        yield f"stands under the label {label!r}"
+    if named := [name for name in candidate.names.own if target.labels.match(name)]:
+        yield f"is called {named[0]!r} in the markup"
+    if (known := features.known_values(candidate)) and not search.typed:
+        yield f"{known:.0%} of its values are known ones"
+    if target.is_formed and features.has_type(candidate) >= PARAMETERS.usual:
+        yield "its values have the expected form"
+    if traits.is_in_title(candidate) >= PARAMETERS.usual:
+        yield "the title repeats it"
+    yield f"has a value in {candidate.filled} of {len(candidate.values)} sampled records"

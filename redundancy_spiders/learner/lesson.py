@@ -1,0 +1,153 @@
+"""Learning one site: the stages in their order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+from itertools import zip_longest
+
+from redundancy_spiders.domains.model import Contradiction, Domain, Record
+from redundancy_spiders.learner.candidates import Candidate, Search
+from redundancy_spiders.learner.fields import contradictions, field_of, with_implied
+from redundancy_spiders.learner.groups import learn_group
+from redundancy_spiders.learner.link import is_named_in, link, shown_share
+from redundancy_spiders.learner.links import with_link
+from redundancy_spiders.learner.naming import discover
+from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.records import best_segmentation, page_scopes, record_scopes
+from redundancy_spiders.learner.segment import Segmentation, Survey
+from redundancy_spiders.learner.select import Choice, select
+from redundancy_spiders.learner.site import Site
+from redundancy_spiders.learner.targets import targets_of
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.values.phrases import phrase_key
+from redundancy_spiders.wrappers.model import Field
+from redundancy_spiders.wrappers.records import Records
+
+
+@dataclass
+class Table:
+    """What was learned of a site."""
+
+    records: Records | None
+    fields: dict[str, Field]
+    choices: dict[str, Choice]
+    columns: dict[str, Candidate]
+    """What each field reads in the sample."""
+    missing: dict[str, str] = field(default_factory=dict)
+    contradictions: list[Contradiction] = field(default_factory=list)
+    unplaced: list[Record] = field(default_factory=list)
+    """The examples that no sampled page shows."""
+
+
+def lists_records(pages: Sequence[Page], domain: Domain) -> bool:
+    """Whether some pages of one template each list records, and do not tell of just one."""
+    return (
+        best_segmentation(_survey(_by_promise(pages, domain), domain), may_be_none=True) is not None
+    )
+
+
+class Lesson:
+    """One site's sample, cut into scopes. It can be learned again when more is known."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+
+    @classmethod
+    def of_pages(cls, pages: Sequence[Page], domain: Domain) -> Lesson:
+        return cls(Site(page_scopes(_by_promise(pages, domain), PARAMETERS.most_pages), None))
+
+    @classmethod
+    def of_lists(
+        cls,
+        pages: Sequence[Page],
+        domain: Domain,
+        admits: Callable[[Segmentation], bool] | None = None,
+    ) -> Lesson | None:
+        ordered = _by_promise(pages, domain)
+        if (found := best_segmentation(_survey(ordered, domain), False, admits)) is None:
+            return None
+        parents = [(page, page.root) for page in ordered[: PARAMETERS.least_pages]]
+        scopes = record_scopes(found.records, parents, domain.examples)
+        return cls(Site(scopes, found.records)) if scopes else None
+
+    def choose(self, domain: Domain, names: Sequence[str] | None = None) -> dict[str, Choice]:
+        """Link, measure, rank and select, for all of a domain's attributes or for some."""
+        targets = [t for t in targets_of(domain) if names is None or t.name in names]
+        return select(self.site, targets, link(self.site.scopes, domain))
+
+    def table(self, domain: Domain, choices: dict[str, Choice]) -> Table:
+        """The choices as fields, with the groups, the discovered columns and the link."""
+        site, examples = self.site, link(self.site.scopes, domain)
+        fields = {name: field_of(choice) for name, choice in choices.items()}
+        columns = {name: choice.candidate for name, choice in choices.items()}
+        wrong = [
+            each
+            for target in targets_of(domain)
+            for each in contradictions(Search(site, target, examples), columns.get(target.name))
+        ]
+        for group in (each for each in domain.attributes.values() if each.fields):
+            if learned := learn_group(group, site.scopes, examples):
+                fields[group.name] = learned[0]
+                wrong += learned[1]
+        if domain.is_open:
+            for name, found in discover(site, [*columns.values()], domain.attributes).items():
+                columns[name], fields[name] = found
+        fields = with_implied(fields, domain)
+        records = site.records and with_link(site.records, site, [*columns.values()])
+        linked = {example.record for example in examples.values()}
+        return Table(
+            records,
+            fields,
+            choices,
+            columns,
+            {name: _why_missing(name, domain) for name in domain.attributes if name not in fields},
+            wrong,
+            [
+                record
+                for record in domain.examples
+                if record not in linked and len(record.values) > 1
+            ],
+        )
+
+
+def _survey(pages: Sequence[Page], domain: Domain) -> Survey:
+    return Survey(page_scopes(pages, PARAMETERS.pages_to_segment), domain)
+
+
+def _by_promise(pages: Sequence[Page], domain: Domain) -> list[Page]:
+    """The examples' pages, and then in turn those about known records and the others."""
+    shuffled = sorted(
+        pages,
+        key=lambda page: sha256(
+            page.url.rpartition("/")[2].encode(errors="replace") or page.url.encode()
+        ).digest(),
+    )
+    urls = {record.url for record in domain.records}
+    first = dict.fromkeys(
+        [*_showing_examples(shuffled, domain), *(p for p in shuffled if p.url in urls)]
+    )
+    rest = [page for page in shuffled if page not in first]
+    known = dict.fromkeys(page for page in rest if is_named_in(page, domain))
+    turns = zip_longest(known, (page for page in rest if page not in known))
+    return [*first, *(page for turn in turns for page in turn if page)]
+
+
+def _showing_examples(pages: Sequence[Page], domain: Domain) -> Iterator[Page]:
+    unplaced = [record for record in domain.examples if not record.url]
+    letters = {page: phrase_key(" ".join(n.text for n in page.texts)) for page in pages if unplaced}
+    for record in unplaced:
+        shares = {page: shown_share(record, letters[page]) for page in pages}
+        best = sorted(
+            pages, key=lambda page: (-shares[page], not is_named_in(page, domain, record))
+        )
+        yield from (page for page in best[:1] if shares[page])
+
+
+def _why_missing(name: str, domain: Domain) -> str:
+    if domain.attributes[name].fields:
+        return "no list on the examples' pages holds its children"
+    if domain.known_values(name):
+        return "nothing agrees with the known values, or has its label"
+    return "nothing has its label or its form. Give an example with --seeds"

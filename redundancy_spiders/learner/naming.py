@@ -1,0 +1,167 @@
+"""Choosing among the discovered columns, and giving each a name and a type."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Container, Iterator, Sequence
+from itertools import count
+
+from msgspec.structs import replace
+
+from redundancy_spiders.learner import traits
+from redundancy_spiders.learner.candidates import Candidate
+from redundancy_spiders.learner.discovery import Discovery, kind_of, measure, term_called
+from redundancy_spiders.learner.fields import field_of
+from redundancy_spiders.learner.measuring import Matrix
+from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.ranker import shipped_weights
+from redundancy_spiders.learner.select import Choice, overlaps
+from redundancy_spiders.learner.site import Site
+from redundancy_spiders.learner.targets import readings_in, vocabulary_targets
+from redundancy_spiders.learner.traits import mean
+from redundancy_spiders.learner.words import words_of
+from redundancy_spiders.tables.headers import column_name
+from redundancy_spiders.tables.model import is_attribute
+from redundancy_spiders.values.phrases import phrase_key
+from redundancy_spiders.wrappers.model import Field
+from redundancy_spiders.wrappers.steps.vocabulary import FirstWord, OneOf
+
+_LONGEST_NAME = 40
+_COUNT = re.compile(r"(?!0\d)\d{1,3}(?:[,. ]\d{3})*(?!\d)|[1-9]\d{0,6}")
+_DECIMAL = re.compile(r"[-+]?\d+[.,](\d{1,4})")
+_KIND_NAMES = {"money": "price"}
+
+
+def discover(
+    site: Site, taken: Sequence[Candidate], names: Container[str]
+) -> dict[str, tuple[Candidate, Field]]:
+    """The telling columns first, none of them a copy or a scrap of another."""
+    candidates = Discovery(site).candidates
+    interest = shipped_weights().interest.probabilities(measure(candidates))
+    found: dict[str, tuple[Candidate, Field]] = {}
+    for at in keep(candidates, interest, taken):
+        chosen = candidates[at]
+        columns = tuple(column.replay(site.scopes) for column in chosen.columns)
+        if Candidate(chosen.search, columns, chosen.is_list).values == chosen.values:
+            name = _unused(next(_names(chosen), "text"), lambda n: n in names or n in found)
+            field = field_of(Choice(chosen, 0))
+            found[name] = chosen, replace(field, type=_type_of(chosen), confidence=None)
+    return found
+
+
+def keep(
+    candidates: Sequence[Candidate], interest: Matrix, taken: Sequence[Candidate] = ()
+) -> list[int]:
+    kept: list[int] = []
+    for at in sorted(range(len(candidates)), key=lambda at: -interest[at]):
+        is_enough = (
+            len(kept) >= PARAMETERS.least_discovered and interest[at] < PARAMETERS.least_interest
+        )
+        if (
+            is_enough
+            or len(kept) == PARAMETERS.most_discovered
+            or interest[at] < PARAMETERS.least_interest**2
+        ):
+            break
+        candidate, others = candidates[at], [*taken, *(candidates[each] for each in kept)]
+        if not traits.is_constant(candidate) and not any(_repeats(candidate, o) for o in others):
+            kept.append(at)
+    return kept
+
+
+def _repeats(candidate: Candidate, other: Candidate) -> bool:
+    """Whether one is a copy of the other, or a scrap of it.
+
+    A year or a price inside a longer text is a fact of its own, and so is a known word there.
+    """
+    if overlaps([candidate, other])[0, 1] > 1 / 2:
+        return True
+    pairs = [
+        (phrase_key(" ".join(one)), phrase_key(" ".join(two)))
+        for one, two in zip(candidate.values, other.values, strict=True)
+        if one and two
+    ]
+    if 2 * len(pairs) < candidate.filled:
+        return False
+    for part, inside in (
+        (candidate, [(a, b) for a, b in pairs]),
+        (other, [(b, a) for a, b in pairs]),
+    ):
+        if mean(a in b for a, b in inside) >= PARAMETERS.usual:
+            share = mean(len(a) / max(len(b), 1) for a, b in inside)
+            is_fact = kind_of(part.flat[: PARAMETERS.probes]) or _finds_known_words(part)
+            is_cut_from = candidate.column.origin is other.column.origin
+            return share > 1 / 2 or (is_cut_from and not is_fact)
+    return False
+
+
+def _finds_known_words(candidate: Candidate) -> bool:
+    return any(isinstance(step, OneOf | FirstWord) for step in candidate.column.rule.steps)
+
+
+def _names(candidate: Candidate) -> Iterator[str]:
+    """From the surest source to the least sure."""
+    kind = kind_of(candidate.flat[: 2 * PARAMETERS.probes])
+    before, after = (
+        text if share >= PARAMETERS.usual * len(candidate.besides) else ""
+        for texts in zip(*candidate.besides, strict=True)
+        for text, share in Counter(texts).most_common(1)
+    )
+    is_labelled = traits.starts_at_label(candidate) or traits.cuts_template_words(candidate)
+    marked = [
+        term.name
+        for name in candidate.names.own
+        if (term := term_called(name)) and _suits(term.type, kind, candidate)
+    ]
+    known = [
+        t.name
+        for t in vocabulary_targets()
+        if mean(phrase_key(v) in t.keys for v in candidate.flat) > 1 / 2
+    ]
+    is_title = min(traits.share_of_heading(candidate), traits.variety(candidate)) > 1 / 2
+    names = [
+        candidate.names.heading,
+        *(known if _finds_known_words(candidate) else ()),
+        "title" * is_title,
+        before * bool(is_labelled and term_called(before)),
+        after * bool(kind == "number" and term_called(after)),
+        *marked,
+        before * bool(is_labelled),
+        "image"
+        * bool(candidate.column.places[0].first.tag == "img" and candidate.column.holds_urls),
+        after * (kind == "number"),
+        _KIND_NAMES.get(kind or "", kind or "") * (kind != "number"),
+        *known,
+        *(name for name in candidate.names.own if name.replace("-", "").replace("_", "").isalpha()),
+        kind or "",
+    ]
+    for name in names:
+        spelled = "_".join(words_of(name)) if name.isascii() else column_name(name)
+        if 0 < len(spelled) <= _LONGEST_NAME and not spelled[0].isdigit():
+            yield spelled if is_attribute(spelled) else f"other_{spelled}"
+
+
+def _suits(type_name: str, kind: str | None, candidate: Candidate) -> bool:
+    if type_name == "url" or candidate.column.holds_urls:
+        return type_name == "url" and candidate.column.holds_urls
+    return type_name != "text" if kind in ("money", "date") else True
+
+
+def _unused(name: str, is_used: Callable[[str], bool]) -> str:
+    return next(
+        n for n in (f"{name}_{at}" if at > 1 else name for at in count(1)) if not is_used(n)
+    )
+
+
+def _type_of(candidate: Candidate) -> str:
+    """A type only where every value is surely one: a code with digits stays text."""
+    values = candidate.flat
+    if candidate.column.holds_urls:
+        return "url"
+    for kind in ("money", "date"):
+        if all(any(r.text == value for r in readings_in(kind, value)) for value in values):
+            return kind
+    places = {len(found[1]) if (found := _DECIMAL.fullmatch(value)) else None for value in values}
+    is_number = all(map(_COUNT.fullmatch, values)) or (len(places) == 1 and None not in places)
+    return "number" if is_number else "text"

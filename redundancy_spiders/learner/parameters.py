@@ -1,0 +1,73 @@
+"""The learner's thresholds. They bound its work and define its words; none weighs evidence."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Parameters:
+    # How much is read. These bound time and memory.
+    most_pages: int = 40
+    least_pages: int = 12
+    most_nodes: int = 60_000
+    """Between those two numbers, pages are read until they hold this many nodes."""
+    most_records: int = 70
+    pages_to_segment: int = 3
+    records_to_judge: int = 24
+    """Of each segmentation."""
+    probes: int = 8
+    """The scopes on which columns are screened."""
+
+    # Which routes are followed.
+    least_coverage: float = 0.1
+    """The share of scopes in which a route must reach something."""
+    most_values: int = 60
+    """In a scope, on average. More is the whole page and no attribute."""
+    last_position: int = 12
+    last_cell: int = 60
+    """Nobody counts further than this to a value, but in a table's row."""
+    steps_in_a_list: int = 4
+    """How far a route goes on once it reaches several nodes of a scope."""
+    most_descendants: int = 800
+    """Under an anchor that narrows down another."""
+    menu_texts: int = 8
+    """A part with more texts that never changes is a menu, and is not entered."""
+    label_reach: int = 4
+    """The most texts from a label to its value."""
+    longest_label: int = 50
+    longest_value: int = 3000
+    """Characters. What is longer is read as a long text."""
+    most_texts: int = 30
+    """In the element of one value."""
+    long_text: int = 600
+    """Characters from which an example is also sought as a long text."""
+
+    # What counts as the site's own evidence.
+    usual: float = 0.7
+    """The share of values that must hold a mark for it to be the template's."""
+    nearly_all: float = 0.9
+    most_namesakes: int = 6
+    """A value that more known records share points to none of them."""
+    least_surprise: float = 4.0
+    """In nats: how unlikely it must be that a scope shows a record's values by chance."""
+    near: float = 0.12
+    """Numbers that differ by less than this share may be one fact at two times."""
+
+    # How many columns each sign brings before the ranker: uncut, then after each further cut.
+    shortlist: tuple[int, ...] = (12, 6, 4, 2)
+    discovery_shortlist: tuple[int, ...] = (40, 25, 8, 0)
+    most_children: int = 20
+    """Known children of a group that are used."""
+    segmentations: int = 14
+
+    # What is done with the probabilities.
+    least_confidence: float = 0.12
+    """Below this, an attribute is left out. From here to a half it is doubtful."""
+    teaching_confidence: float = 0.8
+    """From this, a column's values serve other sites as known records."""
+    least_interest: float = 0.12
+    """The chance of being one that a person keeps, which a discovered column needs."""
+    least_discovered: int = 6
+    most_discovered: int = 24
+
+
+PARAMETERS = Parameters()

@@ -1,0 +1,139 @@
+"""Select: one column for each attribute, or none, and how likely it is to be right."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from msgspec.structs import replace
+
+from redundancy_spiders.learner.agreement import plain
+from redundancy_spiders.learner.candidates import Candidate, Search
+from redundancy_spiders.learner.features import measure
+from redundancy_spiders.learner.link import Example
+from redundancy_spiders.learner.measuring import Matrix
+from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.ranker import Ranking, shipped_weights
+from redundancy_spiders.learner.site import Site
+from redundancy_spiders.learner.targets import Target
+from redundancy_spiders.values.numbers import find_numbers
+from redundancy_spiders.values.reading import UNKNOWN_NOTATION
+from redundancy_spiders.wrappers.rules import Rule
+
+_RUNNERS_UP = 3
+_MOST_REPLAYS = 4
+
+
+@dataclass(frozen=True)
+class Choice:
+    candidate: Candidate
+    confidence: float
+    runners_up: Sequence[tuple[Candidate, float]] = ()
+    """Each with its chance, as a share of the winner's."""
+
+    @property
+    def rules(self) -> tuple[Rule, ...]:
+        repeats = self.candidate.is_list and _repeats_are_values(self.candidate)
+        return tuple(replace(column.rule, repeats=repeats) for column in self.candidate.columns)
+
+
+class Contest:
+    """The candidates for one attribute, ranked."""
+
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.candidates = list(search.candidates)
+        self._replayed: set[Candidate] = set()
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        return Ranking(
+            shipped_weights().columns, measure(self.candidates), overlaps(self.candidates)
+        )
+
+    def best(self, taken: Sequence[Candidate] = ()) -> Choice | None:
+        """The likeliest candidate that no other attribute has, as the engine reads it."""
+        for _ in range(_MOST_REPLAYS):
+            order = (at for at in self.ranking.order if not _is_taken(self.candidates[at], taken))
+            if (best := next(order, None)) is None:
+                return None
+            if self._holds_on_replay(best):
+                return self._choice(best)
+        return None
+
+    def _holds_on_replay(self, at: int) -> bool:
+        candidate = self.candidates[at]
+        if candidate in self._replayed:
+            return True
+        columns = tuple(column.replay(self.search.site.scopes) for column in candidate.columns)
+        replayed = Candidate(self.search, columns, candidate.is_list)
+        if replayed.values == candidate.values:
+            self._replayed.add(candidate)
+            return True
+        self.candidates[at : at + 1] = [replayed] * bool(replayed.filled)
+        self._replayed.add(replayed)
+        del self.ranking
+        return False
+
+    def _choice(self, best: int) -> Choice:
+        chances = self.ranking.chances
+        others = [at for at in self.ranking.order if at != best][:_RUNNERS_UP]
+        runners_up = [
+            (
+                self.candidates[at],
+                min(1, float(chances[at] / max(chances[best], np.finfo(float).tiny))),
+            )
+            for at in others
+        ]
+        confidence = shipped_weights().confidence.probabilities(self.ranking.standing(best))[0]
+        return Choice(self.candidates[best], float(confidence), runners_up)
+
+
+def select(
+    site: Site, targets: Sequence[Target], examples: Mapping[int, Example]
+) -> dict[str, Choice]:
+    """The surest attributes choose first, and no two get the same values unless examples ask."""
+    searches = [Search(site, target, examples) for target in targets]
+    contests = [Contest(search) for search in searches if search.candidates]
+    firsts = {contest: choice for contest in contests if (choice := contest.best())}
+    choices: dict[str, Choice] = {}
+    for contest in sorted(firsts, key=lambda contest: -firsts[contest].confidence):
+        choice = contest.best([each.candidate for each in choices.values()])
+        if choice and choice.confidence >= PARAMETERS.least_confidence:
+            choices[contest.search.target.name] = choice
+    return choices
+
+
+def overlaps(candidates: Sequence[Candidate]) -> Matrix:
+    """For each two candidates, the F1 that one would have if the other were the truth."""
+    bits: dict[tuple[int, str], int] = {}
+    held = [sum({1 << bits.setdefault(cell, len(bits)) for cell in _cells(c)}) for c in candidates]
+    shared = np.array([[(one & other).bit_count() for other in held] for one in held], dtype=float)
+    sizes = shared.diagonal()
+    return np.asarray(2 * shared / np.maximum(sizes[:, None] + sizes[None, :], 1))
+
+
+def _cells(candidate: Candidate) -> Iterator[tuple[int, str]]:
+    for scope, values in enumerate(candidate.values):
+        yield from ((scope, plain(value)) for value in values[: PARAMETERS.most_values])
+
+
+def _is_taken(candidate: Candidate, taken: Sequence[Candidate]) -> bool:
+    search = candidate.search
+    if len(search.known) > 1 and all(map(candidate.agrees, search.typed or search.known)):
+        return False
+    return any(overlaps([candidate, other])[0, 1] >= PARAMETERS.nearly_all for other in taken)
+
+
+def _repeats_are_values(candidate: Candidate) -> bool:
+    """Two reviews may give three stars each. A name that recurs is only printed twice."""
+    search, column = candidate.search, candidate.column
+    for at in search.typed:
+        if len(set(search.known[at])) < len(search.known[at]):
+            return True
+        if len(set(column.values(at))) < len(column.values(at)):
+            return False
+    numbers = (next(find_numbers(value, UNKNOWN_NOTATION), None) for value in candidate.flat)
+    return all(n and n.text == value for n, value in zip(numbers, candidate.flat, strict=True))
