@@ -70,7 +70,7 @@ class Search:
                 cut for column in cleaned for cut in self._splits(column) if depth < 2
             )
             chosen |= best | dict.fromkeys(cleaned)
-            parts = (column.cut(*cut) for column in best for cut in self.site.partings(column))
+            parts = (part for column in best for part in self.parts(column))
             columns = _distinct([*cleaned, *parts]) if depth + 1 < len(PARAMETERS.shortlist) else []
         found = self._distinct(c for column in chosen for c in self.readings(column))
         return self._distinct([*found, *self._with_fallbacks(found)])
@@ -114,6 +114,9 @@ class Search:
         if not column.rule.paragraphs and (self.typed or not column.origin.holds_urls):
             cuts = (*self.site.tidyings(column), *finding(column, self.target))
             yield from (*(column.cut(*cut) for cut in cuts), *self._splits(column))
+
+    def parts(self, column: Column) -> Iterator[Column]:
+        return (column.cut(*cut) for cut in self.site.partings(column))
 
     def _splits(self, column: Column) -> list[Column]:
         return [column.cut(*cut) for cut in self.site.splits(column)] if self._may_be_list else []

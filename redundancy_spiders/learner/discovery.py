@@ -15,6 +15,16 @@ from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.site import Site
 from redundancy_spiders.learner.targets import Target, readings_in, vocabulary_targets
 from redundancy_spiders.learner.traits import mean, measure_traits
+from redundancy_spiders.wrappers.steps import Step
+from redundancy_spiders.wrappers.steps.cutting import (
+    After,
+    AfterLast,
+    Before,
+    BeforeLast,
+    Join,
+    Take,
+)
+from redundancy_spiders.wrappers.steps.vocabulary import AfterType
 
 FEATURES: Features[Candidate] = Features()
 feature = FEATURES.add
@@ -49,8 +59,14 @@ class Discovery(Search):
             if mean(marking.familiarity(value) == 0.5 for value in values) >= PARAMETERS.usual:
                 yield from (column.cut(*cut) for cut in finding(column, target))
 
+    def parts(self, column: Column) -> Iterator[Column]:
+        """Only at marks that part fields. With no example, nothing speaks for any other cut."""
+        if not column.holds_urls and not kind_of(self.site.glimpse(column)):
+            cuts = (cut for cut in self.site.partings(column) if all(map(_parts_fields, cut)))
+            yield from (column.cut(*cut) for cut in cuts)
+
     def _varies(self, column: Column) -> bool:
-        return len(self.site.glimpse(column)) > 1 or column.size == 1
+        return len(self.site.glimpse(column)) > 1
 
     def _near(self, column: Column) -> float:
         return self.site.variety(column) / math.sqrt(1 + self.site.distance(column))
@@ -76,6 +92,14 @@ class Discovery(Search):
 
     def _is_part_of_heading(self, column: Column) -> float:
         return self.is_prominent(column) / len(column.rule.steps)
+
+
+def _parts_fields(step: Step) -> bool:
+    if isinstance(step, After | AfterLast | Before | BeforeLast):
+        return step.text == "\n" or (
+            " " in step.text and bool(step.text.strip(" .")) and not step.text.strip().isalpha()
+        )
+    return not isinstance(step, AfterType | Join | Take)
 
 
 def term_called(text: str) -> Term | None:

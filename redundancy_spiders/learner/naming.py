@@ -71,29 +71,31 @@ def keep(
 
 
 def _repeats(candidate: Candidate, other: Candidate) -> bool:
-    """Whether one is a copy of the other, or a scrap of it.
+    """Whether one is a copy of the other, or a scrap of it."""
+    is_copy = overlaps([candidate, other])[0, 1] > 1 / 2
+    return is_copy or _is_scrap(candidate, other) or _is_scrap(other, candidate)
 
-    A year or a price inside a longer text is a fact of its own, and so is a known word there.
-    """
-    if overlaps([candidate, other])[0, 1] > 1 / 2:
-        return True
+
+def _is_scrap(part: Candidate, whole: Candidate) -> bool:
+    """A year or a price inside a longer text is a fact of its own, and so is a known word."""
     pairs = [
-        (phrase_key(" ".join(one)), phrase_key(" ".join(two)))
-        for one, two in zip(candidate.values, other.values, strict=True)
-        if one and two
+        (phrase_key(" ".join(one)), phrase_key(" ".join(other)))
+        for one, other in zip(part.values, whole.values, strict=True)
+        if one and other
     ]
-    if 2 * len(pairs) < candidate.filled:
+    is_inside = mean(one in other for one, other in pairs) >= PARAMETERS.usual
+    if not is_inside or 2 * len(pairs) < min(part.filled, whole.filled):
         return False
-    for part, inside in (
-        (candidate, [(a, b) for a, b in pairs]),
-        (other, [(b, a) for a, b in pairs]),
-    ):
-        if mean(a in b for a, b in inside) >= PARAMETERS.usual:
-            share = mean(len(a) / max(len(b), 1) for a, b in inside)
-            is_fact = kind_of(part.flat[: PARAMETERS.probes]) or _finds_known_words(part)
-            is_cut_from = candidate.column.origin is other.column.origin
-            return share > 1 / 2 or (is_cut_from and not is_fact)
-    return False
+    is_fact = kind_of(part.flat[: PARAMETERS.probes]) or _finds_known_words(part)
+    share = mean(len(one) / max(len(other), 1) for one, other in pairs)
+    return share > 1 / 2 or not (is_fact or whole.column.holds_urls or _is_elsewhere(part, whole))
+
+
+def _is_elsewhere(part: Candidate, whole: Candidate) -> bool:
+    """A brand has a place of its own, though the title names it too."""
+    outer = {n for place in whole.column.places for nodes in place.nodes.values() for n in nodes}
+    inner = (place.first for place in part.column.places)
+    return any(outer.isdisjoint((node, *node.ancestors())) for node in inner)
 
 
 def _finds_known_words(candidate: Candidate) -> bool:
