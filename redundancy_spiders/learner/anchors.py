@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.trees import TEXT, Node, Tree
+from redundancy_spiders.pages.generated_names import is_generated, lasting_stem
 from redundancy_spiders.pages.paths import literal, normalize_space
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.values.spelling import fold, singular
@@ -55,11 +56,6 @@ _LABEL_CLASS = re.compile("label|key|term|head|caption", re.IGNORECASE)
 _TEST_HOOK = re.compile("test|qa|cy$|component")
 _MEANINGFUL = re.compile(r"(?=.*[a-zA-Z]{4})[a-zA-Z_-]+")
 _WORDY = re.compile(r"(?!true$|false$)(?=.*[^\W\d_]{2})[\w:./ -]{1,60}")
-_GENERATED = re.compile(
-    r"^(?:css|sc|jsx|svelte|emotion|ng-tns|jss)-|\d{3}|\d[a-zA-Z]+\d|[a-zA-Z]\d+[a-zA-Z]"
-    r"|^_[\dA-Z]|^\d|^(?=[^\W_]{5,8}$)(?=.*[a-z])(?=.+[A-Z])(?![A-Z]?[a-z]{2,}(?:[A-Z][a-z]{2,})*$)"
-)
-_MODULE_CLASS = re.compile(r"([A-Za-z][\w-]*?[a-z]{2}(?:__+|--))(?=[\w-]*[\dA-Z])[\w-]{5,8}")
 _LINK_PART = re.compile(
     r"(?<![/:])/[A-Za-z_-]{1,20}(?=/)|(?<=[?&])[A-Za-z_]{1,20}=|^(?:mailto|tel):"
 )
@@ -120,23 +116,18 @@ def _attribute_anchors(tag: str, name: str, value: str) -> tuple[Anchor, ...]:
 def _class_anchors(tag: str, classes: str) -> Iterator[Anchor]:
     names = classes.split()
     for name in names:
-        if module := _MODULE_CLASS.fullmatch(name):  # Each build gives it another ending.
-            yield Anchor(tag, f"contains(@class, {literal(module[1])})", Fragility.CLASS)
+        if stem := lasting_stem(name):
+            yield Anchor(tag, f"contains(@class, {literal(stem)})", Fragility.CLASS)
         elif re.fullmatch(r"[\w-]+", name):
             test = f"contains(concat(' ', @class, ' '), ' {name} ')"
             lasting = Fragility.CLASS if _MEANINGFUL.fullmatch(name) else Fragility.LINK
             yield Anchor(tag, test, Fragility.GENERATED if is_generated(name) else lasting)
     if 0 < len(classes) <= PARAMETERS.longest_label:
-        if any(is_generated(name) or _MODULE_CLASS.fullmatch(name) for name in names):
+        if any(is_generated(name) for name in names):
             fragility = Fragility.GENERATED
         else:
             fragility = Fragility.NAME if _MEANINGFUL.fullmatch(classes) else Fragility.LINK
         yield Anchor(tag, f"@class={literal(classes)}", fragility)
-
-
-def is_generated(name: str) -> bool:
-    """Whether a build tool or a database made up a name."""
-    return bool(_GENERATED.search(name))
 
 
 def find_labels(trees: Sequence[Tree], least: int) -> dict[Anchor, list[Node]]:

@@ -20,6 +20,7 @@ from redundancy_spiders.pages.pictures import PICTURE_TAGS, is_stand_in
 from redundancy_spiders.pages.text import squeeze
 from redundancy_spiders.wrappers.rules import Rule, refine
 from redundancy_spiders.wrappers.steps import Step
+from redundancy_spiders.wrappers.steps.cutting import Take
 
 Texts: TypeAlias = tuple[str, ...]
 
@@ -123,7 +124,9 @@ class Column:
     def fragility(self) -> int:
         place = self.places[0]
         breadth = 0 if place.attribute else place.first.text_count.bit_length() - 1
-        return self.route.fragility + Fragility.CLASS * (len(self.rule.steps) + max(breadth, 0))
+        takes = sum(isinstance(step, Take) for step in self.rule.steps)
+        burdens = len(self.rule.steps) + takes + max(breadth, 0)
+        return self.route.fragility + Fragility.CLASS * burdens
 
     @property
     def cut_steps(self) -> tuple[Step, ...]:

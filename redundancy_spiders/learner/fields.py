@@ -15,6 +15,9 @@ from redundancy_spiders.learner.candidates import Candidate, Search
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.scopes import Scope
 from redundancy_spiders.learner.select import Choice
+from redundancy_spiders.values.notation import infer_notation
+from redundancy_spiders.values.reading import Notation
+from redundancy_spiders.values.types import read
 from redundancy_spiders.wrappers.model import DOUBTFUL_BELOW, Field
 from redundancy_spiders.wrappers.records import Implication
 
@@ -29,6 +32,7 @@ def field_of(choice: Choice) -> Field:
         rules=choice.rules,
         type=candidate.type,
         is_list=candidate.is_list,
+        notation=_notation(candidate),
         confidence=round(min(choice.confidence, _JUST_DOUBTFUL if is_contradicted else 0.99), 2),
         evidence=tuple(_evidence(candidate)),
     )
@@ -38,10 +42,10 @@ def contradictions(search: Search, candidate: Candidate | None) -> Iterator[Cont
     """The replay of the examples. An example's empty cell counts only if its page was named."""
     for at in sorted([*search.typed, *search.stated_blank]):
         scope, typed = search.site.scopes[at], search.known.get(at, ())
-        read = candidate.values[at] if candidate else ()
-        if not (candidate.agrees(at) if candidate and typed else typed == read):
-            nearest = _nearest(scope, typed, read, search.target.kind)
-            yield Contradiction(search.target.name, scope.page.url, typed, read, nearest)
+        given = candidate.values[at] if candidate else ()
+        if not (candidate.agrees(at) if candidate and typed else typed == given):
+            nearest = _nearest(scope, typed, given, search.target.kind)
+            yield Contradiction(search.target.name, scope.page.url, typed, given, nearest)
 
 
 def with_implied(fields: Mapping[str, Field], domain: Domain) -> dict[str, Field]:
@@ -59,12 +63,34 @@ def with_implied(fields: Mapping[str, Field], domain: Domain) -> dict[str, Field
     return {name: completed[name] for name in (*domain.attributes, *fields) if name in completed}
 
 
-def _nearest(scope: Scope, typed: tuple[str, ...], read: tuple[str, ...], kind: str) -> str | None:
+def _notation(candidate: Candidate) -> Notation:
+    """The examples settle what `90.000` is, where all of a site's values leave that open."""
+    search, kind = candidate.search, candidate.type
+    pairs = [
+        (candidate.values[at][0], search.known[at][0])
+        for at in search.typed
+        if candidate.values[at]
+    ]
+
+    def agreeing(notation: Notation) -> int:
+        readings = ((read(kind, given, notation), read(kind, known)) for given, known in pairs)
+        return sum(bool(one and other and one.value == other.value) for one, other in readings)
+
+    shown = infer_notation(kind, candidate.flat)
+    if kind == "date":
+        options = [replace(shown, day_first=order) for order in (True, False)]
+    else:
+        options = [Notation(decimal="."), Notation(decimal=",")]
+    best = max(options, key=agreeing)
+    return best if kind != "text" and agreeing(best) > agreeing(shown) else Notation()
+
+
+def _nearest(scope: Scope, typed: tuple[str, ...], given: tuple[str, ...], kind: str) -> str | None:
     texts = [node.text for tree in scope.trees for node in tree.texts]
-    whole = [*read, " ".join(texts)] if kind == "text" else [*read, *texts]
+    whole = [*given, " ".join(texts)] if kind == "text" else [*given, *texts]
     absent = next((value for value in typed if not holds(whole, value, kind)), None)
     best = absent and process.extractOne(
-        absent, [*read, *texts], scorer=fuzz.ratio, processor=str.casefold
+        absent, [*given, *texts], scorer=fuzz.ratio, processor=str.casefold
     )
     return best[0] if best else None
 

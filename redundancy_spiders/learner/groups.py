@@ -45,7 +45,12 @@ def learn_group(
     learned = {name: field_of(choices[name]) for name in domain.attributes if name in choices}
     fields = {
         name: ValueField(
-            each.rules, each.type, each.is_list, confidence=each.confidence, evidence=each.evidence
+            each.rules,
+            each.type,
+            each.is_list,
+            each.notation,
+            confidence=each.confidence,
+            evidence=each.evidence,
         )
         for name, each in learned.items()
     }

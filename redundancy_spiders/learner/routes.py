@@ -161,7 +161,10 @@ class _Search:
 
 class _MarkupSearch(_Search):
     def starts(self, root: Route) -> Iterator[Offer]:
-        yield root, [tree.root for tree in self.trees]
+        # A way down from the root breaks whenever a wrapper is added, and a page has many more.
+        is_page = self.trees[0].root.tag == "html"
+        descent = root._replace(fragility=Fragility.LINK if is_page else Fragility.NAME)
+        yield descent, [tree.root for tree in self.trees]
         for anchor, nodes in find_anchors(self.trees, self.least).items():
             if self.admits and not any(map(self.admits, nodes)):
                 continue

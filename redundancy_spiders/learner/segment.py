@@ -257,7 +257,7 @@ class Segmentation:
             yield self
             return
         for table in self._by_headings():
-            plain = table._without_paid()
+            plain = table._without_headers()._without_paid()
             for each in (plain, *plain._filtered()):
                 yield each
                 if rows := _rows_between(each.starts):
@@ -289,6 +289,11 @@ class Segmentation:
             _MOST_FILTERS, tests, key=lambda kept: len(kept) * len(tests[kept]) ** 0.5
         ):
             yield self._where(tests[kept][0], kept)
+
+    def _without_headers(self) -> Segmentation:
+        kept = [n for n in self.starts if n.tag != "tr" or any(c.tag == "td" for c in n.children)]
+        is_mixed = 1 < len(kept) < len(self.starts)
+        return replace(self._where("td", kept), passed_over=()) if is_mixed else self
 
     def _without_paid(self) -> Segmentation:
         """An advertisement is made to look like a record, but says what it is in its markup."""

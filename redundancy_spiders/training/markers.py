@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from redundancy_spiders.pages.generated_names import is_generated
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.paths import literal, name_test, normalize_space
 from redundancy_spiders.pages.text import Element, TextNode
@@ -161,6 +162,7 @@ def _names_of(element: Element) -> Iterator[str]:
             attribute in _NAMING_ATTRIBUTES
             and len(value) <= _LONGEST_NAME
             and _LASTING.fullmatch(value)
+            and not any(map(is_generated, value.split()))
         ):
             yield _marker(element, f"@{attribute}={literal(value)}")
 
