@@ -11,7 +11,6 @@ from ruff import find_ruff_bin
 
 from redundancy_spiders import settings
 from redundancy_spiders.crawling.urls import site_of
-from redundancy_spiders.errors import UserError
 from redundancy_spiders.exporting import template
 from redundancy_spiders.exporting.facts import Facts
 from redundancy_spiders.exporting.gathering import Gatherer
@@ -46,11 +45,6 @@ def spider_source(wrapper: Wrapper) -> str:
     that this reaches. So no step has a second copy, and a change to one carries over. A branch
     that none of the wrapper's rules can take is cut first, with all that only it needs.
     """
-    if wrapper.follow:
-        raise UserError(
-            "An exported spider cannot join rows with their own pages. Take `follow` out of the "
-            f"wrapper, with its attributes ({', '.join(wrapper.followed)}), or use `scrapy crawl`."
-        )
     return _formatted(unformatted_source(wrapper))
 
 

@@ -10,11 +10,13 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
-from scrapy import Request, Spider, signals
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, UsageError
 from scrapy.http import Response, TextResponse
+from scrapy.settings import BaseSettings
 from scrapy.spiders import SitemapSpider
 
 from redundancy_spiders.crawling import urls
@@ -23,6 +25,7 @@ from redundancy_spiders.crawling.links import links_of, next_links
 from redundancy_spiders.crawling.reading import FRAME, encoding_of, html_of, link_header
 from redundancy_spiders.crawling.repeats import Repeats, record_key
 from redundancy_spiders.crawling.scope import Scope
+from redundancy_spiders.exporting.joining import completed
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pagination.batches import frame_of
@@ -61,20 +64,19 @@ class ScopedSpider(Spider):
         self.scope = Scope(self.start_urls, allow, deny, self.record_shapes)
         self.repeats = Repeats()
 
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        # It stands before the one that asks for robots.txt.
+        middlewares = settings.getdict("DOWNLOADER_MIDDLEWARES") | {ScopeMiddleware: 50}
+        settings.set("DOWNLOADER_MIDDLEWARES", middlewares, "spider")
+
     async def start(self) -> AsyncIterator[Any]:
-        self.crawler.signals.connect(self.keep_in_scope, signals.request_scheduled)
         yield Request(self.start_urls[0])
 
     def follows(self, url: str, seems_to_act: bool = False) -> bool:
         is_wanted = self.scope.is_on_site(url) and self.scope.wants(url)
         return is_wanted and not urls.names_a_file(url) and not self.scope.acts(url, seems_to_act)
-
-    def keep_in_scope(self, request: Request) -> None:
-        """A redirect or robots.txt may point to where no link would be followed."""
-        url, is_redirect = request.url, "redirect_urls" in request.meta
-        is_barred = is_redirect and (self.scope.denies(url) or self.scope.acts(url))
-        if is_barred or not self.scope.is_on_site(url):
-            raise IgnoreRequest
 
 
 class SiteSpider(ScopedSpider, SitemapSpider):
@@ -100,7 +102,7 @@ class SiteSpider(ScopedSpider, SitemapSpider):
         items = engine.extract(selectors(), page)
         content = urls.digest(repr(sorted(map(record_key, items))))
         if items and not self.repeats.is_repeat(page, content):
-            yield from items
+            yield from (completed(selectors(), item, self.scope) for item in items)
         for link in links_of(page, response.encoding):
             url = urls.without_session(link.url)
             if self.follows(url, link_acts(link.element, link.text, url, page.url)):
@@ -117,8 +119,27 @@ class ListSpider(ScopedSpider):
         items = engine.extract(selectors(), page)
         if not self.repeats.are_new(list(map(record_key, items))):
             return
-        yield from items
+        yield from (completed(selectors(), item, self.scope) for item in items)
         links = next_links(page, encoding_of(response), link_header(response))
         if url := next(filter(self.follows, map(urls.without_session, links)), None):
             # "Load more" may give a bare run of records, which is then read in this page.
             yield Request(url, meta={} if page.is_json else {FRAME: frame_of(page)})
+
+
+class ScopeMiddleware:
+    """A redirect or robots.txt may point to where no link would be followed."""
+
+    def __init__(self, spider: Any) -> None:
+        self.scope: Scope = spider.scope
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler.spider)
+
+    def process_request(self, request: Request) -> None:
+        if request.meta.get("dont_obey_robotstxt"):
+            return  # It is for robots.txt itself.
+        url, is_redirect = request.url, "redirect_urls" in request.meta
+        is_barred = is_redirect and (self.scope.denies(url) or self.scope.acts(url))
+        if is_barred or not self.scope.is_on_site(url):
+            raise IgnoreRequest

@@ -179,6 +179,29 @@ def test_a_paged_list_is_followed_and_nothing_else(tmp_path):
     assert [item["name"] for item in read_items(tmp_path / "spider.jl")] == ["Dot", "Arc", "Orb"]
 
 
+def test_rows_are_joined_with_their_pages_and_kept_where_those_fail(tmp_path):
+    names = ["Arc", "Dot", "Orb"]
+    site = {
+        "/": "".join(f'<li><a href="/{name}">{name}</a></li>' for name in names),
+        "/Arc": "<h1>Brass</h1>",
+        "/Orb": redirect("/logout"),
+    }
+    joining = wrapper(
+        {"name": field(), "metal": field("//h1")},
+        records={"xpath": "//li", "link": {"xpath": "a/@href"}},
+        follow={"attributes": ["metal"]},
+        source={"paged": True},
+    )
+    source = spider_source(joining)
+    assert complaints(source, "--isolated") == ""
+    (tmp_path / "shop.py").write_text(source, encoding="utf-8")
+    with Server(site) as server:
+        run_spider(tmp_path, "-a", f"source={server.url}/")
+    metals = {item["name"]: item["metal"] for item in read_items(tmp_path / "spider.jl")}
+    assert metals == {"Arc": "Brass", "Dot": None, "Orb": None}
+    assert "/logout" not in server.paths
+
+
 def test_the_wrapper_is_not_overwritten_by_a_slip(tmp_path):
     (tmp_path / "shop.json").write_text(document(PLAIN))
     assert ".py" in error_of(run_scrapy("export", "shop.json", "-O", "shop.json", cwd=tmp_path))
