@@ -2,6 +2,7 @@ import pytest
 
 from redundancy_spiders.methods.baselines import mdr, roadrunner
 from redundancy_spiders.methods.baselines.regions import text_in
+from redundancy_spiders.methods.baselines.trees import Trees
 from redundancy_spiders.pages.page import Page
 from tests.training.library import book, frame
 
@@ -47,3 +48,33 @@ def test_roadrunner_has_no_alternatives_and_gives_up_within_its_steps():
     assert generalised("<div><b>x</b></div>", "<div><i>x</i></div>") is None
     assert generalised("<p>1</p>" * 9, "<p>2</p>" * 9) is not None
     assert generalised("<p>1</p>" * 9, "<p>2</p>" * 9, most_steps=10) is None
+
+
+def titles_found(baseline, body):
+    page = Page.parse("http://shop.test/", f"<html><body>{body}</body></html>")
+    return [text_in(rows).split("\n")[0].strip() for rows in baseline.find_records(page)]
+
+
+@pytest.mark.parametrize("baseline", [mdr, roadrunner])
+def test_a_banner_does_not_end_the_list_and_a_long_menu_does_not_win(baseline):
+    books = list(map(book, range(7)))
+    menu = "".join(f"<li><a>The shelf of subject number {n}</a></li>" for n in range(60))
+    cards = list(map(card, books))
+    cards.insert(3, "<aside><img><em>Sale</em></aside>")
+    found = titles_found(baseline, f"<ul>{menu}</ul><main>{''.join(cards)}</main>")
+    assert found == [values["title"] for values in books]
+
+
+def test_mdr_does_not_widen_its_nodes_to_take_in_a_heading():
+    books = list(map(book, range(9)))
+    heading = "<div><h2><a>Results</a></h2><form><input><input><input></form></div>"
+    found = titles_found(mdr, f"<main>{heading}{''.join(map(card, books))}</main>")
+    assert found == [values["title"] for values in books]
+
+
+def test_the_distance_of_trees_sees_nesting_where_a_string_of_tags_does_not():
+    root = Page.parse("http://shop.test/", "<p><b><i></i></b></p><p><b></b><i></i></p>").root
+    nested, flat = root[0]
+    trees = Trees(root)
+    assert trees.distance([nested], [nested]) == 0
+    assert trees.distance([nested], [flat]) == pytest.approx(1 / 3)

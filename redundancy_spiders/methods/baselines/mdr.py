@@ -1,16 +1,17 @@
-"""MDR (Liu et al., 2003): records are adjacent groups of siblings whose tags are alike."""
+"""MDR (Liu et al., 2003): records are adjacent groups of siblings whose tags are alike.
+
+Such a group is a generalized node, and a run of them is a data region.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
 from redundancy_spiders.methods.baselines.regions import Region, Rows, children_of, main_region
+from redundancy_spiders.methods.baselines.trees import Trees
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 
@@ -18,9 +19,11 @@ from redundancy_spiders.pages.text import Element
 @dataclass(frozen=True)
 class Parameters:
     most_siblings: int = 10
-    """In one group. As in pymdr, a third party's implementation."""
+    """In one generalized node. As in pymdr, a third party's implementation."""
     distance: float = 0.3
-    """Groups this near are alike. As in pymdr."""
+    """Generalized nodes this near are alike. As in pymdr."""
+    size_ratio: float = 2
+    """They are not compared if one has over this many times the other's tags. As in pymdr."""
     least_height: int = 3
     """Of a subtree whose children are compared. As in pymdr."""
     most_tags: int = 3000
@@ -31,74 +34,95 @@ class Run(NamedTuple):
     start: int
     end: int
     size: int
-    """The siblings in each group."""
+    """The siblings in each generalized node."""
 
 
 def find_records(page: Page, parameters: Parameters | None = None) -> Region:
-    return main_region(_Miner(parameters or Parameters()).regions(page.root))
+    return main_region(find_regions(page, parameters or Parameters()))
 
 
+def find_regions(page: Page, parameters: Parameters) -> Iterator[Region]:
+    """The records of each data region. What a region covers is not searched for others."""
+    miner = _Miner(Trees(page.root), parameters)
+    waiting = [page.root]
+    while waiting:
+        parent = waiting.pop()
+        if miner.trees.shapes[parent].height < parameters.least_height:
+            continue
+        children = children_of(parent)
+        # 1. Find the run of alike generalized nodes. 2. Add the like of them beyond its ends.
+        while run := miner.widest_run(children):
+            nodes = miner.nodes_like(run, children)
+            # 3. Tell the records in each.
+            yield [record for node in nodes for record in miner.records(node)]
+            covered = {element for node in nodes for element in node}
+            children = [child for child in children if child not in covered]
+        waiting += children
+
+
+@dataclass(frozen=True)
 class _Miner:
-    def __init__(self, parameters: Parameters) -> None:
-        self._parameters = parameters
-        self._tags = cache(lambda element: [str(each.tag) for each in element.iter("*")])
+    trees: Trees
+    parameters: Parameters
 
-    def regions(self, root: Element) -> Iterator[Region]:
-        waiting = [root]
-        while waiting:
-            parent = waiting.pop()
-            if not _is_as_high(parent, self._parameters.least_height):
-                continue
-            children, done = children_of(parent), 0
-            while run := self._widest_run(children, done):
-                starts = range(run.start, run.end, run.size)
-                yield [r for at in starts for r in self._records(children[at : at + run.size])]
-                waiting += children[done : run.start]
-                done = run.end
-            waiting += children[done:]
+    def widest_run(self, children: Sequence[Element]) -> Run | None:
+        """The run that covers most tags. Of equal ones, that with the smallest nodes."""
+        largest = min(self.parameters.most_siblings, len(children) // 2)
+        runs = (
+            run
+            for size in range(1, largest + 1)
+            for offset in range(size)
+            for run in self._runs(children, offset, size)
+        )
+        return max(runs, key=lambda r: self.trees.size(children[r.start : r.end]), default=None)
 
-    def _widest_run(self, children: Sequence[Element], first: int) -> Run | None:
-        """A run replaces the best so far if it covers more siblings and starts no later."""
-        best = None
-        for size in range(1, min(self._parameters.most_siblings, (len(children) - first) // 2) + 1):
-            for offset in range(first, first + size):
-                run = self._first_run(children, offset, size)
-                if run and (
-                    best is None
-                    or (run.end - run.start > best.end - best.start and run.start <= best.start)
-                ):
-                    best = run
-        return best
+    def nodes_like(self, run: Run, children: Sequence[Element]) -> list[Rows]:
+        """The run's nodes and their like among its siblings, as a banner may cut a list in two."""
+        own = [list(children[at : at + run.size]) for at in range(run.start, run.end, run.size)]
+        before = self._alike_in(children[: run.start][::-1], own[0], step=-1)
+        return [*reversed(before), *own, *self._alike_in(children[run.end :], own[-1], step=1)]
 
-    def _first_run(self, children: Sequence[Element], offset: int, size: int) -> Run | None:
-        run = None
-        for at in range(offset, len(children) - 2 * size + 1, size):
-            if self._alike(children[at : at + size], children[at + size : at + 2 * size]):
-                run = Run(run.start if run else at, at + 2 * size, size)
-            elif run:
-                break
-        return run
-
-    def _records(self, group: Rows) -> Region:
-        """A group is one record, unless it is a row of a grid that holds several."""
-        inside = [children_of(element) for element in group]
+    def records(self, node: Rows) -> Region:
+        """A node is one record, unless it is a row of a grid that holds several."""
+        inside = [children_of(element) for element in node]
         is_grid = (
             len({len(cells) for cells in inside}) == 1
             and len(inside[0]) > 1
-            and (len(group) > 1 or group[0].tag != "tr")
+            and (len(node) > 1 or node[0].tag != "tr")
             and all(self._alike([a], [b]) for cells in inside for a, b in pairwise(cells))
         )
-        return [list(column) for column in zip(*inside, strict=True)] if is_grid else [group]
+        return [list(column) for column in zip(*inside, strict=True)] if is_grid else [node]
+
+    def _runs(self, children: Sequence[Element], offset: int, size: int) -> Iterator[Run]:
+        start = end = offset
+        for at in range(offset, len(children) - 2 * size + 1, size):
+            node, following = children[at : at + size], children[at + size : at + 2 * size]
+            if self._alike(node, following) and self._is_single(node):
+                end = at + 2 * size
+                continue
+            if end > start:
+                yield Run(start, end, size)
+            start = end = at + size
+        if end > start:
+            yield Run(start, end, size)
+
+    def _alike_in(self, siblings: Sequence[Element], node: Rows, step: int) -> list[Rows]:
+        found: list[Rows] = []
+        at = 0
+        while at < len(siblings):
+            group = list(siblings[at : at + len(node)][::step])
+            is_alike = self._alike(node, group)
+            found += [group] if is_alike else []
+            at += len(node) if is_alike else 1
+        return found
+
+    def _is_single(self, node: Sequence[Element]) -> bool:
+        """Alike records also make alike pairs and triples. A node is mostly no repeat itself."""
+        twins = {each for a, b in combinations(node, 2) if self._alike([a], [b]) for each in (a, b)}
+        return 2 * self.trees.size([*twins]) <= self.trees.size(node)
 
     def _alike(self, first: Sequence[Element], second: Sequence[Element]) -> bool:
-        one, other = ([tag for e in group for tag in self._tags(e)] for group in (first, second))
-        shorter, longer = sorted((len(one), len(other)))
-        if longer > min(2 * shorter, self._parameters.most_tags):
+        smaller, larger = sorted(map(self.trees.size, (first, second)))
+        if larger > min(self.parameters.size_ratio * smaller, self.parameters.most_tags):
             return False
-        return (
-            Levenshtein.distance(one, other) <= self._parameters.distance * (shorter + longer) / 2
-        )
-
-
-def _is_as_high(element: Element, height: int) -> bool:
-    return height <= 1 or any(_is_as_high(child, height - 1) for child in children_of(element))
+        return self.trees.distance(first, second) <= self.parameters.distance

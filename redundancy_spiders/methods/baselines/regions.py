@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from statistics import median_low
 from typing import TypeAlias
 
-from redundancy_spiders.pages.text import UNSEEN_TAGS, Element, text_of
+from redundancy_spiders.pages.text import UNSEEN_TAGS, Element, text_nodes, text_of
 
 Rows: TypeAlias = list[Element]
 """The elements of one record."""
@@ -21,13 +22,20 @@ def text_in(rows: Rows) -> str:
 
 
 def main_region(regions: Iterable[Region]) -> Region:
-    """The region with the most text beyond its longest record.
+    """The region whose typical record, times the number of further records, shows most.
 
-    Menus repeat too, and neither baseline says which region holds the results.
+    Menus repeat too, and neither baseline says which region holds the results. A record shows
+    several texts, where an entry of a menu shows one, and a spacer none.
     """
+    shown = ([rows for rows in region if _texts(rows)] for region in regions)
+    return max(filter(None, shown), key=_prominence, default=[])
 
-    def size(region: Region) -> int:
-        lengths = [len(text_in(rows)) for rows in region]
-        return sum(lengths) - max(lengths)
 
-    return max(regions, key=size, default=[])
+def _prominence(region: Region) -> tuple[bool, int]:
+    texts = list(map(_texts, region))
+    has_fields = len(region) > 1 and median_low(map(len, texts)) > 1
+    return has_fields, (len(region) - 1) * median_low(len("".join(each)) for each in texts)
+
+
+def _texts(rows: Rows) -> list[str]:
+    return [node.text for row in rows for node in text_nodes(row)]

@@ -6,7 +6,7 @@ mostly of one length, and there may be one page, so here adjacent siblings are m
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -44,7 +44,7 @@ class _OutOfStepsError(Exception):
 
 
 def find_records(page: Page, parameters: Parameters | None = None) -> Region:
-    return main_region(_repeats(page.root, parameters or Parameters()))
+    return main_region(find_regions(page, parameters or Parameters()))
 
 
 def template_of(root: Element) -> dict[Element, Node]:
@@ -70,29 +70,41 @@ def _text(raw: str | None) -> Template:
     return (Node(TEXT, text=text),) if (text := squeeze(raw or "")) else ()
 
 
-def _repeats(root: Element, parameters: Parameters) -> Iterator[Region]:
-    nodes = template_of(root)
-    for parent in nodes:
-        children = children_of(parent)
-        for size in range(1, min(parameters.most_siblings, len(children) // 2) + 1):
-            start = 0
-            while start + 2 * size <= len(children):
-                units = [children[at : at + size] for at in range(start, len(children), size)]
-                count = _copies([tuple(map(nodes.__getitem__, unit)) for unit in units], parameters)
-                if count > 1:
-                    yield units[:count]
-                start += count * size if count > 1 else 1
+def find_regions(page: Page, parameters: Parameters) -> Iterator[Region]:
+    """The units of each repeat among siblings. The shortest unit is tried first."""
+    nodes = template_of(page.root)
+    waiting = [page.root]
+    while waiting:
+        children = children_of(waiting.pop())
+        waiting += children
+        row = tuple(nodes[child] for child in children)
+        taken: set[int] = set()
+        for size in range(1, parameters.most_siblings + 1):
+            for start in range(len(row) - 2 * size + 1):
+                if taken.issuperset(range(start, start + size)):
+                    continue
+                if starts := _copies(row, start, size, parameters):
+                    yield [children[at : at + size] for at in starts]
+                    taken.update(at + offset for at in starts for offset in range(size))
 
 
-def _copies(units: Sequence[Template], parameters: Parameters) -> int:
-    """How many units, from the first on, one template matches."""
-    template, tags = units[0], [node.tag for node in units[0]]
-    for count, unit in enumerate(units[1:], start=1):
+def _copies(row: Template, start: int, size: int, parameters: Parameters) -> list[int]:
+    """Where the unit at `start` repeats. Once it has, an optional part may stand between copies."""
+    template = row[start : start + size]
+    tags = [node.tag for node in template]
+    starts, at = [start], start + size
+    while at < len(row) and at - starts[-1] - size <= parameters.most_siblings:
+        unit = row[at : at + size]
         is_whole = [node.tag for node in unit] == tags
-        if not is_whole or (wider := generalise(template, unit, parameters)) is None:
-            return count
-        template = wider
-    return len(units)
+        if is_whole and (wider := generalise(template, unit, parameters)):
+            template = wider
+            starts.append(at)
+            at += size
+        elif len(starts) == 1:
+            return []
+        else:
+            at += 1
+    return starts
 
 
 class _Matching:
