@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from redundancy_spiders.values.reading import UNKNOWN_NOTATION, Notation, Reading
@@ -53,7 +54,8 @@ def infer_type(texts: Collection[str]) -> str:
     least = max(1, _TYPED_SHARE * len(texts))
     if sum(any(map(str.isdigit, text)) or "://" in text for text in texts) >= least:
         for type_name in TELLING_TYPES:
-            if sum(parse(text, type_name).type == type_name for text in texts) >= least:
+            misfits = (text for text in texts if parse(text, type_name).type != type_name)
+            if next(islice(misfits, int(len(texts) - least), None), None) is None:
                 return type_name
     return "text"
 

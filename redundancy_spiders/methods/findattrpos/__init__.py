@@ -13,7 +13,11 @@ from typing import TypeAlias
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
 from redundancy_spiders.methods.cleaning import cleaned
-from redundancy_spiders.methods.findattrpos.apriori import Placement, best_configuration
+from redundancy_spiders.methods.findattrpos.apriori import (
+    Placement,
+    best_configuration,
+    best_supported,
+)
 from redundancy_spiders.methods.findattrpos.parameters import Parameters
 from redundancy_spiders.methods.findattrpos.strong import strong_scores
 from redundancy_spiders.methods.findattrpos.weak import WeakSimilarity, Words, words_of
@@ -64,20 +68,23 @@ class FindAttrPos(Method):
             for placement in strong_placements(column, positions, beta, parameters)
         ]
         # 4. Choose the positions that agree about the record.
-        chosen, support = best_configuration(
+        largest, _ = best_configuration(
             placements, beta, parameters.beta_share, parameters.widest_level
         )
-        if len(chosen) < min(2, len(columns)):
+        if len(largest) < min(2, len(columns)):
             return Failed(
                 f"Fewer than {max(beta, 1)} of the {len(sample.pages)} pages agree with one of the "
                 f"{len(domain.records)} known records. Give seeds that are on the site."
             )
+        chosen = best_supported(largest, placements, beta, parameters.beta_share)
         # 5. Collect the values at those positions.
-        evidence = [f"agrees with a known record on {support} of {len(sample.pages)} pages"]
         fields = {}
-        for name, xpath, _, _ in chosen:
+        for name, (placement, support) in chosen.items():
+            evidence = [f"agrees with a known record on {support} of {len(sample.pages)} pages"]
             attribute = domain.attributes[name]
-            rule = cleaned(Rule(xpath), attribute, domain.known_values(name), sample.pages)
+            rule = cleaned(
+                Rule(placement.xpath), attribute, domain.known_values(name), sample.pages
+            )
             fields[name] = field_for(attribute, [rule], evidence=evidence)
         missing = {
             name: _why_missing(name, columns, placements)

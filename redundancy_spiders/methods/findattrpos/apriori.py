@@ -48,6 +48,43 @@ def best_configuration(
     return [placements[index] for index in best.placements], len(best.pairs)
 
 
+def best_supported(
+    configuration: Sequence[Placement],
+    placements: Sequence[Placement],
+    beta: int,
+    beta_share: float,
+) -> dict[str, tuple[Placement, int]]:
+    """Each attribute's position that agrees with the others' record on most pages, and that count.
+
+    The largest configuration tells which record a page is about. But it may fit only the few pages
+    that show every attribute, so its own positions need not be the usual ones.
+    """
+    chosen = {each.attribute: (each, 0) for each in configuration}
+    for attribute in dict.fromkeys(each.attribute for each in (*configuration, *placements)):
+        others = [each for each, _ in chosen.values() if each.attribute != attribute]
+        records = _common_records(others)
+        options = [each for each in placements if each.attribute == attribute]
+        supported = ((each, _support(each, records if others else each.pairs)) for each in options)
+        best, support = max(supported, key=lambda pair: (pair[1], pair[0].similarity))
+        least = max(beta, beta_share * max(count for _, count in chosen.values()))
+        if attribute in chosen or support >= least:
+            chosen[attribute] = best, support
+    return chosen
+
+
+def _common_records(placements: Sequence[Placement]) -> Pairs:
+    """For each page, the records that match at all the positions that match any there."""
+    records: dict[int, int] = {}
+    for placement in placements:
+        for page, own in placement.pairs.items():
+            records[page] = records.get(page, own) & own
+    return records
+
+
+def _support(placement: Placement, records: Pairs) -> int:
+    return sum(bool(own & records.get(page, 0)) for page, own in placement.pairs.items())
+
+
 def _extended(
     level: Sequence[Configuration], placements: Sequence[Placement]
 ) -> Iterator[Configuration]:

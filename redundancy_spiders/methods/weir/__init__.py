@@ -7,6 +7,7 @@ Serafini (2015) describes it in section 3.4.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from statistics import median
 
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
@@ -55,7 +56,7 @@ class Weir(Method):
         groups = telling(mappings, parameters)
         # 6. Collect the values: each site's rules become its wrapper.
         names = {key for each in identified.values() for key in each.pages}
-        named = name_groups(groups, domain, identifier, names)
+        named = name_groups(groups, domain, identifier, names, parameters)
         return {
             sample.site: self._wrapper(sample.site, domain, named)
             or Failed(self._why_failed(sample, identified, len(domain.known_values(identifier))))
@@ -86,14 +87,18 @@ class Weir(Method):
 
     def _shared_names(self, site: str, identified: Mapping[str, Identified]) -> list[str]:
         """The entities to compare a site on. Those on most sites serve most comparisons."""
+        parameters = self._parameters
+        texts = max(median(len(p.texts) for p in e.pages.values()) for e in identified.values())
+        is_long = texts > parameters.long_page_texts
+        most = parameters.most_shared_long if is_long else parameters.most_shared
         names: set[str] = set()
         for other in identified.keys() - {site}:
             both = identified[site].pages.keys() & identified[other].pages.keys()
-            if len(both) >= self._parameters.least_shared:
+            if len(both) >= parameters.least_shared:
                 ranked = sorted(
                     both, key=lambda key: (-sum(key in e.pages for e in identified.values()), key)
                 )
-                names.update(ranked[: self._parameters.most_shared])
+                names.update(ranked[:most])
         return sorted(names)
 
     def _read_site(self, site: str, found: Identified, names: Sequence[str]) -> Site:

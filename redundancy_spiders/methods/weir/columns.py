@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median
@@ -28,11 +28,6 @@ Place: TypeAlias = tuple[Element, bool]
 """A text node as lxml knows it: an element, and whether the text is its tail."""
 Cells: TypeAlias = tuple[tuple[str, ...], ...]
 """The values on each page."""
-
-_MOST_CUTS = 2
-_PROBED_TEXTS = 10
-_MEMBER_WORDS = 3  # Longer pieces are the clauses of a sentence.
-_SHORT_TEXT = 60  # Only a text this short is a list of values or a typed value with a remark.
 
 
 @dataclass(eq=False)
@@ -81,28 +76,43 @@ def read_columns(
     site: str, candidates: Iterable[Candidate], pages: Sequence[Page], parameters: Parameters
 ) -> list[Column]:
     """The plausible columns and their pieces. Of those that read the same, the preferred stays."""
-    indexes = [starts(page) for page in pages]
-    whole = (_read(site, candidate, indexes) for candidate in candidates)
+    readers = [_PageReader(page) for page in pages]
+    whole = (_read(site, candidate, readers) for candidate in candidates)
     columns = _distinct(_bare(column) for column in whole if _is_plausible(column, parameters))
     fresh = columns
-    for _ in range(_MOST_CUTS):
-        pieces = (piece for column in fresh for piece in _pieces(column))
+    for _ in range(parameters.most_cuts):
+        pieces = (piece for column in fresh for piece in _pieces(column, parameters))
         known = len(columns)
         columns = _distinct([*columns, *(p for p in pieces if _is_plausible(p, parameters))])
         fresh = columns[known:]
     return columns
 
 
-def _read(site: str, candidate: Candidate, pages: Sequence[Mapping[str, list[Element]]]) -> Column:
-    follow = etree.XPath(candidate.from_start)
-    cells, places = [], []
-    for page in pages:
-        found = (node for start in page.get(candidate.anchor, ()) for node in follow(start))
+class _PageReader:
+    """Runs rules on a page. Those that reach the same texts share one copy of them."""
+
+    def __init__(self, page: Page) -> None:
+        self._starts = starts(page)
+        self._read: dict[object, tuple[tuple[str, ...], frozenset[Place]]] = {}
+
+    def read(
+        self, candidate: Candidate, follow: etree.XPath
+    ) -> tuple[tuple[str, ...], frozenset[Place]]:
+        found = (node for start in self._starts.get(candidate.anchor, ()) for node in follow(start))
         nodes = [node for node in found if not node.isspace()]
-        cells.append(tuple(refine(list(map(squeeze, nodes)), candidate.steps)) if nodes else ())
-        places.append(frozenset(cast(Place, (n.getparent(), n.is_tail)) for n in nodes))
+        places = [cast(Place, (node.getparent(), node.is_tail)) for node in nodes]
+        key = candidate.steps, *places
+        if key not in self._read:
+            cell = refine(list(map(squeeze, nodes)), candidate.steps) if nodes else ()
+            self._read[key] = tuple(cell), frozenset(places)
+        return self._read[key]
+
+
+def _read(site: str, candidate: Candidate, pages: Sequence[_PageReader]) -> Column:
+    follow = etree.XPath(candidate.from_start)
+    cells, places = zip(*(page.read(candidate, follow) for page in pages), strict=True)
     labels = [candidate] if candidate.label else []
-    column = Column(site, candidate, candidate.steps, tuple(cells), tuple(places), labels)
+    column = Column(site, candidate, candidate.steps, cells, places, labels)
     dropping = without_placeholders(column.texts)
     return column.then(*dropping) if dropping else column
 
@@ -133,7 +143,7 @@ def _distinct(columns: Iterable[Column]) -> list[Column]:
     return list(kept.values())
 
 
-def _pieces(column: Column) -> Iterator[Column]:
+def _pieces(column: Column, parameters: Parameters) -> Iterator[Column]:
     """The columns that stand inside this one's texts."""
     if column.type == "date":
         yield column.then(Find("year"), Take(0))
@@ -143,19 +153,19 @@ def _pieces(column: Column) -> Iterator[Column]:
     yield from (column.then(cut) for cut in cuts(column.texts))
     if column.is_list:
         yield column.then(Take(0))
-    if median(map(len, column.texts)) > _SHORT_TEXT:
+    if median(map(len, column.texts)) > parameters.short_text:
         return
-    yield from (column.then(Find(name), Take(0)) for name in _types_inside(column))
+    yield from (column.then(Find(name), Take(0)) for name in _types_inside(column, parameters))
     marks = Counter(mark for text in column.texts for mark in LIST_SEPARATORS if mark in text)
     if separators := tuple(mark for mark in LIST_SEPARATORS if marks[mark] > 1):
         members = column.then(Split(separators))
-        if median(len(text.split()) for text in members.texts) <= _MEMBER_WORDS:
+        if median(len(text.split()) for text in members.texts) <= parameters.member_words:
             yield members
 
 
-def _types_inside(column: Column) -> list[str]:
+def _types_inside(column: Column, parameters: Parameters) -> list[str]:
     """The types, other than a bare number, of which most pages show a value somewhere."""
-    probes = [" | ".join(cell) for cell in column.cells if cell][:_PROBED_TEXTS]
+    probes = [" | ".join(cell) for cell in column.cells if cell][: parameters.probed_texts]
     numeric = [text for text in probes if any(map(str.isdigit, text))]
     if 2 * len(numeric) <= len(probes):
         return []

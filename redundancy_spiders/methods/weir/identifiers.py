@@ -13,10 +13,6 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import TextNode
 from redundancy_spiders.values.spelling import name_key
 
-_NAME_WORDS = 12
-_TEXT_WORDS = 30
-_LEAST_UNIQUE = 0.7  # Of an identifier's values: remakes and namesakes repeat a few.
-
 
 class Identified(NamedTuple):
     """A site whose pages have names."""
@@ -33,7 +29,7 @@ def identify(
 ) -> dict[str, Identified]:
     """The sites that the seeds reach, directly or through the names on another site."""
     known = set(map(name_key, seeds))
-    waiting = {sample.site: (sample, _mentions(sample.pages)) for sample in samples}
+    waiting = {sample.site: (sample, _mentions(sample.pages, parameters)) for sample in samples}
     identified: dict[str, Identified] = {}
     stuck: set[str] = set()
     while options := sorted(waiting.keys() - stuck):
@@ -73,14 +69,18 @@ def _identify_site(
             if cell and (key := name_key(cell[0])):
                 pages.setdefault(key, page)
         overlap, unique = len(known & pages.keys()), len(pages) / column.filled
-        is_identifier = overlap >= parameters.least_identifiers and unique >= _LEAST_UNIQUE
+        is_identifier = (
+            overlap >= parameters.least_identifiers and unique >= parameters.least_unique
+        )
         score = overlap * unique**2 * len(pages)
         if is_identifier and score > best[0]:
             best = score, Identified(column, pages, overlap)
     return best[1]
 
 
-def _mentions(pages: Sequence[Page]) -> dict[str, list[tuple[Page, TextNode]]]:
+def _mentions(
+    pages: Sequence[Page], parameters: Parameters
+) -> dict[str, list[tuple[Page, TextNode]]]:
     """The texts that begin or end with each possible name."""
     holders: dict[str, list[tuple[Page, TextNode]]] = {}
     for page in pages:
@@ -88,20 +88,20 @@ def _mentions(pages: Sequence[Page]) -> dict[str, list[tuple[Page, TextNode]]]:
             holders.setdefault(node.text, []).append((page, node))
     mentions: dict[str, list[tuple[Page, TextNode]]] = {}
     for text, found in holders.items():
-        for key in set(map(name_key, _ends(text))):
+        for key in set(map(name_key, _ends(text, parameters))):
             mentions.setdefault(key, []).extend(found)
     return mentions
 
 
-def _ends(text: str) -> Iterator[str]:
+def _ends(text: str, parameters: Parameters) -> Iterator[str]:
     """The text, and its first and last words as far as something that no name runs across."""
     words = text.split()
-    if len(words) > _TEXT_WORDS:
+    if len(words) > parameters.text_words:
         return
     yield text
     for count in range(1, len(words)):
         is_gap = not words[count][0].isalpha() or not words[count - 1][-1].isalnum()
-        if is_gap and count <= _NAME_WORDS:
+        if is_gap and count <= parameters.name_words:
             yield " ".join(words[:count])
-        if is_gap and len(words) - count <= _NAME_WORDS:
+        if is_gap and len(words) - count <= parameters.name_words:
             yield " ".join(words[count:])

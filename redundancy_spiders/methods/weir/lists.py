@@ -11,15 +11,13 @@ from redundancy_spiders.methods.weir.pairs import Site
 from redundancy_spiders.methods.weir.parameters import Parameters
 from redundancy_spiders.values.spelling import fold
 
-_CONTAINED_SHARE = 0.9
-
 
 def widened(group: Group, sites: Mapping[str, Site], parameters: Parameters) -> Group:
     """The group with each rule replaced by the list that its value is a member of, if any is."""
     if any(column.type != "text" for column in group.columns.values()):
         return group
     options = {
-        site: [column, *_lists_around(column, sites[site])]
+        site: [column, *_lists_around(column, sites[site], parameters)]
         for site, column in group.columns.items()
     }
     vocabulary = {fold(text) for column in group.columns.values() for text in column.texts}
@@ -44,16 +42,16 @@ def widened(group: Group, sites: Mapping[str, Site], parameters: Parameters) -> 
     return Group(columns, is_list=any(column.is_list for column in columns.values()))
 
 
-def _lists_around(column: Column, site: Site) -> Iterator[Column]:
-    for other in site.columns:
-        if other.is_list and other is not column and _keeps_to_label(column, other):
+def _lists_around(column: Column, site: Site, parameters: Parameters) -> Iterator[Column]:
+    for other in site.lists_sharing_a_node(column):
+        if other is not column and _keeps_to_label(column, other):
             contained = sum(
                 bool(cell) and set(cell) <= set(wider) and not places.isdisjoint(wider_places)
                 for cell, wider, places, wider_places in zip(
                     column.cells, other.cells, column.places, other.places, strict=True
                 )
             )
-            if contained >= _CONTAINED_SHARE * column.filled:
+            if contained >= parameters.contained_share * column.filled:
                 yield other
 
 

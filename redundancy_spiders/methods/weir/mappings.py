@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import cache
+from itertools import chain
 
 from redundancy_spiders.methods.weir.columns import Column
 from redundancy_spiders.methods.weir.pairs import Pair, cell_distance
 from redundancy_spiders.methods.weir.parameters import Parameters
-from redundancy_spiders.values.distance import word_shares
+from redundancy_spiders.values.distance import landmarks, word_shares
 
 
 @dataclass(eq=False)
@@ -23,21 +24,63 @@ class Group:
 
 def without_weak_rules(pairs: Sequence[Pair], parameters: Parameters) -> list[Pair]:
     """The pairs of correct rules. A rule is weak if it overlaps one with a nearer partner."""
-    correct: dict[str, list[Column]] = {}
-
-    @cache
-    def clash(one: Column, other: Column) -> bool:
-        return one is not other and overlap(one, other, parameters)
-
+    correct: defaultdict[str, _Rules] = defaultdict(lambda: _Rules(parameters))
+    weak: set[Column] = set()
     kept = []
     for pair in pairs:
-        both = pair.first, pair.second
-        if not any(clash(new, old) for new in both for old in correct.get(new.site, ())):
+        both = {pair.first, pair.second}
+        if weak.isdisjoint(both):
+            weak.update(column for column in both if correct[column.site].overlaps(column))
+        if weak.isdisjoint(both):
             kept.append(pair)
             for column in both:
-                if column not in correct.setdefault(column.site, []):
-                    correct[column.site].append(column)
+                correct[column.site].add(column)
     return kept
+
+
+class _Rules:
+    """Rules of one site, indexed so that a new one is compared only with those it may overlap."""
+
+    def __init__(self, parameters: Parameters) -> None:
+        self._parameters = parameters
+        self._members: set[Column] = set()
+        self._holders: defaultdict[object, list[Column]] = defaultdict(list)
+
+    def __contains__(self, column: Column) -> bool:
+        return column in self._members
+
+    def add(self, column: Column) -> None:
+        if column not in self._members:
+            self._members.add(column)
+            for key in chain(*column.places, *_landmarks(column)):
+                self._holders[key].append(column)
+
+    def overlaps(self, column: Column) -> bool:
+        """Whether a rule that is no member overlaps one."""
+        if column in self._members:
+            return False
+        parameters = self._parameters
+        likely = chain(
+            self._sharing(column, column.places, parameters.same_node_share),
+            self._sharing(column, _landmarks(column), parameters.same_value_share),
+        )
+        return any(overlap(column, member, parameters) for member in likely)
+
+    def _sharing(
+        self, column: Column, rows: Iterable[Set[object]], share: float
+    ) -> Iterator[Column]:
+        """The members that have one of the rule's keys on this share of the pages."""
+        pages: Counter[Column] = Counter()
+        for keys in rows:
+            pages.update(set().union(*(self._holders.get(key, ()) for key in keys)))
+        yield from (
+            m for m, count in pages.items() if count >= share * min(m.filled, column.filled)
+        )
+
+
+def _landmarks(column: Column) -> Iterator[set[tuple[int, str]]]:
+    for row, values in enumerate(column.values):
+        yield {(row, key) for value in values for key in landmarks(value)}
 
 
 def overlap(one: Column, other: Column, parameters: Parameters) -> bool:
@@ -74,15 +117,16 @@ def create_mappings(pairs: Sequence[Pair]) -> list[Group]:
 def telling(groups: Sequence[Group], parameters: Parameters) -> list[Group]:
     """The groups that are attributes, and neither repeats nor scraps of a text that sites share."""
     kept: list[Group] = []
+    earlier: defaultdict[str, _Rules] = defaultdict(lambda: _Rules(parameters))
     for group in groups:
-        is_repeat = any(
-            overlap(column, earlier.columns[site], parameters)
-            for earlier in kept
-            for site, column in group.columns.items()
-            if site in earlier.columns
-        )
-        if not is_repeat and any(_is_regular(c, parameters) for c in group.columns.values()):
+        columns = group.columns.values()
+        is_regular = any(_is_regular(column, parameters) for column in columns)
+        if is_regular and not any(
+            c in earlier[c.site] or earlier[c.site].overlaps(c) for c in columns
+        ):
             kept.append(group)
+            for column in columns:
+                earlier[column.site].add(column)
     return kept
 
 

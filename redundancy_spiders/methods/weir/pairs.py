@@ -2,29 +2,42 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, combinations
 from statistics import fmean
 from typing import NamedTuple
 
-from redundancy_spiders.methods.weir.columns import Column
+import numpy as np
+from scipy.sparse import csr_array
+
+from redundancy_spiders.methods.weir.columns import Column, Place
 from redundancy_spiders.methods.weir.parameters import Parameters
 from redundancy_spiders.values.distance import Value, distance, landmarks
 
-_AGREEING = 0.4  # Two cells this near agree.
-_LEAST_AGREEMENTS = 3  # Different ones: a constant agrees with any constant like it.
-_FAMILY_COST = 0.008
-_EMPTY_COST = 0.03
-_STEP_COST = 0.004
-_LONG_ROUTE = 4
+_RULES_AT_ONCE = 256  # Bounds the memory of a product.
 
 
-class Site(NamedTuple):
+@dataclass(frozen=True)
+class Site:
     name: str
     rows: Mapping[str, int]
     """Where each entity's page stands in the columns."""
     columns: Sequence[Column]
+
+    def lists_sharing_a_node(self, column: Column) -> list[Column]:
+        numbers = {n for place in chain(*column.places) for n in self._lists_at.get(place, ())}
+        return [self.columns[number] for number in sorted(numbers)]
+
+    @cached_property
+    def _lists_at(self) -> dict[Place, list[int]]:
+        found: dict[Place, list[int]] = {}
+        for number, column in enumerate(self.columns):
+            for place in chain(*column.places) if column.is_list else ():
+                found.setdefault(place, []).append(number)
+        return found
 
 
 class Pair(NamedTuple):
@@ -42,7 +55,8 @@ def close_pairs(sites: Sequence[Site], parameters: Parameters) -> list[Pair]:
     for one, other in combinations(sites, 2):
         rows = [(row, other.rows[key]) for key, row in one.rows.items() if key in other.rows]
         if len(rows) >= parameters.least_shared:
-            measured = (_measure(*each, rows) for each in _worth_measuring(one, other, rows))
+            likely = _worth_measuring(one, other, rows, parameters)
+            measured = (_measure(*each, rows, parameters) for each in likely)
             pairs += [p for p in measured if p and p.distance <= parameters.most_distance]
     return sorted(pairs, key=lambda pair: pair.rank)
 
@@ -51,6 +65,8 @@ def cell_distance(first: Sequence[Value], second: Sequence[Value]) -> float:
     """The mean distance from each value to the nearest on the other side, or 1 if there is none."""
     if not first or not second:
         return 1.0
+    if first == second:
+        return 0.0
     if len(first) == len(second) == 1:
         return distance(first[0], second[0])
     table = [[distance(one, other) for other in second] for one in first]
@@ -58,50 +74,80 @@ def cell_distance(first: Sequence[Value], second: Sequence[Value]) -> float:
 
 
 def _worth_measuring(
-    one: Site, other: Site, rows: Sequence[tuple[int, int]]
+    one: Site, other: Site, rows: Sequence[tuple[int, int]], parameters: Parameters
 ) -> Iterator[tuple[Column, Column]]:
-    """The pairs that share words or sizes about the same entities. All pairs would be millions."""
-    holders: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
-    sizes = []
-    for number, column in enumerate(other.columns):
-        keys = _keys(column, [row for _, row in rows])
-        sizes.append(len(keys))
-        for key in keys:
-            holders[key].append(number)
-    for column in one.columns:
-        keys = _keys(column, [row for row, _ in rows])
-        shared = Counter(number for key in keys for number in holders.get(key, ()))
-        for number in sorted(shared):
-            if shared[number] >= max(_LEAST_AGREEMENTS, (len(keys) + sizes[number]) / 10):
-                yield column, other.columns[number]
+    """Each rule with the few that share most words or sizes with it about the same entities.
+
+    All pairs would be millions, and a rule's mapping is settled by its nearest partners.
+    """
+    numbers: dict[tuple[int, str], int] = {}
+    firsts = [_keys(column, [row for row, _ in rows], numbers) for column in one.columns]
+    seconds = [_keys(column, [row for _, row in rows], numbers) for column in other.columns]
+    first, second = (_incidence(keys, len(numbers)) for keys in (firsts, seconds))
+    pairs = set(_nearest(first, second, parameters))
+    pairs.update((i, j) for j, i in _nearest(second, first, parameters))
+    return ((one.columns[i], other.columns[j]) for i, j in sorted(pairs))
 
 
-def _keys(column: Column, rows: Sequence[int]) -> set[tuple[int, str]]:
-    return {
-        (entity, key)
+def _nearest(
+    own: csr_array[np.int32], others: csr_array[np.int32], parameters: Parameters
+) -> Iterator[tuple[int, int]]:
+    """For each row of keys, the other rows with the highest Dice coefficients."""
+    by_key, sizes, other_sizes = others.T.tocsr(), np.diff(own.indptr), np.diff(others.indptr)
+    for start in range(0, len(sizes), _RULES_AT_ONCE):
+        block = (own[start : start + _RULES_AT_ONCE] @ by_key).toarray()
+        for number, shared in enumerate(block, start):
+            (partners,) = np.nonzero(shared >= parameters.least_agreements)
+            dice = 2 * shared[partners] / (sizes[number] + other_sizes[partners])
+            best = np.argsort(-dice, kind="stable")[: parameters.most_partners]
+            yield from (
+                (number, int(j)) for j in partners[best[dice[best] >= parameters.least_dice]]
+            )
+
+
+def _incidence(rows: Sequence[array[int]], width: int) -> csr_array[np.int32]:
+    keys = np.frombuffer(b"".join(rows), dtype=np.intc)
+    ends = np.cumsum([0, *map(len, rows)])
+    return csr_array((np.ones(len(keys), dtype=np.int32), keys, ends), shape=(len(rows), width))
+
+
+def _keys(column: Column, rows: Sequence[int], numbers: dict[tuple[int, str], int]) -> array[int]:
+    """The number of each landmark that a rule gives for each entity."""
+    keys = {
+        numbers.setdefault((entity, key), len(numbers))
         for entity, row in enumerate(rows)
         for value in column.values[row]
         for key in landmarks(value)
     }
+    return array("i", keys)
 
 
-def _measure(first: Column, second: Column, rows: Sequence[tuple[int, int]]) -> Pair | None:
+def _measure(
+    first: Column, second: Column, rows: Sequence[tuple[int, int]], parameters: Parameters
+) -> Pair | None:
     shown = [(i, j) for i, j in rows if first.cells[i] or second.cells[j]]
     distances = [cell_distance(first.values[i], second.values[j]) for i, j in shown]
-    agreed = [row for row, each in zip(shown, distances, strict=True) if each <= _AGREEING]
+    agreed = [
+        row for row, each in zip(shown, distances, strict=True) if each <= parameters.agreeing
+    ]
     variety = min(
         len({first.cells[i] for i, _ in agreed}), len({second.cells[j] for _, j in agreed})
     )
-    if len(agreed) < _LEAST_AGREEMENTS or variety < 2:
+    if len(agreed) < parameters.least_agreements or variety < 2:
         return None
     # One imagined disagreement keeps a few lucky rows from beating many good ones.
-    rank = (sum(distances) + 1) / (len(distances) + 1) + _cost(first) + _cost(second)
+    rank = (sum(distances) + 1) / (len(distances) + 1)
+    rank += _cost(first, parameters) + _cost(second, parameters)
     return Pair(first, second, fmean(distances), rows, rank)
 
 
-def _cost(column: Column) -> float:
+def _cost(column: Column, parameters: Parameters) -> float:
     """Settles near ties for the preferred family, fewer steps and fuller columns."""
     empty = 1 - column.filled / len(column.cells)
     family = column.candidate.family
-    steps = len(column.steps) + min(column.candidate.length, _LONG_ROUTE)
-    return _FAMILY_COST * family + _STEP_COST * steps + _EMPTY_COST * empty
+    steps = len(column.steps) + min(column.candidate.length, parameters.pivot_distance)
+    return (
+        parameters.family_cost * family
+        + parameters.step_cost * steps
+        + parameters.empty_cost * empty
+    )

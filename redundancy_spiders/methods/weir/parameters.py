@@ -23,6 +23,9 @@ class Parameters:
     """The entities that two sites must share to be compared. From the authors' code."""
     most_shared: int = 40
     """The entities on which two sites are compared. The authors' 20 miss rare attributes."""
+    long_page_texts: int = 800
+    """Where a site's median page has more texts, the authors' 20 entities are compared. Ours."""
+    most_shared_long: int = 20
     most_distance: float = 0.6
     """Rules further apart are unrelated. The authors' 0.5 parts lists that sites word freely."""
     generating_pages: int = 12
@@ -33,3 +36,48 @@ class Parameters:
     """They overlap too if they give the same value on this share, wherever it stands. Ours."""
     confirmed_share: float = 0.25
     """An attribute is a list if other sites confirm this share of its further values. Ours."""
+    least_pages: int = 2
+    """The generating pages on which a rule must reach a text. Ours."""
+    fixed_share: float = 0.9
+    """A text on this share of the generating pages is no value. Ours."""
+    stray_share: float = 0.25
+    """A rule reaches such a text, or another label's value, on at most this share. Ours."""
+    equal_labels: int = 3
+    """Of the rules from labels that reach the same nodes, so many are read. Ours."""
+    label_distance: int = 2
+    """A pivot this near before a value is its label. Ours."""
+    list_depth: int = 4
+    """A list's repeated element is among this many last steps of its values' path. Ours."""
+    most_partners: int = 5
+    """The rules of each other site that a rule is measured against. Ours."""
+    least_dice: float = 0.2
+    """The share of their words and sizes that two rules must have in common for that. Ours."""
+    agreeing: float = 0.4
+    """Two values this near agree. Ours."""
+    least_agreements: int = 3
+    """The entities on which two rules must agree. Ours: fewer agree by chance."""
+    family_cost: float = 0.008
+    step_cost: float = 0.004
+    empty_cost: float = 0.03
+    """These settle near ties for the preferred family, fewer steps and fuller columns. Ours."""
+    most_cuts: int = 2
+    """How often a rule's texts are cut again into pieces. Ours."""
+    short_text: int = 60
+    """Only a text of so many characters is a list, or a typed value with a remark. Ours."""
+    member_words: int = 3
+    """Of a list's median member. Ours: longer pieces are the clauses of a sentence."""
+    probed_texts: int = 10
+    """The texts of a rule that are searched for typed values. Ours."""
+    name_words: int = 12
+    text_words: int = 30
+    """The most words of a name, and of a text that begins or ends with one. Ours."""
+    least_unique: float = 0.7
+    """The share of an identifier's values that differ. Ours: namesakes repeat a few."""
+    contained_share: float = 0.9
+    """A list holds a rule's value on this share of the pages, to take its place. Ours."""
+    known_share: float = 0.3
+    """Of a mapping's values, to take a domain's attribute's name without its label. Ours."""
+    readable_share: float = 0.8
+    """Of a mapping's values, which must be of that attribute's type. Ours."""
+    label_words: int = 4
+    """The most words of a label that names an attribute. Ours."""
