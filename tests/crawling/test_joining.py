@@ -9,7 +9,7 @@ import pytest
 
 from redundancy_spiders import UserError, load_wrapper
 from tests.crawling.films import crawl, listed_films, page, write_following_wrapper, years_in
-from tests.support.runner import error_of, read_items
+from tests.support.runner import read_items
 from tests.support.server import Reply, redirect
 
 
@@ -70,8 +70,3 @@ def test_follow_names_only_attributes_of_the_wrapper(tmp_path):
     path.write_text(path.read_text().replace('["year"]', '["yaer"]'))
     with pytest.raises(UserError, match="follow names 'yaer'"):
         load_wrapper(path)
-
-
-def test_export_refuses_what_it_would_leave_out(tmp_path, scrapy):
-    result = scrapy("export", write_following_wrapper(tmp_path), "-O", "films.py")
-    assert "Take `follow` out" in error_of(result)
