@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import AsyncIterator
 from itertools import islice
-from typing import Any
 
 from scrapy.exceptions import UsageError
 
@@ -13,7 +11,7 @@ from redundancy_spiders.crawling.command import FetchingCommand
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import Archive, LiveSite, locate
-from redundancy_spiders.spiders.base import SourceSpider
+from redundancy_spiders.spiders.pages import PagesSpider
 
 
 class Command(FetchingCommand):
@@ -56,20 +54,10 @@ class Command(FetchingCommand):
         return Page.parse(stored.url, stored.html)
 
     async def _fetch(self, url: str, arguments: dict[str, str]) -> Page:
-        crawler = self.crawler_process.create_crawler(_PageSpider)
+        crawler = self.crawler_process.create_crawler(PagesSpider)
         await self.crawler_process.crawl(crawler, **{**arguments, "source": url})
         spider = crawler.spider
-        assert isinstance(spider, _PageSpider)
+        assert isinstance(spider, PagesSpider)
         if spider.page is None:
-            raise UserError(spider.obstacle() or f"{spider.location} gave no page. Check the URL.")
+            raise UserError(spider.why_no_page())
         return spider.page
-
-
-class _PageSpider(SourceSpider):
-    name = "page"
-    page: Page | None = None
-
-    async def start(self) -> AsyncIterator[Any]:
-        self.page = await self.fetch(self.start_urls[0])
-        return
-        yield

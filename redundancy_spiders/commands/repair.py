@@ -43,7 +43,7 @@ class Command(FetchingCommand):
         from redundancy_spiders.methods.base import Failed, Learned
         from redundancy_spiders.report.terminal import print_comparison, say
         from redundancy_spiders.training.repair import compare, known_domain
-        from redundancy_spiders.training.sites import open_site
+        from redundancy_spiders.training.sites import open_site, with_corrected_pages
         from redundancy_spiders.training.trainer import Options
         from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
 
@@ -57,6 +57,7 @@ class Command(FetchingCommand):
         site = open_site(
             old.site, location, domain, allow or old.source.allow, deny or old.source.deny
         )
+        site = with_corrected_pages(site, old)
         options = Options(opts.method, opts.sample, opts.budget)
         run = TrainingRun([site], domain, options, Fetching(self, SampleSpider, opts.spargs, True))
 

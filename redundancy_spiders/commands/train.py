@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from redundancy_spiders.wrappers.model import Wrapper
 
 REPORT = "report.html"
+
+_OWN_WORK = re.compile(rb'pinned|"corrections"')
 
 
 class Command(FetchingCommand):
@@ -83,12 +86,14 @@ class Command(FetchingCommand):
             raise UsageError("Write: scrapy train DOMAIN SITE...", print_help=False)
         from redundancy_spiders.crawling.sampling import Fetching, TrainingRun
         from redundancy_spiders.domains.loading import load_domain
+        from redundancy_spiders.training.sites import with_corrected_pages
         from redundancy_spiders.training.trainer import Options
 
         domain = load_domain(args[0], opts.seeds, opts.columns, opts.discover)
         folder: Path = opts.out or Path("output", "wrappers", domain.name)
         _check_writable(folder)
         sites, earlier = self._open_sites(args[1:], domain, folder, opts)
+        sites = [with_corrected_pages(site, earlier.get(site.name)) for site in sites]
         if sites:
             options = Options(opts.method, opts.sample, opts.budget)
             fetching = Fetching(self, SampleSpider, opts.spargs, opts.fresh)
@@ -112,8 +117,8 @@ class Command(FetchingCommand):
         for name, location in named:
             path = folder / f"{name}.json"
             try:
-                # A file that does not load may be replaced, unless pins would be lost with it.
-                if path.is_file() and b"pinned" in path.read_bytes().replace(b"\0", b""):
+                # A file that does not load may be replaced, unless the user's work is in it.
+                if path.is_file() and _OWN_WORK.search(path.read_bytes().replace(b"\0", b"")):
                     earlier[name] = load_wrapper(path)
                 sites.append(open_site(name, location, domain, allow, deny, labels))
             except UserError as error:
@@ -123,12 +128,14 @@ class Command(FetchingCommand):
     def _write(self, outcomes: dict[str, Trained | Failed], domain: Domain, folder: Path) -> None:
         from redundancy_spiders.files import write_atomically
         from redundancy_spiders.methods.base import Failed
+        from redundancy_spiders.report.corrections import print_review, replaced_wrapper
         from redundancy_spiders.report.page import render_report
         from redundancy_spiders.report.terminal import print_trained, say
         from redundancy_spiders.wrappers.files import save_wrapper
 
         for name, outcome in outcomes.items():
             path = folder / f"{name}.json"
+            replaced = replaced_wrapper(path)
             try:
                 if isinstance(outcome, Failed):
                     raise UserError(outcome.reason)
@@ -138,8 +145,9 @@ class Command(FetchingCommand):
                 outcomes[name] = Failed(str(error))
             else:
                 print_trained(outcome, path)
+                print_review(outcome, replaced, path)
         if not all(isinstance(outcome, Failed) for outcome in outcomes.values()):
-            write_atomically(folder / REPORT, render_report(domain.name, outcomes))
+            write_atomically(folder / REPORT, render_report(domain.name, outcomes, folder))
             say(f"The report is in {folder / REPORT}")
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from scrapy import Spider
+from scrapy.settings import Settings
 from scrapy.utils.conf import closest_scrapy_cfg
 from scrapy.utils.project import data_path
 
@@ -69,10 +70,8 @@ class TrainingRun:
         return outcomes
 
     def _cache(self, site: Site) -> SampleCache:
-        is_rendered = self._fetching.command.settings.getbool("PLAYWRIGHT_ENABLED")
-        identity = [lasting_location(site.location or ""), str(is_rendered)]
-        identity += sorted(self._fetching.arguments)
-        return SampleCache(_cache_folder(), identity, self._fetching.fresh)
+        fetching, location = self._fetching, site.location or ""
+        return sample_cache(location, fetching.command.settings, fetching.arguments, fetching.fresh)
 
     async def _sample(self, bars: Bars) -> None:
         sites = list(self._caches)
@@ -107,6 +106,14 @@ class TrainingRun:
             raise spider.error
         if obstacle := spider.obstacle():
             self._obstacles[site] = obstacle
+
+
+def sample_cache(
+    location: str, settings: Settings, arguments: Mapping[str, str], fresh: bool = False
+) -> SampleCache:
+    is_rendered = settings.getbool("PLAYWRIGHT_ENABLED")
+    identity = [lasting_location(location), str(is_rendered), *sorted(arguments)]
+    return SampleCache(_cache_folder(), identity, fresh)
 
 
 def _cache_folder() -> Path:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from itertools import islice
+from pathlib import Path
 
 import msgspec
 from jinja2 import Environment, StrictUndefined
@@ -14,6 +15,7 @@ from redundancy_spiders.methods.base import Failed, RunnerUp
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.report.context import Excerpt, excerpt
+from redundancy_spiders.report.corrections import fix_command
 from redundancy_spiders.report.findings import (
     Finding,
     findings,
@@ -22,13 +24,16 @@ from redundancy_spiders.report.findings import (
     shortened,
     spelled,
 )
+from redundancy_spiders.training.questions import Question, Reading, questions
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.engine import read_field, record_nodes
+from redundancy_spiders.wrappers.model import Wrapper
 
 _EXAMPLES = 3
 _RECORDS_TRIED = 20
 _PREVIEW_ROWS = 8
 _RUNNERS_UP = 3
+_LONGEST_LIST = 120
 
 
 @dataclass(frozen=True)
@@ -48,16 +53,32 @@ class AttributeView:
 
 
 @dataclass(frozen=True)
+class QuestionView:
+    url: str
+    readings: dict[str, list[Excerpt | None]]
+    """Each attribute's competing values in their context, the wrapper's first. None is no value."""
+    command: str
+
+
+@dataclass(frozen=True)
 class SiteView:
     trained: Trained
     sample: str
     attributes: dict[str, AttributeView]
     preview: list[list[str]]
     objections: list[str]
+    questions: list[QuestionView]
 
 
-def render_report(domain: str, outcomes: Mapping[str, Trained | Failed]) -> str:
-    sites = {name: _site(each) for name, each in outcomes.items() if isinstance(each, Trained)}
+def render_report(
+    domain: str, outcomes: Mapping[str, Trained | Failed], folder: Path = Path()
+) -> str:
+    """`folder` is where the wrappers are."""
+    sites = {
+        name: _site(each, folder / f"{name}.json")
+        for name, each in outcomes.items()
+        if isinstance(each, Trained)
+    }
     wrappers = [site.trained.wrapper for site in sites.values()]
     names = [name for wrapper in wrappers for name in wrapper.attributes]
     names += [name for wrapper in wrappers for name in wrapper.missing]
@@ -65,9 +86,9 @@ def render_report(domain: str, outcomes: Mapping[str, Trained | Failed]) -> str:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["shortened"] = shortened
-    folder = files("redundancy_spiders.report")
-    return environment.from_string((folder / "report.html.jinja").read_text("utf-8")).render(
-        style=(folder / "report.css").read_text("utf-8"),
+    package = files("redundancy_spiders.report")
+    return environment.from_string((package / "report.html.jinja").read_text("utf-8")).render(
+        style=(package / "report.css").read_text("utf-8"),
         domain=domain,
         sites=sites,
         failures={name: each.reason for name, each in outcomes.items() if isinstance(each, Failed)},
@@ -75,7 +96,7 @@ def render_report(domain: str, outcomes: Mapping[str, Trained | Failed]) -> str:
     )
 
 
-def _site(trained: Trained) -> SiteView:
+def _site(trained: Trained, path: Path) -> SiteView:
     wrapper = trained.wrapper
     located = ((page, node) for page in trained.items for node in record_nodes(wrapper, page))
     records = list(islice(located, _RECORDS_TRIED))
@@ -92,7 +113,23 @@ def _site(trained: Trained) -> SiteView:
     }
     items = islice((item for found in trained.items.values() for item in found), _PREVIEW_ROWS)
     preview = [[spelled(item[name]) for name in wrapper.attributes] for item in items]
-    return SiteView(trained, sample_line(trained), attributes, preview, list(objections(trained)))
+    asked = [_question(question, wrapper, path) for question in questions(trained)]
+    checks = list(objections(trained))
+    return SiteView(trained, sample_line(trained), attributes, preview, checks, asked)
+
+
+def _question(question: Question, wrapper: Wrapper, path: Path) -> QuestionView:
+    page, node = question.spot.page, question.spot.node
+
+    def in_context(reading: Reading) -> Excerpt | None:
+        if not (found := read_field(reading.field, page, node)):
+            return None
+        first = excerpt(found.rule, node)
+        every = shortened(" | ".join(reading.texts), _LONGEST_LIST)
+        return Excerpt(first.before, every, "") if len(reading.texts) > 1 else first
+
+    readings = {name: list(map(in_context, each)) for name, each in question.readings.items()}
+    return QuestionView(page.url, readings, fix_command(question, wrapper, path))
 
 
 def _examples(

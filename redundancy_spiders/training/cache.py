@@ -46,6 +46,15 @@ class SampleCache:
     def __getitem__(self, url: str) -> Fetched | None:
         return self._pages[url]
 
+    def urls(self) -> list[str]:
+        """Those that gave a page."""
+        return [url for url, fetched in self._pages.items() if fetched]
+
+    def page_at(self, url: str) -> Fetched | None:
+        """The page that was asked for under a URL, or that a redirect led to."""
+        moved = (each for each in self._pages.values() if each and each.url == url)
+        return self._pages.get(url) or next(moved, None)
+
     def put(
         self, url: str, final_url: str, html: str, secrets: Iterable[str], encoding: str = "utf-8"
     ) -> None:

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from msgspec.structs import replace
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.baseline import Baseline, Habit, value_shape
-from redundancy_spiders.wrappers.engine import Item
+from redundancy_spiders.wrappers.engine import Item, extract
 from redundancy_spiders.wrappers.model import Wrapper
 from redundancy_spiders.wrappers.recognition import url_shape
+
+Cell: TypeAlias = str | tuple[str, ...]
 
 _KEPT_RECORDS = 60
 _LONGEST_KEPT_VALUE = 200
@@ -38,10 +43,34 @@ def measure(
     )
 
 
+def remeasured(wrapper: Wrapper, names: Collection[str], pages: Sequence[Page]) -> Wrapper:
+    """The baseline after some attributes have changed. The habits of the others stay."""
+    items = {page: found for page in pages if (found := extract(wrapper, page))}
+    if not names or not items:
+        return wrapper
+    old, new = wrapper.baseline, measure(wrapper, items, ())
+    habits = {name: habit for name, habit in old.attributes.items() if name not in names}
+    habits |= {name: habit for name, habit in new.attributes.items() if name in names}
+
+    def rest(row: Mapping[str, Cell]) -> dict[str, Cell]:
+        return {name: cell for name, cell in row.items() if name not in names}
+
+    # A kept record that is not at hand loses the changed values, and keeps the others.
+    every = [_kept(wrapper, item) for found in items.values() for item in found]
+    renewed = {_identity(rest(row)): row for row in reversed(every)}
+    rows = (rest(row) | renewed.get(_identity(rest(row)), {}) for row in old.records)
+    records = tuple(filter(None, rows)) or new.records
+    return replace(wrapper, baseline=replace(old, attributes=habits, records=records))
+
+
 def url_shapes(pages: Iterable[Page], least: int = 1) -> tuple[str, ...]:
     """The commonest shapes of the pages' URLs."""
     counts = Counter(sorted(url_shape(page.url) for page in pages))
     return tuple(shape for shape, count in counts.most_common(_MOST_URL_SHAPES) if count >= least)
+
+
+def _identity(row: Mapping[str, Cell]) -> object:
+    return row.get("url") or tuple(sorted(row.items()))
 
 
 def _habit(name: str, groups: Sequence[Sequence[Item]]) -> Habit:
@@ -56,8 +85,8 @@ def _habit(name: str, groups: Sequence[Sequence[Item]]) -> Habit:
     )
 
 
-def _kept(wrapper: Wrapper, item: Item) -> dict[str, str | tuple[str, ...]]:
-    record: dict[str, str | tuple[str, ...]] = {} if wrapper.records else {"url": str(item["url"])}
+def _kept(wrapper: Wrapper, item: Item) -> dict[str, Cell]:
+    record: dict[str, Cell] = {} if wrapper.records else {"url": str(item["url"])}
     for name in (name for name, field in wrapper.attributes.items() if not field.fields):
         value = item[name]
         texts = [str(each) for each in (value if isinstance(value, list) else [value])]

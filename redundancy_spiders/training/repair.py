@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from msgspec import structs
 
-from redundancy_spiders.domains.loading import built_in_domains, load_domain
-from redundancy_spiders.domains.model import Domain, Record
+from redundancy_spiders.domains.loading import built_in, built_in_domains, load_domain
+from redundancy_spiders.domains.model import Attribute, Domain, Record
 from redundancy_spiders.domains.seeds import new_attribute, with_identifier
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
@@ -42,11 +42,33 @@ def known_domain(wrapper: Wrapper, feeds: Sequence[Path]) -> Domain:
     """The wrapper's attributes as they were, with the records of the feeds or its own."""
     if not feeds and not wrapper.baseline.records:
         raise UserError("The wrapper kept no records. Give an earlier feed with --seeds FEED.")
-    if feeds or wrapper.domain in built_in_domains():
-        domain = load_domain(wrapper.domain, feeds)
-    else:
-        domain = Domain(wrapper.domain, {})
-    attributes = {
+    if feeds:
+        return _as_wrapped(load_domain(wrapper.domain, feeds), wrapper)
+    kept = (replace(record, from_seeds=True) for record in kept_records(wrapper))
+    domain = _built_in(wrapper)
+    return _as_wrapped(replace(domain, records=(*kept, *domain.records)), wrapper)
+
+
+def built_in_knowledge(wrapper: Wrapper) -> Domain:
+    """The wrapper's attributes, and whatever else its domain has, if that is a built-in one."""
+    domain = _built_in(wrapper)
+    return replace(domain, attributes={**domain.attributes, **_attributes(domain, wrapper)})
+
+
+def kept_records(wrapper: Wrapper) -> Iterator[Record]:
+    for row in wrapper.baseline.records:
+        values = {name: (cell,) if isinstance(cell, str) else cell for name, cell in row.items()}
+        url = next(iter(values.pop("url", ())), None)
+        yield Record(values, url)
+
+
+def _built_in(wrapper: Wrapper) -> Domain:
+    is_built_in = wrapper.domain in built_in_domains()
+    return built_in(wrapper.domain) if is_built_in else Domain(wrapper.domain, {})
+
+
+def _attributes(domain: Domain, wrapper: Wrapper) -> dict[str, Attribute]:
+    return {
         name: replace(
             domain.attributes.get(name) or new_attribute(domain, name, field.is_list),
             type=field.type,
@@ -54,10 +76,13 @@ def known_domain(wrapper: Wrapper, feeds: Sequence[Path]) -> Domain:
         )
         for name, field in wrapper.attributes.items()
     }
-    kept = [] if feeds else [_record(row) for row in wrapper.baseline.records]
+
+
+def _as_wrapped(domain: Domain, wrapper: Wrapper) -> Domain:
+    attributes = _attributes(domain, wrapper)
     records = (
         replace(record, values={n: v for n, v in record.values.items() if n in attributes})
-        for record in (*kept, *domain.records)
+        for record in domain.records
     )
     domain = Domain(domain.name, attributes, tuple(each for each in records if each.values))
     if any(attribute.identifies for attribute in attributes.values()):
@@ -81,22 +106,19 @@ def compare(old: Wrapper, new: Wrapper, pages: Sequence[Page], domain: Domain) -
     rule_scores = scores([extract(untested, page) for page in pages])
     fields = {}
     for name, field in old.attributes.items():
-        if rule_scores[name] > 0 and rule_scores[name] + _CLEARLY_BETTER > new_scores[name]:
+        is_as_good = rule_scores[name] + _CLEARLY_BETTER > new_scores[name]
+        # Training has weighed the old rules of a corrected attribute already, by the corrections.
+        if rule_scores[name] > 0 and is_as_good and name not in old.corrected:
             fields[name], new_scores[name] = field, rule_scores[name]
         elif name in new.attributes:
             fields[name] = new.attributes[name]
     missing = {name: why for name, why in (old.missing | new.missing).items() if name not in fields}
-    merged = structs.replace(new, attributes=fields, missing=missing)
+    merged = structs.replace(new, attributes=fields, missing=missing, examples=old.examples)
 
     has_gained = any(new_scores[name] >= old_scores[name] + _CLEARLY_BETTER for name in known)
     is_grounded = any(_is_known(item, known) for found in new_items for item in found)
     alarm = _alarm(old, pages, old_items)
     return Comparison(old_scores, new_scores, merged, alarm, has_gained and is_grounded)
-
-
-def _record(row: Mapping[str, str | tuple[str, ...]]) -> Record:
-    values = {name: (cell,) if isinstance(cell, str) else cell for name, cell in row.items()}
-    return Record(values, next(iter(values.pop("url", ())), None), from_seeds=True)
 
 
 def _keys(domain: Domain, name: str) -> set[str]:

@@ -64,6 +64,10 @@ class Sampler:
     def start_at(self, url: str) -> None:
         self._first.append(url)
 
+    def include(self, urls: Iterable[str]) -> None:
+        """Read these pages too, whatever they turn out to be."""
+        self._first += urls
+
     def add_examples(self, urls: Iterable[str]) -> None:
         """Seeds' own pages come first. A whole feed may be the seeds, so not all of them do."""
         self._records_at = Counter(urls)

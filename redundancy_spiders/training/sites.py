@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.sources import Source, locate
+from redundancy_spiders.sources import Archive, LiveSite, Source, locate
 from redundancy_spiders.sources.passwords import without_password
+from redundancy_spiders.wrappers.model import Wrapper
 
 _NAMED = re.compile(r"(?P<name>[\w.-]+)=(?P<location>.*)", re.DOTALL)
 
@@ -23,6 +25,8 @@ class Site:
     allow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
+    corrected: tuple[str, ...] = ()
+    """The pages of the user's corrections, which every sample takes in."""
 
     def admits(self, url: str) -> bool:
         """Whether the site's patterns let a URL in."""
@@ -70,6 +74,16 @@ def open_site(
         if domain.profiles and re.fullmatch(r"[\w-]+", location) and not Path(location).exists():
             raise UserError(f"{error} Or name a profile: {', '.join(domain.profiles)}.") from None
         raise
+
+
+def with_corrected_pages(site: Site, earlier: Wrapper | None) -> Site:
+    """Those of a live site that are saved files, or on another site, are left out."""
+    urls = [answer.url for answer in earlier.corrections] if earlier else []
+    if isinstance(site.source, Archive):
+        return replace(site, corrected=tuple(url for url in urls if url in site.source))
+    starts = [site.source.start_url] if isinstance(site.source, LiveSite) else site.source.urls
+    hosts = {urlsplit(without_password(url)).netloc for url in starts}
+    return replace(site, corrected=tuple(url for url in urls if urlsplit(url).netloc in hosts))
 
 
 def lasting_location(location: str) -> str:

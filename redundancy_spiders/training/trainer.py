@@ -89,6 +89,8 @@ class Training:
             else self._live_sampler(site.source)
             for site in sorted(sites, key=lambda site: site.name)
         }
+        for site, sampler in self.samplers.items():
+            sampler.include(site.corrected)
         share_entities(list(self.samplers.values()))
 
     def sample_stored(self) -> None:
@@ -140,6 +142,8 @@ class Training:
             if isinstance(outcome, Learned) and earlier and site.name in earlier:
                 pinned = with_pins(outcome.wrapper, earlier[site.name], domain, samples[site].pages)
                 outcome = replace(outcome, wrapper=pinned)
+            if isinstance(outcome, Learned):
+                outcome = self._with_answers(site, samples[site], outcome, earlier or {})
             outcomes[site.name] = (
                 outcome if isinstance(outcome, Failed) else self.finish(site, outcome)
             )
@@ -171,6 +175,17 @@ class Training:
         return Trained(
             wrapper, learned.runners_up, fruitful, len(items), matched, wrong, learned.unplaced
         )
+
+    def _with_answers(
+        self, site: Site, sample: Sample, learned: Learned, earlier: Mapping[str, Wrapper]
+    ) -> Learned:
+        if not self._domain.examples and site.name not in earlier:
+            return learned
+        from redundancy_spiders.training.honouring import with_answers  # It loads the learner.
+
+        corrected = filter(None, map(self.samplers[site].read.get, site.corrected))
+        pages = list(dict.fromkeys([*sample.pages, *corrected]))
+        return with_answers(learned, earlier.get(site.name), self._linked_domain(), pages)
 
     def _live_sampler(self, source: LiveSite | UrlList) -> Sampler:
         budget = self._budget or max(LIVE_BUDGET, 5 * self._size)

@@ -30,6 +30,10 @@ class ValueField(Part, frozen=True):
     def is_doubtful(self) -> bool:
         return self.confidence is not None and self.confidence < DOUBTFUL_BELOW
 
+    @property
+    def is_pinned(self) -> bool:
+        return any(rule.pinned for rule in self.rules)
+
 
 class Field(ValueField, frozen=True):
     """How to read one attribute, which may also be implied by another, or be a group."""
@@ -71,6 +75,16 @@ class Follow(Part, frozen=True):
     pages: PageTest = PageTest()
 
 
+class Answer(Part, frozen=True):
+    """What the user said of one record. It says nothing of the attributes that it does not name."""
+
+    url: str
+    values: dict[str, tuple[str, ...]]
+    """No values mean that the record has none."""
+    record: tuple[str, ...] = ()
+    """On a result page, what tells the record from the others: its link, or some of its texts."""
+
+
 class Wrapper(Part, frozen=True):
     site: str
     domain: str
@@ -84,12 +98,20 @@ class Wrapper(Part, frozen=True):
     source: Origin = Origin()
     baseline: Baseline = Baseline()
     follow: Follow | None = None
+    examples: tuple[Answer, ...] = ()
+    """The seeds that were typed from this site. Each training replaces them."""
+    corrections: tuple[Answer, ...] = ()
+    """What `scrapy fix` was told. Training and repair keep them, and hold to them."""
 
     def __post_init__(self) -> None:
         if self.follow and not (self.records and self.records.link):
             raise ValueError("follow needs records with a link")
         if unknown := [name for name in self.followed if name not in self.attributes]:
             raise ValueError(f"follow names {unknown[0]!r}, which is not among the attributes")
+
+    @property
+    def corrected(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for each in self.corrections for name in each.values))
 
     @property
     def followed(self) -> tuple[str, ...]:

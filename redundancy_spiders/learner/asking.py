@@ -1,0 +1,68 @@
+"""Learning one attribute again: all the ways to read it, for a caller that has the last word."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from redundancy_spiders.domains.model import Domain, Record
+from redundancy_spiders.learner.candidates import Search
+from redundancy_spiders.learner.columns import Texts
+from redundancy_spiders.learner.fields import field_of
+from redundancy_spiders.learner.link import Example, link
+from redundancy_spiders.learner.scopes import Scope
+from redundancy_spiders.learner.select import Contest
+from redundancy_spiders.learner.site import Site
+from redundancy_spiders.learner.targets import Target
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.wrappers.model import Field
+from redundancy_spiders.wrappers.records import Records
+
+
+class Option(NamedTuple):
+    field: Field
+    chance: float
+
+
+def scopes_at(records: Records, places: Sequence[tuple[Page, int]]) -> list[Scope]:
+    """Scopes for records, each given by its page and its position there."""
+    originals = replace(records, rows=1, grid=False)
+    is_json = records.data not in (None, "comments") or bool(records.path)
+    pages = dict.fromkeys(page for page, _ in places)
+    elements = {page: records.within(page.root) for page in pages}
+    origins = elements if is_json else {page: originals.within(page.root) for page in pages}
+    return [
+        Scope(index, page, elements[page][at], origins[page][at], is_json)
+        for index, (page, at) in enumerate(places)
+    ]
+
+
+def options(
+    site: Site,
+    target: Target,
+    typed: Mapping[int, Texts],
+    presumed: Mapping[int, Texts],
+    knowledge: Domain,
+) -> Iterator[Option]:
+    """The ways to read an attribute that give some typed value, the likeliest first.
+
+    `typed` has the user's values by scope, and no text where the user said that there is none. A
+    scope that it leaves out is no evidence either way. `presumed` values count like those of the
+    records in `knowledge`, which may be wrong.
+    """
+    examples = link(site.scopes, knowledge)
+    for given, is_typed in ((presumed, False), (typed, True)):
+        for at, texts in given.items():
+            values = {target.name: texts} if texts else {}
+            examples[at] = Example(Record(values, site.scopes[at].page.url), values, is_typed)
+    search = Search(site, target, dict(sorted(examples.items())))
+    return _OpenContest(search).options() if search.candidates else iter(())
+
+
+class _OpenContest(Contest):
+    def options(self) -> Iterator[Option]:
+        for at in self.ranking.order:
+            if not self.search.typed or any(map(self.candidates[at].agrees, self.search.typed)):
+                yield Option(field_of(self._choice(at)), float(self.ranking.chances[at]))

@@ -1,0 +1,308 @@
+"""Correcting a wrapper with the right values for one record."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from msgspec import structs
+
+from redundancy_spiders.domains.model import Attribute
+from redundancy_spiders.domains.seeds import attribute_name, distinct, new_attribute
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.learner.columns import Texts
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.tables.cells import split_values
+from redundancy_spiders.tables.headers import read_header
+from redundancy_spiders.tables.model import TableError, is_attribute
+from redundancy_spiders.training.answers import (
+    Spot,
+    answer_at,
+    nearest_text,
+    placed,
+    spot_of,
+    spots_on,
+)
+from redundancy_spiders.training.measuring import remeasured
+from redundancy_spiders.training.relearning import Mending, Relearning
+from redundancy_spiders.training.repair import built_in_knowledge
+from redundancy_spiders.values.types import PAIRS, read
+from redundancy_spiders.wrappers.model import Answer, Field, Follow, Wrapper
+
+_FORGET = "If that one is wrong or out of date, add --forget."
+_REMOVED = "you corrected it to none, and no rule for it is left"
+
+
+class Correction(NamedTuple):
+    """What the user says of one record."""
+
+    attributes: Mapping[str, Attribute]
+    values: Mapping[str, Texts]
+    link: str | None = None
+    """Which record of a result page is meant."""
+
+    def is_shown_on(self, page: Page) -> bool:
+        whole = Spot(page, page.root)
+        return all(whole.shows(value) for typed in self.values.values() for value in typed)
+
+
+class Fixed(NamedTuple):
+    wrapper: Wrapper
+    unchecked: Sequence[Answer] = ()
+    """The earlier answers whose records are not in the sample, or no longer show the values."""
+
+
+def read_correction(arguments: Sequence[str], wrapper: Wrapper) -> Correction:
+    """Each `ATTR=VALUE` is a header and a cell of seeds. A name may be repeated, for a list."""
+    domain = built_in_knowledge(wrapper)
+    attributes: dict[str, Attribute] = {}
+    values: dict[str, Texts] = {}
+    link = None
+    for argument in arguments:
+        header, has_value, cell = argument.partition("=")
+        try:
+            column = read_header(header)
+        except TableError as error:
+            raise UserError(f"Cannot read {argument!r}: {error}") from None
+        if not has_value or not column.name:
+            raise UserError(f"{argument!r} is not ATTR=VALUE. Put a value with spaces in quotes.")
+        name = attribute_name(domain, column.name)
+        if name == "link" and name not in wrapper.attributes and wrapper.records:
+            link = cell.strip()
+            continue
+        _refuse_unfixable(name, column.type, wrapper)
+        known = attributes.get(name) or domain.attributes.get(name)
+        known = known or new_attribute(domain, name, is_list=False)
+        values[name] = distinct([*values.get(name, ()), *split_values(cell.strip())])
+        is_list = known.is_list or column.is_list or len(values[name]) > 1
+        attributes[name] = replace(known, type=column.type or known.type, is_list=is_list)
+        _refuse_unreadable(attributes[name], values[name], wrapper)
+    if not values:
+        raise UserError("No attribute is named. Add ATTR=VALUE.")
+    return Correction(attributes, values, link)
+
+
+def fix(
+    wrapper: Wrapper,
+    page: Page,
+    sample: Iterable[Page],
+    correction: Correction,
+    forget: bool = False,
+) -> Fixed:
+    """The wrapper with the named attributes learned again, and every other as it was.
+
+    The new rules must give the correction, every earlier one, and every example that the old
+    rules gave. If there are none such, this raises `UserError`. `forget` first drops what was
+    said of these attributes before.
+    """
+    if is_about_own_page(wrapper, page, correction):
+        fixed = fix(own_page_part(wrapper), page, sample, correction, forget)
+        return fixed._replace(wrapper=_with_own_page_part(wrapper, fixed.wrapper))
+    if followed := [name for name in correction.values if name in wrapper.followed]:
+        raise UserError(f"{followed[0]} is read from a record's own page. Give that one as PAGE.")
+    own = spots_on(wrapper, page)
+    spot = _record_meant(correction, own, page, wrapper)
+    others = (each for each in sample if each.url != page.url)
+    spots = [*own, *(each for other in others for each in spots_on(wrapper, other))]
+    if forget:
+        wrapper = _forgetting(wrapper, correction.values)
+    _refuse_second_opinion(wrapper, spot, spots, correction)
+    answer = answer_at(spot, correction.values, wrapper)
+    earlier = (
+        _without(each, correction.values) if spot_of(each, spots) is spot else each
+        for each in wrapper.corrections
+    )
+    corrections = (*(each for each in earlier if each.values), answer)
+    answered = (spot_of(each, spots) for each in (*wrapper.corrections, *wrapper.examples))
+    relearning = Relearning(wrapper, spots, [spot, *filter(None, answered)])
+    fields = {
+        name: _learned(relearning, attribute, spot, correction.values[name], forget)
+        for name, attribute in correction.attributes.items()
+    }
+    corrected = with_fields(structs.replace(wrapper, corrections=corrections), fields)
+    pages = list(dict.fromkeys(each.page for each in spots))
+    unchecked = [
+        each
+        for each in (*wrapper.examples, *wrapper.corrections)
+        if any(name in each.values and not placed([each], name, spots) for name in fields)
+    ]
+    changed = [name for name in fields if fields[name] != wrapper.attributes.get(name)]
+    return Fixed(remeasured(corrected, changed, pages), unchecked)
+
+
+def is_about_own_page(wrapper: Wrapper, page: Page, correction: Correction) -> bool:
+    """Whether a correction of list plus detail is for the page behind a record's link."""
+    if not wrapper.follow or not wrapper.follow.pages.passes(page):
+        return False
+    if any(name in wrapper.followed for name in correction.values):
+        return bool(wrapper.follow.pages.markers) or len(spots_on(wrapper, page)) < 2
+    return not spots_on(wrapper, page)
+
+
+def own_page_part(wrapper: Wrapper) -> Wrapper:
+    """The followed attributes, as a wrapper of detail pages."""
+    assert wrapper.follow
+    fields = {name: wrapper.attributes[name] for name in wrapper.followed}
+    return structs.replace(
+        wrapper, attributes=fields, records=None, pages=wrapper.follow.pages, follow=None
+    )
+
+
+def _with_own_page_part(wrapper: Wrapper, part: Wrapper) -> Wrapper:
+    """An attribute that the list gave, and that was corrected on a record's page, moves there."""
+    listed = {n: f for n, f in wrapper.attributes.items() if n not in wrapper.followed}
+    fields = listed | part.attributes
+    return structs.replace(
+        part,
+        attributes={name: fields[name] for name in wrapper.attributes | fields if name in fields},
+        records=wrapper.records,
+        pages=wrapper.pages,
+        follow=Follow(tuple(part.attributes), part.pages) if part.attributes else None,
+    )
+
+
+def _learned(
+    sample: Relearning, attribute: Attribute, spot: Spot, typed: Texts, forget: bool
+) -> Field | None:
+    """None where the attribute is to be removed."""
+    name, wrapper = attribute.name, sample.wrapper
+    old = wrapper.attributes.get(name)
+    if old and attribute.type != old.type:
+        old = Field(old.rules, attribute.type, old.is_list, confidence=old.confidence)
+    hints = placed(wrapper.examples, name, sample.spots)
+    earlier = {s: texts for s, texts in hints.items() if texts and s.gives(old, texts)}
+    earlier |= placed(wrapper.corrections, name, sample.spots)
+    binding = earlier | {spot: typed}
+    if old and old.is_pinned:
+        if spot.gives(old, typed):
+            return old
+        raise UserError(
+            f"The rule of {name} is pinned, and reads {_quoted(spot.read(old))} there. "
+            'Take "pinned" out of the wrapper first.'
+        )
+    if not old and not any(binding.values()):
+        return None
+    if field := Mending(sample, attribute, old, binding, hints).field():
+        return field
+    if old and not any(binding.values()):
+        if forget or old.is_doubtful:
+            return None
+        raise UserError(
+            f"{name} reads {_quoted(spot.read(old))} on {spot.page.url}, and no rule tells that "
+            "page from the others. Give its right value for another page first. If the site has "
+            "none at all, --forget removes the column."
+        )
+    alone = Mending(sample, attribute, None, {spot: typed}, {}).field() if typed else old
+    for other, texts in earlier.items():
+        if alone and other is not spot and (not other.gives(alone, texts) if typed else texts):
+            reason = f"{_quoted(other.read(alone))} there" if typed else "a value here too"
+            raise UserError(
+                f"{name}={_quoted(typed)} contradicts an earlier example: {name} is "
+                f"{_quoted(texts)} on {other.page.url}, and the rule for "
+                f"{'your value' if typed else 'that'} reads {reason}. {_FORGET}"
+            )
+    raise UserError(
+        f"{_quoted(typed)} is on {spot.page.url}, but no rule reads just that for {name}. "
+        "Give the whole value as the page spells it, or correct another page."
+    )
+
+
+def _record_meant(
+    correction: Correction, spots: Sequence[Spot], page: Page, wrapper: Wrapper
+) -> Spot:
+    """The one record of the page that shows the values."""
+    if not spots:
+        raise UserError(
+            f"The wrapper finds no record on {page.url}, so a crawl gives no item for it. Give a "
+            "page like those of its training, or run `scrapy repair` if the site has changed."
+        )
+    if correction.link:
+        link = page.absolute(correction.link)
+        if not (spots := [spot for spot in spots if spot.link == link]):
+            raise UserError(f"No record on {page.url} has the link {correction.link}.")
+    values = [value for typed in correction.values.values() for value in typed]
+    for value in values:
+        if not any(spot.shows(value) for spot in spots):
+            place = f"in any record on {page.url}" if wrapper.records else f"on {page.url}"
+            nearest = nearest_text(value, spots)
+            hint = f" The nearest text is {_quoted([nearest])}." if nearest else ""
+            raise UserError(f"{_quoted([value])} is not {place}.{hint}")
+    if not (showing := [spot for spot in spots if all(map(spot.shows, values))]):
+        raise UserError(f"No one record on {page.url} shows all of these values.")
+
+    def merit(spot: Spot) -> tuple[int, int]:
+        named = correction.values.items() if len(correction.values) > 1 else ()
+        given = (spot.gives(wrapper.attributes.get(n), typed) for n, typed in named if typed)
+        return sum(given), sum(map(spot.shows_alone, values))
+
+    most = max(map(merit, showing))
+    if len(best := [spot for spot in showing if merit(spot) == most]) > 1:
+        raise UserError(
+            f"{len(best)} records on {page.url} could be meant. Add the value of another attribute "
+            "that tells which, or its link=URL."
+        )
+    return best[0]
+
+
+def _refuse_second_opinion(
+    wrapper: Wrapper, spot: Spot, spots: Sequence[Spot], correction: Correction
+) -> None:
+    """An earlier answer about the same record stands, as long as the record shows it."""
+    for name, typed in correction.values.items():
+        field = wrapper.attributes.get(name)
+        said = placed((*wrapper.examples, *wrapper.corrections), name, spots).get(spot)
+        is_binding = said or spot in placed(wrapper.corrections, name, spots)
+        if is_binding and spot.gives(field, said or ()) and not spot.gives(field, typed):
+            raise UserError(
+                f"{name}={_quoted(typed)} contradicts an earlier example: {name} is "
+                f"{_quoted(said or ())} on {spot.page.url}. {_FORGET}"
+            )
+
+
+def _refuse_unfixable(name: str, type_name: str | None, wrapper: Wrapper) -> None:
+    field = wrapper.attributes.get(name) or wrapper.attributes.get(name.partition(".")[0])
+    if type_name == PAIRS or (field and field.fields):
+        raise UserError(f"{name} is a group, or in one. Correct it in the seeds, and train again.")
+    if name not in wrapper.attributes and not is_attribute(name):
+        raise UserError(f"{name} cannot be an attribute: a crawl fills it in. Choose another name.")
+
+
+def _refuse_unreadable(attribute: Attribute, typed: Texts, wrapper: Wrapper) -> None:
+    name = attribute.name
+    if not typed and name not in wrapper.attributes and name not in wrapper.missing:
+        raise UserError(
+            f"There is no attribute {name}. Choose from {', '.join(wrapper.attributes)}, or give "
+            "a value to add it."
+        )
+    for value in typed:
+        if not read(attribute.type, value):
+            raise UserError(
+                f"{name} holds a {attribute.type}, and {_quoted([value])} is none. To change its "
+                f"type, write {name}:text=VALUE."
+            )
+
+
+def with_fields(wrapper: Wrapper, fields: Mapping[str, Field | None]) -> Wrapper:
+    attributes = {n: field for n, field in {**wrapper.attributes, **fields}.items() if field}
+    removed = {name: _REMOVED for name, field in fields.items() if not field}
+    missing = {name: why for name, why in wrapper.missing.items() if name not in attributes}
+    return structs.replace(wrapper, attributes=attributes, missing=missing | removed)
+
+
+def _forgetting(wrapper: Wrapper, names: Collection[str]) -> Wrapper:
+    def rest(answers: Iterable[Answer]) -> Iterator[Answer]:
+        return (kept for each in answers if (kept := _without(each, names)).values)
+
+    return structs.replace(
+        wrapper, examples=(*rest(wrapper.examples),), corrections=(*rest(wrapper.corrections),)
+    )
+
+
+def _without(answer: Answer, names: Collection[str]) -> Answer:
+    values = {name: typed for name, typed in answer.values.items() if name not in names}
+    return structs.replace(answer, values=values)
+
+
+def _quoted(values: Sequence[str]) -> str:
+    return repr(" | ".join(values)[:100]) if values else "nothing"

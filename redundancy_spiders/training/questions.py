@@ -1,0 +1,97 @@
+"""The few records about which an answer would settle most of a training's doubt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from msgspec import structs
+
+from redundancy_spiders.training.answers import Spot, spot_of, spots_on
+from redundancy_spiders.training.trainer import Trained
+from redundancy_spiders.wrappers.model import Field
+from redundancy_spiders.wrappers.rules import Rule
+
+Doubt: TypeAlias = tuple[str, Rule | None]
+"""An attribute and a rule that may be its right one. None stands for any that was not ranked."""
+
+_MOST_QUESTIONS = 3
+_MOST_RECORDS = 200
+_LEAST_DOUBT = 0.15
+"""The chance that an answer changes a column, from which a question is worth the user's time."""
+
+
+class Reading(NamedTuple):
+    """What one of the competing rules gives."""
+
+    field: Field
+    texts: tuple[str, ...]
+
+
+class Question(NamedTuple):
+    spot: Spot
+    readings: Mapping[str, Sequence[Reading]]
+    """For each attribute to check, the wrapper's own first."""
+
+
+def questions(trained: Trained) -> list[Question]:
+    """Each is the record on which the likeliest rivals that are left differ from the wrapper."""
+    wrapper = trained.wrapper
+    spots = [spot for page in trained.items for spot in spots_on(wrapper, page)]
+    doubts = dict(_doubts(trained))
+    answered = {
+        (spot_of(answer, spots), name)
+        for answer in (*wrapper.examples, *wrapper.corrections)
+        for name in answer.values
+    }
+    settles = {
+        spot: [d for d in doubts if (spot, d[0]) not in answered and _settles(spot, d, trained)]
+        for spot in spots[:_MOST_RECORDS]
+    }
+    asked: list[Question] = []
+    while settles and len(asked) < _MOST_QUESTIONS:
+        worth = {spot: _worth(settled, doubts) for spot, settled in settles.items()}
+        spot = max(worth, key=lambda each: sum(worth[each].values()))
+        if not (names := worth[spot]):
+            break
+        settled = [doubt for doubt in settles.pop(spot) if doubt[0] in names and doubt in doubts]
+        asked.append(Question(spot, {n: _readings(spot, n, settled, trained) for n in names}))
+        doubts = {doubt: chance for doubt, chance in doubts.items() if doubt not in settled}
+    return asked
+
+
+def _doubts(trained: Trained) -> Iterator[tuple[Doubt, float]]:
+    """The chance that a column is wrong, shared out among its runners-up."""
+    wrapper = trained.wrapper
+    for name, field in wrapper.attributes.items():
+        if field.confidence is None or not field.rules or name in wrapper.followed:
+            continue
+        rivals = trained.runners_up.get(name, ())
+        total = 1 + sum(rival.share for rival in rivals)
+        for rival in rivals:
+            yield (name, rival.rule), min(rival.share / total, 1 - field.confidence)
+        if field.is_doubtful:
+            yield (name, None), 1 - field.confidence
+
+
+def _settles(spot: Spot, doubt: Doubt, trained: Trained) -> bool:
+    name, rule = doubt
+    field = trained.wrapper.attributes[name]
+    own = spot.read(field)
+    return own != spot.read(structs.replace(field, rules=(rule,))) if rule else bool(own)
+
+
+def _worth(settled: Sequence[Doubt], doubts: Mapping[Doubt, float]) -> dict[str, float]:
+    worth: dict[str, float] = {}
+    for doubt in settled:
+        worth[doubt[0]] = worth.get(doubt[0], 0) + doubts.get(doubt, 0)
+    return {name: chance for name, chance in worth.items() if chance >= _LEAST_DOUBT}
+
+
+def _readings(spot: Spot, name: str, settled: Sequence[Doubt], trained: Trained) -> list[Reading]:
+    field = trained.wrapper.attributes[name]
+    rivals = (structs.replace(field, rules=(rule,)) for n, rule in settled if rule and n == name)
+    by_texts: dict[tuple[str, ...], Field] = {}
+    for each in (field, *rivals):
+        by_texts.setdefault(spot.read(each), each)
+    return [Reading(each, texts) for texts, each in by_texts.items()]

@@ -1,0 +1,245 @@
+"""Learning one attribute again, so that it gives every answer and loses little that was right."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from msgspec import structs
+
+from redundancy_spiders.domains.model import Attribute, Domain, Record
+from redundancy_spiders.learner.agreement import plain
+from redundancy_spiders.learner.asking import Option, options, scopes_at
+from redundancy_spiders.learner.columns import Texts
+from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.records import page_scopes
+from redundancy_spiders.learner.scopes import spread
+from redundancy_spiders.learner.site import Site
+from redundancy_spiders.learner.targets import Target, shape_of
+from redundancy_spiders.training.answers import Spot
+from redundancy_spiders.training.repair import built_in_knowledge, kept_records
+from redundancy_spiders.values.notation import infer_notation
+from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.rules import Rule
+from redundancy_spiders.wrappers.steps.cutting import Drop
+from redundancy_spiders.wrappers.steps.vocabulary import OneOf
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    options: int = 25
+    """How far down the ranking a rule is sought. Further down, one fits an answer by accident."""
+    partners: int = 3
+    """The same for a rule that is to stand beside the old ones."""
+    plausible: float = 0.1
+    """The share of the likeliest rule's chance from which another may be preferred to it."""
+    most: float = 0.7
+    """The share of the old values that a rule gives if it mends a column, and is no other."""
+    rare: float = 0.3
+    """A rule that fills fewer records than this, beside the old one, reads an exception."""
+
+
+THRESHOLDS = Thresholds()
+
+
+class Relearning:
+    """One site's sample. Its columns are proposed once, for all the attributes to be learned."""
+
+    def __init__(self, wrapper: Wrapper, spots: Sequence[Spot], answered: Iterable[Spot]) -> None:
+        self.wrapper, self.spots = wrapper, spots
+        self._answered = list(dict.fromkeys(answered))
+        self._knowledge = built_in_knowledge(wrapper)
+
+    def options(
+        self,
+        attribute: Attribute,
+        typed: Mapping[Spot, Texts],
+        presumed: Mapping[Spot, Texts] | None = None,
+        among: Sequence[Spot] = (),
+    ) -> list[Option]:
+        """The likeliest ways to read an attribute, in the whole sample or `among` a few records."""
+        site, spots = self._site_of(among) if among else self._whole
+        target = Target(attribute, self._domain(attribute, typed.values()))
+        by_scope = [
+            {at: given[spot] for at, spot in enumerate(spots) if spot in given}
+            for given in (typed, presumed or {})
+        ]
+        found = options(site, target, by_scope[0], by_scope[1], self._knowledge)
+        answers = {plain(text) for texts in typed.values() for text in texts}
+        general = (o for o in found if not any(self._recites(r, answers) for r in o.field.rules))
+        return list(islice(general, THRESHOLDS.options))
+
+    def _recites(self, rule: Rule, answers: Set[str]) -> bool:
+        """Whether a rule only looks for the typed values, and so would fit any answer."""
+        if not any(isinstance(step, OneOf) for step in rule.steps):
+            return False
+        return all(plain(text) in answers for spot in self.spots for text in rule.apply(spot.node))
+
+    @cached_property
+    def _whole(self) -> tuple[Site, Sequence[Spot]]:
+        others = [spot for spot in self.spots if spot not in self._answered]
+        if self.wrapper.records:
+            others = spread(others, PARAMETERS.most_records)
+        return self._site_of([*self._answered, *others])
+
+    def _site_of(self, spots: Sequence[Spot]) -> tuple[Site, Sequence[Spot]]:
+        if records := self.wrapper.records:
+            scopes = scopes_at(records, [(spot.page, spot.position) for spot in spots])
+        else:
+            scopes = page_scopes((spot.page for spot in spots), PARAMETERS.most_pages)
+        return Site(scopes, records), spots[: len(scopes)]
+
+    def _domain(self, attribute: Attribute, typed: Iterable[Texts]) -> Domain:
+        """The answers, and the other columns' values, which this one should not take."""
+        name = attribute.name
+        answers = (Record({name: texts}, from_seeds=True) for texts in typed if texts)
+        others = (
+            Record({other: texts for other, texts in record.values.items() if other != name})
+            for record in kept_records(self.wrapper)
+        )
+        return replace(
+            self._knowledge,
+            attributes={**self._knowledge.attributes, name: attribute},
+            records=(*answers, *others, *self._knowledge.records),
+        )
+
+
+class Mending:
+    """One attribute. `binding` answers must come out, and `hints` only guide the ranker."""
+
+    def __init__(
+        self,
+        sample: Relearning,
+        attribute: Attribute,
+        old: Field | None,
+        binding: Mapping[Spot, Texts],
+        hints: Mapping[Spot, Texts],
+    ) -> None:
+        self._sample, self._attribute, self._old, self._binding = sample, attribute, old, binding
+        self._typed = {**hints, **binding}
+        self._before = self._values(old)
+        self._unmet = [spot for spot, typed in binding.items() if not spot.gives(old, typed)]
+
+    def field(self) -> Field | None:
+        """The first proposal that the engine shows to give every binding answer."""
+        for proposal in self._proposals():
+            if self._gives_all(settled := self._settled(proposal)):
+                return settled
+        return None
+
+    def _proposals(self) -> Iterator[Field]:
+        old = self._old
+        if old and not self._unmet:
+            yield self._confirmed(old) if old.is_doubtful else old
+        if old and not any(self._binding[spot] for spot in self._unmet):
+            yield from self._emptied(old)
+        if any(self._binding.values()):
+            yield from self._replaced()
+            if old and old.rules:
+                yield from self._extended(old)
+
+    @cached_property
+    def _options(self) -> list[Option]:
+        return self._sample.options(self._attribute, self._typed)
+
+    def _confirmed(self, old: Field) -> Field:
+        """The same rules, and less doubt if the answer speaks for them."""
+        twins = (o.field for o in self._options if self._values(o.field) == self._before)
+        if not (twin := next(twins, None)) or twin.is_doubtful:
+            return old
+        return structs.replace(old, confidence=twin.confidence, evidence=twin.evidence)
+
+    def _replaced(self) -> Iterator[Field]:
+        """Of the rules that give every answer the likeliest, or a near rival that changes less."""
+        fitting = [option for option in self._options if self._gives_all(option.field)]
+        fields = [option.field for option in fitting]
+        if (old := self._old) and not old.is_doubtful and fitting:
+            fields[:0] = [f for f in _plausible(fitting) if self._kept(f) >= THRESHOLDS.most]
+            if self._reads_an_exception(fields[0]):
+                yield from _combinations(old, fields[0])
+        yield from fields
+
+    def _reads_an_exception(self, new: Field) -> bool:
+        """Whether a rule is for other records than the old one is, so that both are needed."""
+        after = self._values(new)
+        both = [spot for spot in after if spot in self._before]
+        clashes = sum(after[spot] != self._before[spot] for spot in both)
+        loses_values = len(both) < PARAMETERS.nearly_all * len(self._before)
+        is_rare = len(after) < THRESHOLDS.rare * len(self._before)
+        return loses_values and (is_rare or not clashes)
+
+    def _extended(self, old: Field) -> Iterator[Field]:
+        """The old rules and one more, for records of a design too rare for the whole sample."""
+        unmet = {spot: self._binding[spot] for spot in self._unmet if self._binding[spot]}
+        if not unmet:
+            return
+        others = [spot for spot in self._sample.spots if spot not in unmet]
+        others.sort(key=lambda spot: (spot not in self._binding, spot in self._before))
+        for among in ((), [*unmet, *others][: PARAMETERS.probes]):
+            found = self._sample.options(self._attribute, unmet, among=among)
+            for partner in _plausible(found)[: THRESHOLDS.partners]:
+                yield from _combinations(old, partner)
+
+    def _emptied(self, old: Field) -> Iterator[Field]:
+        """Where a record has no value: a stricter rule, or the old ones without a placeholder."""
+        wrong = tuple(dict.fromkeys(text for spot in self._unmet for text in spot.read(old)))
+        presumed = {s: texts for s, texts in self._before.items() if texts[0] not in wrong}
+        if self._are_placeholders(wrong, presumed):
+            rules = (structs.replace(r, steps=(*r.steps, Drop(wrong))) for r in old.rules)
+            yield structs.replace(old, rules=tuple(rules))
+        yield from (field for field in _plausible(self._options) if not field.is_doubtful)
+        if presumed and not old.is_doubtful:
+            for option in self._sample.options(self._attribute, self._typed, presumed):
+                after = self._values(option.field)
+                same = sum(after[spot] == presumed.get(spot) for spot in after)
+                if same >= THRESHOLDS.most * len(after) and 2 * same >= len(presumed):
+                    yield structs.replace(old, rules=option.field.rules)
+
+    def _are_placeholders(self, wrong: Texts, others: Mapping[Spot, Texts]) -> bool:
+        """Whether the rule reads nothing else that is out of place, and these are such as `TBA`."""
+        fitting = filter(self._gives_all, _plausible(self._options))
+        if not others or any(self._kept(field) >= THRESHOLDS.rare for field in fitting):
+            return False
+        count = len(self._before) - len(others)
+        shapes = {shape_of(text) for texts in others.values() for text in texts}
+        return count > len(wrong) or shapes.isdisjoint(map(shape_of, wrong))
+
+    def _settled(self, field: Field) -> Field:
+        """With the site's notation, and what the old field took from another attribute."""
+        if self._old and field.rules == self._old.rules and field.type == self._old.type:
+            return structs.replace(field, notation=self._old.notation, implied=self._old.implied)
+        nodes = (spot.node for spot in self._sample.spots)
+        texts = (text for node in nodes for rule in field.rules for text in rule.apply(node))
+        if field.type != "text":
+            field = structs.replace(field, notation=infer_notation(field.type, texts))
+        return structs.replace(field, implied=self._old.implied if self._old else None)
+
+    def _gives_all(self, field: Field) -> bool:
+        return all(spot.gives(field, typed) for spot, typed in self._binding.items())
+
+    def _kept(self, field: Field) -> float:
+        """The share of the old values, where no answer overrules them, that a field gives too."""
+        trusted = [spot for spot in self._before if spot not in self._unmet]
+        return sum(s.read(field) == self._before[s] for s in trusted) / max(len(trusted), 1)
+
+    def _values(self, field: Field | None) -> dict[Spot, Texts]:
+        return {spot: texts for spot in self._sample.spots if (texts := spot.read(field))}
+
+
+def _plausible(found: Sequence[Option]) -> list[Field]:
+    least = THRESHOLDS.plausible * max((option.chance for option in found), default=0)
+    return [option.field for option in found if option.chance >= least]
+
+
+def _combinations(old: Field, new: Field) -> Iterator[Field]:
+    """The new rules where the old find nothing, or else before them."""
+    evidence = (*old.evidence[:-1], "a correction added a rule")
+    for rules in ((*old.rules, *new.rules), (*new.rules, *old.rules)):
+        yield structs.replace(
+            old,
+            rules=tuple(dict.fromkeys(rules)),
+            is_list=old.is_list or new.is_list,
+            evidence=evidence,
+        )
