@@ -74,14 +74,12 @@ class Command(FetchingCommand):
         except UserError as error:
             raise UserError(f"{path} is left as it was. {error}") from None
         after = own_page_part(fixed.wrapper) if is_own_page else fixed.wrapper
+        if not opts.dry_run:
+            save_wrapper(fixed.wrapper, path)  # First, since `| head` cuts the printing short.
         print_fixed(old, fixed, correction.values, changes(before, after, pages))
         if len(pages) == 1 and not before.records:
             say(("check: ", "yellow"), "no other page of the site was at hand to try the rules on")
-        if opts.dry_run:
-            say(f"This was a dry run, so {path} is left as it was.")
-        else:
-            save_wrapper(fixed.wrapper, path)
-            say(f"Wrote {path}")
+        say(f"A dry run: {path} is left as it was." if opts.dry_run else f"Wrote {path}")
 
     def _kept_sample(self, wrapper: Wrapper, arguments: dict[str, str]) -> KeptSample:
         from redundancy_spiders.crawling.sampling import sample_cache
