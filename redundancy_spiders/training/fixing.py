@@ -285,7 +285,7 @@ def _refuse_unreadable(attribute: Attribute, typed: Texts, wrapper: Wrapper) -> 
 
 def with_fields(wrapper: Wrapper, fields: Mapping[str, Field | None]) -> Wrapper:
     attributes = {n: field for n, field in {**wrapper.attributes, **fields}.items() if field}
-    removed = {name: _REMOVED for name, field in fields.items() if not field}
+    removed = {name: _REMOVED for name in wrapper.attributes if name not in attributes}
     missing = {name: why for name, why in wrapper.missing.items() if name not in attributes}
     return structs.replace(wrapper, attributes=attributes, missing=missing | removed)
 
