@@ -24,7 +24,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from benchmarks.experiments import EXPERIMENTS, PEER, Experiment, Part
+from benchmarks.experiments import EXPERIMENTS, Experiment, Part
+from benchmarks.peer import PEERS
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.evaluation.datasets import find_sites
 from redundancy_spiders.evaluation.running import Result
@@ -99,9 +100,10 @@ def _options() -> argparse.Namespace:
 def _experiments(only: Sequence[str] | None) -> Iterator[Experiment]:
     for experiment in EXPERIMENTS:
         methods = tuple(method for method in experiment.methods if method in (only or [method]))
-        if PEER in methods and not find_spec(PEER):
-            print(f"Leaving out {PEER}: pip install '.[bench]' to include it.", file=sys.stderr)
-        elif methods:
+        lacking = [name for name in methods if name in PEERS and not find_spec(PEERS[name].needs)]
+        for name in lacking:
+            print(f"Leaving out {name}: pip install '.[bench]' to include it.", file=sys.stderr)
+        if methods := tuple(method for method in methods if method not in lacking):
             yield replace(experiment, methods=methods)
 
 
@@ -142,7 +144,8 @@ def _summary(parts: list[Part], store: Store, out: Path) -> Iterator[str]:
     from redundancy_spiders.evaluation.comparison import Comparison
     from redundancy_spiders.evaluation.output import save_methods
 
-    headings = "Sites|Failed|Precision|Recall|F1|Worst site|Records F1|Train s|Longest s|Peak MB"
+    headings = "Sites|Failed|Precision|Recall|F1|Worst site|Records F1|Median columns"
+    headings += "|Train s|Longest s|Peak MB"
     yield f"| Experiment | Method | {headings.replace('|', ' | ')} |"
     yield "|---|---|" + "--:|" * len(headings.split("|"))
     for experiment in dict.fromkeys(part.experiment for part in parts):
@@ -162,6 +165,7 @@ def _summary(parts: list[Part], store: Store, out: Path) -> Iterator[str]:
             cells = [
                 *(name, row.method, row.sites, (sites["failure"] != "").sum()),
                 *(f"{figure:.3f}" for figure in quality),
+                f"{sites['columns'].median():g}",
                 *(
                     f"{seconds:.1f}"
                     for seconds in (row.training_seconds, sites["training_seconds"].max())

@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.damage import DAMAGES, Seeds, damaged
-from benchmarks.peer import learn_with_autoscraper
+from benchmarks.peer import PEERS
 from redundancy_spiders.evaluation.datasets import Site
 from redundancy_spiders.evaluation.running import Result, learner_for, run_trial
 from redundancy_spiders.evaluation.trials import Trial, plan, suits
 
-PEER = "autoscraper"
 UNDAMAGED = "none"
 
 
@@ -26,9 +25,12 @@ class Experiment:
     most_records: int | None = None
     """Of each site, the first so many are scored. Training may still read every page."""
     damage: str = UNDAMAGED
+    lists: bool | None = None
+    """Only the sites of result pages, or only those of detail pages."""
 
     def parts(self, sites: Sequence[Site]) -> Iterator[Part]:
         suited = [site for site in sites if suits(site, self.given)]
+        suited = [site for site in suited if self.lists in (None, site.truth.lists_records)]
         for domain in dict.fromkeys(site.domain for site in suited):
             chosen = [site for site in suited if site.domain == domain][: self.most_sites]
             for trial in plan(self.given, chosen):
@@ -50,7 +52,7 @@ class Part:
             rows = [{name: row.get(name, ()) for name in seeds.columns} for row in seeds.rows]
             trial, lost = replace(trial, seeds=rows, true_names=seeds.true_names), seeds.lost
         learners = {
-            method: learn_with_autoscraper if method == PEER else learner_for(method)
+            method: PEERS[method].learn if method in PEERS else learner_for(method)
             for method in self.experiment.methods
         }
         return [
@@ -76,9 +78,13 @@ EXPERIMENTS = [
     Experiment("builtin", "builtin", ("auto", "aerd", "findattrpos")),
     Experiment("identifiers", "identifiers", ("auto", "weir")),
     Experiment("listings", "listings", ("auto", "deepel")),
+    Experiment("rows", "rows", ("auto",)),
+    Experiment("columns", "columns", ("auto",)),
+    Experiment("blind-results", "blind", ("auto", "read_html"), lists=True),
+    Experiment("blind-detail", "blind", ("auto", "extruct"), lists=False),
     Experiment("paper", "paper", ("auto", "aerd", "findattrpos", "weir"), most_records=200),
     # The peer reads a few pages a second, so both are scored on the same few.
-    Experiment("peer", "examples", ("auto", PEER), most_records=20),
+    Experiment("peer", "examples", ("auto", "autoscraper"), most_records=20),
     *(
         Experiment(f"damage-{kind}", "table", ("auto",), 2, 100, kind)
         for kind in (UNDAMAGED, *DAMAGES)

@@ -23,6 +23,9 @@ _GIVENS = {
     "builtin": "only the domain's name",
     "identifiers": "ten names",
     "listings": "only the domain's name, on result pages",
+    "rows": "three typed rows of a result page",
+    "columns": "the names of the columns",
+    "blind": "nothing",
     "paper": "20 training pages and 50 seeds, the comparison paper's protocol",
 }
 

@@ -73,11 +73,12 @@ class Comparison:
                     result.training_seconds,
                     result.extraction_seconds,
                     result.training_seconds + result.extraction_seconds,
+                    result.marks.columns,
                     result.failure or "",
                 )
                 for result in results
             ],
-            columns=[*_SITE, "records_f1", *TIME, "failure"],
+            columns=[*_SITE, "records_f1", *TIME, "columns", "failure"],
         )
         quality = self.attributes.groupby(_SITE, sort=False)[QUALITY].mean().reset_index()
         return quality.merge(facts, on=_SITE)

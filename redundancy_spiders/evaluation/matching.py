@@ -7,7 +7,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
 
@@ -102,8 +102,11 @@ def _sizes(text: str) -> set[float]:
     )
 
 
-def pairs_of(items: Iterable[Item], truth: Truth) -> list[Pair]:
-    """Every record and every item of the labelled pages, paired within each page."""
+def pairs_of(items: Iterable[Item], truth: Truth, discovered: bool = False) -> list[Pair]:
+    """Every record and every item of the labelled pages, paired within each page.
+
+    The names of `discovered` columns mean nothing, so there a value agrees in any column.
+    """
     records_on: dict[str, list[TrueRecord]] = defaultdict(list)
     page_called: dict[str, str] = {}
     for record in truth.records:
@@ -117,7 +120,7 @@ def pairs_of(items: Iterable[Item], truth: Truth) -> list[Pair]:
     return [
         pair
         for page, records in records_on.items()
-        for pair in _paired(page, items_on[page], records)
+        for pair in _paired(page, items_on[page], records, discovered)
     ]
 
 
@@ -130,13 +133,19 @@ def _endings(url: str) -> Iterator[str]:
         yield "/".join(parts[first:])
 
 
-def _paired(page: str, items: Sequence[Item], records: Sequence[TrueRecord]) -> Iterator[Pair]:
+def _paired(
+    page: str, items: Sequence[Item], records: Sequence[TrueRecord], discovered: bool = False
+) -> Iterator[Pair]:
     """The best agreements go first, and between equals those nearest in the page's order."""
     tolerated = [record.tolerated for record in records if record.tolerated]
     given = [_without(item.values, tolerated) for item in items]
+    held = [{_bare(str(value)) for cell in each.values() for value in cell} for each in given]
 
     def cost(places: tuple[int, int]) -> tuple[int, int]:
         i, r = places
+        if discovered:
+            true = (chain.from_iterable(cell) for cell in records[r].values.values())
+            return -sum(not held[i].isdisjoint(map(_bare, each)) for each in true), abs(i - r)
         return -Pair(page, given[i], records[r].values).agreement, abs(i - r)
 
     record_of: dict[int, int] = {}

@@ -75,7 +75,9 @@ def run_trial(trial: Trial, learners: Mapping[str, Learner]) -> list[Result]:
 
 def _train(method: str, trial: Trial) -> dict[str, Extractor | Failed]:
     with tempfile.TemporaryDirectory() as scratch:
-        domain = load_domain(trial.domain, _seeds_files(trial, Path(scratch)))
+        domain = load_domain(
+            trial.domain, _seeds_files(trial, Path(scratch)), trial.columns, trial.is_blind
+        )
     archives: dict[str, Archive] = {site.name: Folder(site.pages) for site in trial.sites}
     for site in trial.sites:
         if names := trial.training_pages.get(site.name):

@@ -14,6 +14,8 @@ from redundancy_spiders.tables.model import Numeral
 
 MOST_INVENTED = 0.05
 """An attribute that a site does not show scores zero if more than this share of items have it."""
+MOST_COLUMNS = 30
+"""Of discovered columns only the first so many are scored, since nobody would read on."""
 
 
 class Score(NamedTuple):
@@ -49,6 +51,8 @@ class Marks:
     records: Score
     """A record is found when one item has at least half of its attributes right."""
     mistakes: Sequence[Mistake]
+    columns: int = 0
+    """How many the items have, apart from those that say where they are from."""
 
     def only(self, names: Iterable[str]) -> Marks:
         wanted = set(names)
@@ -56,6 +60,7 @@ class Marks:
             {name: score for name, score in self.attributes.items() if name in wanted},
             self.records,
             [mistake for mistake in self.mistakes if mistake.attribute in wanted],
+            self.columns,
         )
 
 
@@ -67,9 +72,12 @@ def mark(items: Iterable[Mapping[str, object]], truth: Truth, discovered: bool =
     groups = truth.groups
     read = [_item(item, groups) for item in items]
     given = [item.values for item in read]
-    pairs = pairs_of(read, truth)
+    keys = dict.fromkeys(name for item in given for name in item)
+    columns = [name for name in keys if name not in ("url", "site") and not name.startswith("_")]
+    pairs = pairs_of(read, truth, discovered)
     if discovered:
-        pairs = _under_true_names(pairs, truth.attributes)
+        pairs = _under_true_names(pairs, columns[:MOST_COLUMNS], truth.attributes)
+    pairs = [pair for pair in pairs if not any(pair.true is each.values for each in truth.given)]
     names = [*truth.attributes, *(name for name in truth.absent if _is_invented(given, name))]
     records = Score(
         right=sum(2 * pair.agreement >= len(pair.true) for pair in pairs if pair.true),
@@ -82,6 +90,7 @@ def mark(items: Iterable[Mapping[str, object]], truth: Truth, discovered: bool =
         {name: _score(among, name, name) for name, among in scored.items()},
         records,
         [mistake for name, among in scored.items() for mistake in _mistakes(among, name)],
+        len(columns),
     )
 
 
@@ -110,8 +119,7 @@ def _value(value: object) -> Value:
     return value if isinstance(value, int | float) else str(value)
 
 
-def _under_true_names(pairs: list[Pair], attributes: list[str]) -> list[Pair]:
-    columns = sorted({column for pair in pairs for column in pair.given})
+def _under_true_names(pairs: list[Pair], columns: list[str], attributes: list[str]) -> list[Pair]:
     best = {
         name: max(columns, key=lambda column: _score(pairs, column, name).f1, default=name)
         for name in attributes

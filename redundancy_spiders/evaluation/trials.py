@@ -44,6 +44,12 @@ class Trial:
     """The methods name the attributes themselves."""
     true_names: Mapping[str, str] = field(default_factory=dict)
     """For each column that the seeds call otherwise, the attribute that it holds."""
+    columns: str = ""
+    """The names of the wanted columns, as `--columns` takes them."""
+
+    @property
+    def is_blind(self) -> bool:
+        return self.discovers and not self.seeds
 
 
 def plan(given: str, sites: Sequence[Site]) -> list[Trial]:
@@ -63,7 +69,9 @@ def suits(site: Site, given: str) -> bool:
         return ("table" if given == "paper" else given) in site.suits
     if given in ("builtin", "listings") and _domain_name(site) not in built_in_domains():
         return False
-    return site.truth.lists_records == (given == "listings")
+    return given in ("columns", "blind") or site.truth.lists_records == (
+        given in ("listings", "rows")
+    )
 
 
 def _table(sites: list[Site]) -> Iterator[Trial]:
@@ -87,6 +95,30 @@ def _examples(sites: list[Site]) -> Iterator[Trial]:
         examples = sorted(site.truth.records, key=lambda record: -len(record.values))[:EXAMPLES]
         rows = [{PAGE: (record.page,), **record.as_row()} for record in examples]
         yield Trial(NEW_DOMAIN, [_without(site, [record.page for record in examples])], rows)
+
+
+def _rows(sites: list[Site]) -> Iterator[Trial]:
+    """The three fullest records of a site's first result page, as typed: with no URL or link."""
+    for site in sites:
+        first_page = [r for r in site.truth.records if r.page == site.truth.records[0].page]
+        examples = sorted(first_page, key=lambda record: -len(record.values))[:EXAMPLES]
+        rows = [{n: cell for n, cell in each.as_row().items() if n != "link"} for each in examples]
+        yield Trial(NEW_DOMAIN, [replace(site, truth=replace(site.truth, given=examples))], rows)
+
+
+def _columns(sites: list[Site]) -> Iterator[Trial]:
+    """The names of the scored attributes, and which of them are lists."""
+    for site in sites:
+        cells = (cell for record in site.truth.records for cell in record.values.items())
+        lists = {name for name, values in cells if len(values) > 1}
+        names = [
+            name + ":list" * (name in lists) for name in site.truth.attributes if name != "link"
+        ]
+        yield Trial(NEW_DOMAIN, [site], columns=",".join(names))
+
+
+def _blind(sites: list[Site]) -> Iterator[Trial]:
+    return (Trial(NEW_DOMAIN, [site], discovers=True) for site in sites)
 
 
 def _name_alone(sites: list[Site]) -> Iterator[Trial]:
@@ -131,6 +163,9 @@ GIVENS: Mapping[str, Callable[[list[Site]], Iterator[Trial]]] = {
     "builtin": _name_alone,
     "identifiers": _identifiers,
     "listings": _name_alone,
+    "rows": _rows,
+    "columns": _columns,
+    "blind": _blind,
     "paper": _paper,
 }
 

@@ -49,6 +49,8 @@ class Truth:
     records: Sequence[TrueRecord]
     absent: Sequence[str] = ()
     """The attributes that the site does not show."""
+    given: Sequence[TrueRecord] = ()
+    """The records that training was given, on pages that are scored. They count neither way."""
 
     @property
     def attributes(self) -> list[str]:

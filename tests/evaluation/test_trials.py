@@ -1,16 +1,18 @@
 import json
 import shutil
 import tarfile
+from pathlib import Path
 from statistics import mean
 
 import pytest
 
 from benchmarks.damage import DAMAGES, Seeds, damaged
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.datasets import find_sites
+from redundancy_spiders.evaluation.datasets import Site, find_sites
 from redundancy_spiders.evaluation.running import learner_for, run_trial
-from redundancy_spiders.evaluation.scoring import Score
+from redundancy_spiders.evaluation.scoring import Score, mark
 from redundancy_spiders.evaluation.trials import PAGE, plan
+from redundancy_spiders.evaluation.truth import TrueRecord, Truth
 
 
 def test_swde_is_read_as_it_is_published(swde):
@@ -53,6 +55,21 @@ def test_identifiers_are_ten_names(swde):
     assert [list(row) for row in trial.seeds] == [["title"]] * 10
 
 
+def test_columns_are_the_scored_names_and_blind_is_nothing(swde):
+    [named, _], [blind, _] = plan("columns", find_sites(swde)), plan("blind", find_sites(swde))
+    assert (named.columns, named.seeds, named.is_blind) == ("title,maker:list", None, False)
+    assert (blind.columns, blind.seeds, blind.is_blind) == ("", None, True)
+
+
+def test_typed_rows_are_not_scored_and_discovered_columns_are_paired_by_their_values():
+    records = [TrueRecord("a.html", {"name": [(f"N{n}",)], "link": [(f"/{n}",)]}) for n in range(6)]
+    [trial] = plan("rows", [Site("boats", "list", Path(), Truth(records))])
+    assert trial.seeds == [{"name": (f"N{n}",)} for n in range(3)]
+    items = [{"url": "a.html", "x": "-", "y": name} for name in ("N5", "N4", "N0", "N1", "N2")]
+    marks = mark(items, trial.sites[0].truth, discovered=True)
+    assert (marks.attributes["name"], marks.columns) == (Score(right=2, given=2, true=3), 2)
+
+
 def test_a_data_set_may_say_which_sites_suit_which_input(corpus, tmp_path):
     shutil.copytree(corpus, tmp_path / "data")
     (tmp_path / "data/settings.json").write_text(json.dumps({"examples": {"boats": ["south"]}}))
@@ -62,7 +79,7 @@ def test_a_data_set_may_say_which_sites_suit_which_input(corpus, tmp_path):
         plan("table", sites)
 
 
-@pytest.mark.parametrize("given", ["table", "examples", "paper"])
+@pytest.mark.parametrize("given", ["table", "examples", "columns", "blind", "paper"])
 def test_a_method_is_trained_and_scored_on_swde(given, swde):
     results = run_trial(plan(given, find_sites(swde))[0], {"auto": learner_for("auto")})
     assert results[0].marks.attributes["title"].f1 == 1
