@@ -44,8 +44,18 @@ class RecordMiddleware:
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
+        held = []
         async for output in result:
+            if self._wrapper.source.paged:
+                held.append(output)  # Or a list's next page could overtake this one's rows.
+            else:
+                yield output
+        async for row in self._rows(response):
+            yield row
+        for output in held:
             yield output
+
+    async def _rows(self, response: Response) -> AsyncIterator[Any]:
         if response.meta.get("dont_extract"):
             return
         if page := await read_page(response, self._crawler, self._takes_json):

@@ -1,14 +1,16 @@
-"""The item pipeline that applies a wrapper."""
+"""The item pipelines that apply a wrapper and a limit."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Self
 
 from itemadapter import ItemAdapter
+from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from redundancy_spiders.items import RECORD
 from redundancy_spiders.wrappers.engine import Item, is_empty
+from redundancy_spiders.wrappers.twins import Twins
 
 
 class WrapperPipeline:
@@ -16,6 +18,7 @@ class WrapperPipeline:
 
     def __init__(self) -> None:
         self._listed: set[int] = set()
+        self._twins = Twins()
 
     def process_item(self, item: Any) -> Any:
         fields = ItemAdapter(item)
@@ -27,6 +30,8 @@ class WrapperPipeline:
             raise DropItem(f"No rule found a value in {record}", log_level="DEBUG")
         if self._is_listed_again(values):
             raise DropItem(f"Another page listed {values['link']}", log_level="DEBUG")
+        if self._twins.is_repeat(record.wrapper, values, record.page):
+            raise DropItem(f"Another page showed {record}", log_level="DEBUG")
         fields.update(values)
         return item
 
@@ -38,3 +43,20 @@ class WrapperPipeline:
         is_known = key in self._listed
         self._listed.add(key)
         return is_known
+
+
+class RowLimit:
+    """Makes `CLOSESPIDER_ITEMCOUNT` exact. Alone it lets through what is under way."""
+
+    def __init__(self, limit: int) -> None:
+        self._room = limit
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler.settings.getint("CLOSESPIDER_ITEMCOUNT"))
+
+    def process_item(self, item: Any) -> Any:
+        if not self._room:
+            raise DropItem("The limit is reached", log_level="DEBUG")
+        self._room -= 1
+        return item

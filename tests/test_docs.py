@@ -68,7 +68,7 @@ def test_the_python_example_runs():
 
 
 def test_the_example_wrapper_loads():
-    (example,) = blocks_in(MANUAL[ROOT / "docs/wrappers.md"], "json")
+    example = blocks_in(MANUAL[ROOT / "docs/wrappers.md"], "json")[0]
     assert list(parse_wrapper(example, "example").attributes) == ["title", "director", "year"]
 
 

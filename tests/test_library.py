@@ -1,15 +1,21 @@
+import asyncio
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 import redundancy_spiders
-from redundancy_spiders import UserError, extract, load_wrapper, save_wrapper, train
+from redundancy_spiders import UserError, extract, load_wrapper, save_wrapper, table, train
+from redundancy_spiders.pages.page import Page
 from tests.support.runner import ROOT
+from tests.support.server import Server
 from tests.training.library import HOST, book, classic, path_of, site, write_seeds
+from tests.training.shop import PRODUCTS, shop
 
 PAGES = [classic(book(number)) for number in range(12)]
 SEEDS = [book(number) for number in range(3)]
+NO_WAITING = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False}
 
 
 def values_of(items):
@@ -17,7 +23,7 @@ def values_of(items):
 
 
 def test_the_public_names():
-    public = ["UserError", "Wrapper", "extract", "load_wrapper", "save_wrapper", "train"]
+    public = ["UserError", "Wrapper", "extract", "load_wrapper", "save_wrapper", "table", "train"]
     assert redundancy_spiders.__all__ == public
 
 
@@ -44,6 +50,42 @@ def test_records_may_hold_numbers_and_gaps_as_a_data_frame_gives_them():
     seeds[0]["publisher"] = float("nan")
     wrapper = train("library", PAGES, seeds=seeds)
     assert values_of(extract(wrapper, classic(book(50)))) == [book(50)]
+
+
+def test_a_folder_and_a_data_frame_give_a_wrapper_that_shows_itself_as_a_table(tmp_path):
+    for number, html in enumerate(PAGES):
+        (tmp_path / f"{number}.html").write_text(html)
+    seeds = pd.DataFrame([*SEEDS, book(3) | {"year": None}]).astype({"year": float})
+    wrapper = train("library", tmp_path, seeds=seeds.set_index("title"), site="<town>")
+    assert values_of(extract(wrapper, classic(book(50)))) == [book(50)]
+    shown = Page.parse("", wrapper._repr_html_()).root
+    assert shown.xpath("//th/text()") == list(book(0))
+    assert shown.findtext(".//caption") == "The wrapper of <town>"
+    assert shown.findtext(".//tbody/tr/td") in {book(number)["title"] for number in range(12)}
+
+
+def test_a_live_site_is_read_again_and_again_under_a_running_event_loop(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    options = {"columns": ["name", "price:money", "isbn"], "settings": NO_WAITING}
+
+    async def notebook(url):
+        with pytest.warns(UserWarning, match="isbn"):
+            frame = table(url, limit=8, **options)
+        with pytest.raises(UserError, match="404"):
+            table(url.replace("garden", "nothing"), **options)
+        return frame
+
+    with Server(shop) as server:
+        frame = asyncio.run(notebook(f"{server.url}/garden/"))
+    garden = [(each.name, each.price) for each in PRODUCTS if "Garden" in each.categories]
+    assert list(frame.iloc[:, :2].itertuples(index=False, name=None)) == garden[:8]
+
+
+def test_a_url_is_trained_on(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Server(site(range(12))) as server:
+        wrapper = train("library", server.url, seeds=SEEDS, site="town", settings=NO_WAITING)
+    assert extract(wrapper, classic(book(99))) == [{"url": "", "site": "town", **book(99)}]
 
 
 def test_text_is_not_decoded_again_and_bytes_are_decoded():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import logging
 import sys
+from collections.abc import Mapping
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
@@ -57,10 +58,13 @@ class Command(FetchingCommand):
         if args[0] not in spiders:
             raise UserError(f"There is no spider {args[0]}. Choose from {', '.join(spiders)}.")
         crawler = self.crawler_process.create_crawler(args[0])
+        self.run_reactor(lambda: self.run_crawler(crawler, opts.spargs))
+        self._report(crawler)
+
+    async def run_crawler(self, crawler: Crawler, arguments: Mapping[str, object]) -> None:
         # Scrapy otherwise builds two log records for each page, for its handler to throw away.
         logging.getLogger("scrapy").setLevel(crawler.settings["LOG_LEVEL"])
-        self.run_reactor(lambda: self.crawler_process.crawl(crawler, **opts.spargs))
-        self._report(crawler)
+        await self.crawler_process.crawl(crawler, **arguments)
 
     def _report(self, crawler: Crawler) -> None:
         if outcome := crawler.get_extension(Outcome):

@@ -13,6 +13,7 @@ from scrapy.exceptions import UsageError
 from redundancy_spiders.crawling.command import FetchingCommand
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.spiders.sample import SampleSpider
+from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
 
 if TYPE_CHECKING:
     from redundancy_spiders.domains.model import Domain
@@ -91,7 +92,7 @@ class Command(FetchingCommand):
 
         domain = load_domain(args[0], opts.seeds, opts.columns, opts.discover)
         folder: Path = opts.out or Path("output", "wrappers", domain.name)
-        _check_writable(folder)
+        check_writable(folder)
         sites, earlier = self._open_sites(args[1:], domain, folder, opts)
         sites = [with_corrected_pages(site, earlier.get(site.name)) for site in sites]
         if sites:
@@ -105,7 +106,6 @@ class Command(FetchingCommand):
     ) -> tuple[list[Site], dict[str, Wrapper]]:
         """The sites that can be trained on, and the earlier wrappers of those that have pins."""
         from redundancy_spiders.training.sites import name_and_location, open_site
-        from redundancy_spiders.wrappers.files import load_wrapper
 
         labels = _labels(opts.label, domain)
         allow, deny = patterns(opts)
@@ -115,11 +115,9 @@ class Command(FetchingCommand):
             raise UserError(f"Two sites are called {twice}. Name each one: NAME=LOCATION.")
         sites, earlier = [], {}
         for name, location in named:
-            path = folder / f"{name}.json"
             try:
-                # A file that does not load may be replaced, unless the user's work is in it.
-                if path.is_file() and _OWN_WORK.search(path.read_bytes().replace(b"\0", b"")):
-                    earlier[name] = load_wrapper(path)
+                if kept := with_own_work(folder / f"{name}.json"):
+                    earlier[name] = kept
                 sites.append(open_site(name, location, domain, allow, deny, labels))
             except UserError as error:
                 self.fail(f"{name}: {error}")
@@ -131,7 +129,6 @@ class Command(FetchingCommand):
         from redundancy_spiders.report.corrections import print_review, replaced_wrapper
         from redundancy_spiders.report.page import render_report
         from redundancy_spiders.report.terminal import print_trained, say
-        from redundancy_spiders.wrappers.files import save_wrapper
 
         for name, outcome in outcomes.items():
             path = folder / f"{name}.json"
@@ -157,11 +154,11 @@ def add_sampling_options(parser: argparse.ArgumentParser) -> None:
         "--method", default="auto", help="auto (the default), aerd, findattrpos, weir or deepel"
     )
     parser.add_argument(
-        "--sample", type=_positive, metavar="PAGES", help="detail pages to learn from (default: 60)"
+        "--sample", type=positive, metavar="PAGES", help="detail pages to learn from (default: 60)"
     )
     parser.add_argument(
         "--budget",
-        type=_positive,
+        type=positive,
         metavar="REQUESTS",
         help="the most pages to read of a site (default: 300 of a live one)",
     )
@@ -182,13 +179,19 @@ def patterns(opts: argparse.Namespace) -> tuple[list[str], list[str]]:
     return opts.allow, opts.deny
 
 
-def _positive(text: str) -> int:
+def with_own_work(path: Path) -> Wrapper | None:
+    """An earlier wrapper, if the user's work is in it. Any other file may be replaced."""
+    is_kept = path.is_file() and _OWN_WORK.search(path.read_bytes().replace(b"\0", b""))
+    return load_wrapper(path) if is_kept else None
+
+
+def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
 
 
-def _check_writable(folder: Path) -> None:
+def check_writable(folder: Path) -> None:
     """Before the sample, which may take minutes."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):

@@ -24,6 +24,7 @@ from scrapy.utils.conf import arglist_to_dict
 from twisted.internet.error import ReactorNotRunning
 
 from redundancy_spiders.crawling import outcome
+from redundancy_spiders.crawling.program import program, with_program
 from redundancy_spiders.errors import UserError
 
 INTERRUPTED = 130  # What a shell reports after Ctrl-C.
@@ -43,6 +44,7 @@ class BaseCommand(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
+        parser.usage = parser.usage and parser.usage.replace("scrapy", program(), 1)
         self._parser = parser
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -58,12 +60,14 @@ class BaseCommand(ScrapyCommand):
             self.execute(args, opts)
         except UserError as error:
             self.fail(str(error))
+        except UsageError as error:
+            raise UsageError(with_program(str(error)), print_help=error.print_help) from None
         except KeyboardInterrupt:
             self.exitcode = INTERRUPTED
 
     def fail(self, message: str) -> None:
         """Report a failure and carry on. The command will exit with status 1."""
-        print("Error:", " ".join(message.splitlines()), file=sys.stderr)
+        print("Error:", with_program(" ".join(message.splitlines())), file=sys.stderr)
         self.exitcode = 1
 
     def _unknown(self, option: str) -> str:
@@ -116,7 +120,7 @@ class FetchingCommand(BaseCommand):
         task = asyncio.ensure_future(work(), loop=asyncio.get_event_loop())
         task.add_done_callback(stop)
         self.crawler_process.start(stop_after_crawl=False)
-        if not task.done():
+        if not task.done() or task.cancelled():
             task.cancel()
             raise KeyboardInterrupt
         return task.result()

@@ -89,6 +89,19 @@ def configure_pictures(settings: BaseSettings, columns: Collection[str]) -> None
     _add(settings["ITEM_PIPELINES"], {f"{_OURS}.pictures.PicturesPipeline": 800})
 
 
+def override(settings: BaseSettings, values: Mapping[str, Any]) -> None:
+    """Set what one of a command's crawlers must have, whatever the others have."""
+    settings.setdict(dict(values), SETTINGS_PRIORITIES["cmdline"] + 1)
+
+
+def add_component(
+    settings: BaseSettings, kind: str, component: type | str, order: int | None
+) -> None:
+    """Give one of a command's crawlers a component, or with no `order` take one away."""
+    settings[kind].set(component, order, "cmdline")
+    override(settings, {kind: settings[kind]})
+
+
 def _configure_any(settings: BaseSettings) -> None:
     _remove(settings, "DOWNLOADER_MIDDLEWARES", ["offsite", "cookies", "redirect", "robotstxt"])
     _add(settings["DOWNLOADER_MIDDLEWARES"], {f"{_OURS}.guards.CheckedRedirects": 600})

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import sys
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,15 +15,24 @@ from scrapy.utils.conf import closest_scrapy_cfg
 from scrapy.utils.project import data_path
 
 from redundancy_spiders.crawling.command import FetchingCommand
+from redundancy_spiders.crawling.configuration import add_component, override
+from redundancy_spiders.crawling.remembering import Responses
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.methods.base import Failed
-from redundancy_spiders.report.terminal import Bars, print_cache_age, progress_bars, say
+from redundancy_spiders.report.progress import Progress
+from redundancy_spiders.report.terminal import print_cache_age
 from redundancy_spiders.sources import Archive
 from redundancy_spiders.training.cache import SampleCache
 from redundancy_spiders.training.sites import Site, lasting_location
 from redundancy_spiders.training.trainer import Options, Trained, Training
 from redundancy_spiders.wrappers.model import Wrapper
+
+_ONLY_FOR_A_CRAWL: dict[str, Any] = {
+    **dict.fromkeys(("JOBDIR", "STORE", "REDIS_URL", "WRAPPER")),
+    **dict.fromkeys(("CLOSESPIDER_ITEMCOUNT", "CLOSESPIDER_PAGECOUNT", "CLOSESPIDER_TIMEOUT"), 0),
+    "FEEDS": {},
+}
 
 
 class Fetching(NamedTuple):
@@ -32,31 +43,57 @@ class Fetching(NamedTuple):
     arguments: Mapping[str, str]
     """The user's `-a` arguments."""
     fresh: bool
+    responses: Responses | None = None
+    """Where the responses are kept, if a crawl is to follow."""
 
 
 class TrainingRun:
     def __init__(
-        self, sites: Sequence[Site], domain: Domain, options: Options, fetching: Fetching
+        self,
+        sites: Sequence[Site],
+        domain: Domain,
+        options: Options,
+        fetching: Fetching,
+        progress: Progress | None = None,
     ) -> None:
-        """Sample the sites."""
+        self._sites, self._domain, self._options = sites, domain, options
         self._fetching = fetching
+        self._responses = fetching.responses or Responses()
+        self._progress = progress or Progress()
         self._caches = {
             site: self._cache(site) for site in sites if not isinstance(site.source, Archive)
         }
         self._obstacles: dict[Site, str] = {}
+        self._progress.stop()
         for site, cache in self._caches.items():
             if cache.age is not None:
                 print_cache_age(site.name, cache.age)
-        with progress_bars() as bars:
-            self.training = Training(sites, domain, options, bars.show)
-            if self._caches:
-                fetching.command.run_reactor(lambda: self._sample(bars))
-            else:
-                self.training.sample_stored()
+        for site in sites:
+            self._progress.show(site.name, "reading the first page")
+
+    @cached_property
+    def training(self) -> Training:
+        return Training(self._sites, self._domain, self._options, self._progress.show)
 
     def learn(self, earlier: Mapping[str, Wrapper]) -> dict[str, Trained | Failed]:
-        """An outcome for each site. Where fetching is to blame for a failure, it says so."""
+        """Sample the sites, and give an outcome for each."""
+        with self._progress.shown():
+            if self._caches:
+                self._fetching.command.run_reactor(self._sample)
+            else:
+                self.training.sample_stored()
+            return self._outcomes(earlier)
+
+    async def learn_async(self, earlier: Mapping[str, Wrapper]) -> dict[str, Trained | Failed]:
+        """The same in a reactor that has more to do, since it can be run only once."""
+        self._progress.start()
+        await self._sample()
+        return await asyncio.to_thread(self._outcomes, earlier)  # So that Ctrl-C is heard.
+
+    def _outcomes(self, earlier: Mapping[str, Wrapper]) -> dict[str, Trained | Failed]:
+        """Where fetching is to blame for a failure, it says so."""
         outcomes = self.training.learn(earlier)
+        self._progress.stop()
         for site, cache in self._caches.items():
             obstacle, sampler = self._obstacles.get(site), self.training.samplers[site]
             has_details = any(each.is_convincing for each in sampler.division.details)
@@ -66,35 +103,40 @@ class TrainingRun:
             try:
                 cache.save()
             except UserError as error:
-                say(f"{site.name}: the sample is not cached. {error}")
+                print(f"{site.name}: the sample is not cached. {error}", file=sys.stderr)
         return outcomes
 
     def _cache(self, site: Site) -> SampleCache:
         fetching, location = self._fetching, site.location or ""
         return sample_cache(location, fetching.command.settings, fetching.arguments, fetching.fresh)
 
-    async def _sample(self, bars: Bars) -> None:
+    async def _sample(self) -> None:
         sites = list(self._caches)
         while True:
             self.training.read_stored()
-            await asyncio.gather(*(self._crawl(site, bars) for site in sites))
+            await asyncio.gather(*map(self._crawl, sites))
             if not self.training.widen():
                 return
             sites = [site for site in self._caches if self.training.samplers[site].wanted()]
 
-    async def _crawl(self, site: Site, bars: Bars) -> None:
-        sampler, process = self.training.samplers[site], self._fetching.command.crawler_process
-        budget = sampler.quotas.budget
+    async def _crawl(self, site: Site) -> None:
+        process = self._fetching.command.crawler_process
         crawler = process.create_crawler(self._fetching.spider)
+        override(crawler.settings, _ONLY_FOR_A_CRAWL)
+        # A sample gives no item, which the verdict on a crawl would call a failure.
+        add_component(
+            crawler.settings, "EXTENSIONS", "redundancy_spiders.crawling.outcome.Outcome", None
+        )
+        self._responses.share_with(crawler, adds=True)
         arguments: dict[str, Any] = {
             **self._fetching.arguments,
             "source": site.location,
             "allow": site.allow,
             "deny": site.deny,
-            "sampler": sampler,
+            "sampler": self.training.samplers[site],
             "cache": self._caches[site],
             "seed_urls": self.training.seed_urls,
-            "on_round": lambda: bars.show(site, len(sampler.read), min(len(sampler.leads), budget)),
+            "on_round": lambda: self.training.report(site),
         }
         try:
             await process.crawl(crawler, **arguments)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.model import Field
 
 _VALUES_SHOWN = 3
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LONGEST_QUOTED = 100
 
 
@@ -62,12 +64,17 @@ def sample_line(trained: Trained) -> str:
     if trained.wrapper.records:
         records = counted(sum(map(len, trained.items.values())), "record")
         return f"{records} on {counted(pages, 'result page')}, of {read} read"
-    matched = f"{trained.pages_matched} about known records"
-    return f"{counted(pages, 'detail page')} of {read} read, {matched}"
+    matched = f", {trained.pages_matched} about known records" if trained.pages_matched else ""
+    return f"{counted(pages, 'detail page')} of {read} read{matched}"
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def printable(text: str) -> str:
+    """A page's text must not steer the terminal."""
+    return _CONTROL.sub(" ", text)
 
 
 def shortened(text: str, width: int = 40) -> str:

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn
 from rich.text import Text
 
 from redundancy_spiders.pages.page import Page
@@ -18,46 +14,23 @@ from redundancy_spiders.report.findings import (
     counted,
     findings,
     objections,
+    printable,
     sample_line,
     shortened,
     spelled,
 )
 from redundancy_spiders.training.repair import Comparison
-from redundancy_spiders.training.sites import Site
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.engine import columns, extract_record, read_field
 from redundancy_spiders.wrappers.model import Field, Wrapper
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _AGES = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
-
-
-class Bars:
-    """A progress bar for each site."""
-
-    def __init__(self, progress: Progress) -> None:
-        self._progress = progress
-        self._tasks: dict[Site, TaskID] = {}
-
-    def show(self, site: Site, done: int, total: int) -> None:
-        if site not in self._tasks:
-            self._tasks[site] = self._progress.add_task(site.name)
-        self._progress.update(self._tasks[site], completed=done, total=total)
-
-
-@contextmanager
-def progress_bars() -> Iterator[Bars]:
-    console = Console(stderr=True)
-    name = TextColumn("Sampling {task.description}", markup=False)
-    parts = (name, BarColumn(), MofNCompleteColumn(), "pages")
-    with Progress(*parts, console=console, transient=True, disable=not console.is_terminal) as bars:
-        yield Bars(bars)
 
 
 def say(*parts: str | tuple[str, str]) -> None:
     """Print one unwrapped line, so that a rule can be copied. A pair is a text and its style."""
     styled = [(part, "") if isinstance(part, str) else part for part in parts]
-    line = Text.assemble(*((_CONTROL.sub(" ", text), style) for text, style in styled))
+    line = Text.assemble(*((printable(text), style) for text, style in styled))
     Console(soft_wrap=True).print(line)
 
 

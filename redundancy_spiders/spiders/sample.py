@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.http import Response
 
-from redundancy_spiders.crawling.reading import encoding_of, html_of
+from redundancy_spiders.crawling.reading import encoding_of, html_of, link_header
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import LiveSite
@@ -40,10 +40,11 @@ class SampleSpider(SourceSpider):
         self._cache = cache
         self._seed_urls = seed_urls
         self._on_round = on_round
-        self._texts: dict[str, tuple[str, str]] = {}
+        self._has_sitemaps_to_tell = isinstance(self.source, LiveSite)
+        self._texts: dict[str, tuple[str, str, str]] = {}
 
     async def start(self) -> AsyncIterator[Any]:
-        self.error = KeyboardInterrupt()  # Unless the sample gets to its end.
+        self.error = asyncio.CancelledError()  # Unless the sample gets to its end.
         try:
             await self._sample()
         except Exception as error:
@@ -53,33 +54,46 @@ class SampleSpider(SourceSpider):
 
     async def read(self, response: Response) -> Page | None:
         if page := await super().read(response):
-            self._texts[page.url] = html_of(response), encoding_of(response)
+            self._texts[page.url] = html_of(response), encoding_of(response), link_header(response)
         return page
 
     async def _sample(self) -> None:
         if not self._sampler.read:
-            await self._find_entries()
-        while urls := self._sampler.wanted():
+            self._sampler.cached = self._cache.earlier_urls
+            self._find_entries()
+        while urls := await self._wanted():
             await asyncio.gather(*(self._store(url) for url in urls if url not in self._cache))
             if failure := self.crawler.stats.get_value("failure"):
                 raise UserError(failure)
             if not self.crawler.crawling:
                 return
             for url in urls:  # In the order asked, so that timing cannot change the sample.
-                fetched = self._cache[url]
-                page = self._sampler.offer(url, fetched)
-                if page and fetched and isinstance(self.source, LiveSite):
-                    for link in self.links(page, fetched.encoding):
-                        self._sampler.hear_of(link.url, link.text)
+                self._offer(url)
             self._on_round()
         self.error = None
 
-    async def _find_entries(self) -> None:
-        if isinstance(self.source, LiveSite):
-            self._sampler.start_at(self.start_urls[0])
+    async def _wanted(self) -> list[str]:
+        if self._has_sitemaps_to_tell and self._sampler.needs_sitemaps():
+            self._has_sitemaps_to_tell = False
             if self._cache.sitemap is None:
                 self._cache.sitemap = await self._read_sitemaps()
-            listed = self._cache.sitemap
+            for url in filter(self.scope.wants, self._cache.sitemap):
+                self._sampler.hear_of(url)
+        return self._sampler.wanted()
+
+    def _offer(self, url: str) -> None:
+        fetched = self._cache[url]
+        page = self._sampler.offer(url, fetched)
+        if page and fetched and isinstance(self.source, LiveSite):
+            for link in self.links(page, fetched.encoding):
+                self._sampler.hear_of(link.url, link.text)
+            if after := self.next_page(page, fetched.encoding, fetched.link_header):
+                self._sampler.hear_of_next_page(page, after)
+
+    def _find_entries(self) -> None:
+        if isinstance(self.source, LiveSite):
+            self._sampler.start_at(self.start_urls[0])
+            listed = []
             inside = set(filter(self.in_source, self._seed_urls))
         else:
             listed = list(self.entry_urls())
@@ -98,8 +112,10 @@ class SampleSpider(SourceSpider):
         return sorted(urls)
 
     async def _store(self, url: str) -> None:
+        from redundancy_spiders.training.sampler import Fetched  # A crawl does not load training.
+
         if page := await self.fetch(url):
-            html, encoding = self._texts[page.url]
-            self._cache.put(url, page.url, html, self.credentials.secrets, encoding)
+            fetched = Fetched(page.url, *self._texts[page.url])
+            self._cache.put(url, fetched, self.credentials.secrets)
         else:
             self._cache.put_nothing(url)

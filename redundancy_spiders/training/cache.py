@@ -38,7 +38,8 @@ class SampleCache:
         self.sitemap = content.sitemap
         self._fetched_at = content.fetched_at
         self._pages = content.pages
-        self._stored = len(self._pages)
+        self.earlier_urls = frozenset(self._pages)
+        self._stored = len(self._pages), self.sitemap
 
     def __contains__(self, url: str) -> bool:
         return url in self._pages
@@ -55,20 +56,18 @@ class SampleCache:
         moved = (each for each in self._pages.values() if each and each.url == url)
         return self._pages.get(url) or next(moved, None)
 
-    def put(
-        self, url: str, final_url: str, html: str, secrets: Iterable[str], encoding: str = "utf-8"
-    ) -> None:
+    def put(self, url: str, fetched: Fetched, secrets: Iterable[str]) -> None:
         """Keep a page. Pages do repeat a session's token, so the secrets are taken out of it."""
         for secret in sorted(secrets, key=len, reverse=True):
             if len(secret) >= _SHORTEST_SECRET:
-                html, final_url = html.replace(secret, ""), final_url.replace(secret, "")
-        self._pages[url] = Fetched(final_url, html, encoding)
+                fetched = Fetched(*(text.replace(secret, "") for text in fetched))
+        self._pages[url] = fetched
 
     def put_nothing(self, url: str) -> None:
         self._pages[url] = None
 
     def save(self) -> None:
-        if len(self._pages) > self._stored and any(self._pages.values()):
+        if (len(self._pages), self.sitemap) != self._stored and any(self._pages.values()):
             content = msgspec.json.encode(_Content(self._fetched_at, self._pages, self.sitemap))
             write_atomically(self._path, gzip.compress(content, compresslevel=3))
             self._path.parent.chmod(0o700)  # The pages may be from behind a login.

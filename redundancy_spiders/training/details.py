@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.domains.names import Match
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.training.link_groups import cards_on
 from redundancy_spiders.training.templates import Template, find_templates
 from redundancy_spiders.values.spelling import fold
 
@@ -35,6 +36,20 @@ class Evidence:
     examples: int
     """How many of its pages the seeds give by URL."""
     domain: Domain
+    read: Set[str]
+    """The URLs of the pages of all the templates."""
+
+    @cached_property
+    def cards(self) -> list[str]:
+        """Where the main row of cards on each of its pages leads."""
+        return list(dict.fromkeys(url for page in self.template.pages for url in cards_on(page)))
+
+    @cached_property
+    def shows_related(self) -> bool:
+        """Whether its cards lead to more pages like these, as those of a list would not."""
+        own = {page.url for page in self.template.pages}
+        alike = [url in own for url in self.cards if url in self.read]
+        return self.template.facts >= _FEW and sum(alike) >= max(2, len(alike) / 2)
 
     @cached_property
     def labelled(self) -> frozenset[str]:
@@ -57,7 +72,7 @@ class Evidence:
         has_own_facts = is_named and self.template.facts >= _FACTS_OF_AN_ENTITY
         if self.examples or has_own_facts or self.template.repeated_share < _LIST_REPEATED_SHARE:
             return False
-        return _lists_records(self.template.pages, self.domain)
+        return not self.shows_related and are_result_pages(self.template.pages, self.domain)
 
     @property
     def shows_entities(self) -> bool:
@@ -96,36 +111,46 @@ class Division:
     details: Sequence[Evidence]
     others: Sequence[Evidence]
 
+    @classmethod
+    def around(cls, main: Evidence, templates: Sequence[Evidence]) -> Division:
+        """The main template with its other designs, and the rest."""
+        details = [main]
+        others: list[Evidence] = []
+        for evidence in templates:
+            if evidence is not main:
+                (details if _is_another_design(evidence, details) else others).append(evidence)
+        return cls(details, others)
+
     @cached_property
     def detail_pages(self) -> list[Page]:
         return [page for evidence in self.details for page in evidence.template.pages]
 
 
-def divide(
+def weigh(
     pages: Collection[Page],
     matches: Mapping[Page, Match],
     examples: Collection[Page],
     domain: Domain,
-) -> Division:
-    """`matches` has the known entity of each page that is surely about one."""
+) -> list[Evidence]:
+    """The pages' templates, the likeliest to be that of detail pages first.
+
+    `matches` has the known entity of each page that is surely about one.
+    """
+    read = {page.url for page in pages}
     weighed = [
         Evidence(
             template,
             {matches[page].record: matches[page] for page in template.pages if page in matches},
             sum(page in examples for page in template.pages),
             domain,
+            read,
         )
         for template in find_templates(pages)
     ]
     weighed.sort(key=lambda each: (each.examples > 0, each.score), reverse=True)
     if len(weighed) > 1 and weighed[0].lists_records:
         weighed.sort(key=lambda each: not each.shows_entities)
-    details: list[Evidence] = []
-    others: list[Evidence] = []
-    for evidence in weighed:
-        is_detail = not details or _is_another_design(evidence, details)
-        (details if is_detail else others).append(evidence)
-    return Division(details, others)
+    return weighed
 
 
 def _is_another_design(evidence: Evidence, details: Sequence[Evidence]) -> bool:
@@ -144,7 +169,7 @@ def _is_another_design(evidence: Evidence, details: Sequence[Evidence]) -> bool:
     return (has_its_labels or tells_as_much) and not evidence.lists_records
 
 
-def _lists_records(pages: Sequence[Page], domain: Domain) -> bool:
+def are_result_pages(pages: Sequence[Page], domain: Domain) -> bool:
     """The learner's verdict. It is slow, each round asks again, and many trainings never ask."""
     from redundancy_spiders.learner import lists_records
 

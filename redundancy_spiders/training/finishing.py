@@ -14,18 +14,26 @@ from redundancy_spiders.domains.names import identifying
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.training.details import Division
-from redundancy_spiders.training.markers import Landmarks, learn_page_test
+from redundancy_spiders.training.markers import Landmarks, learn_list_test, learn_page_test
 from redundancy_spiders.training.origins import origin
-from redundancy_spiders.training.templates import Layout
+from redundancy_spiders.training.templates import Layout, Template
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.values.reading import Notation
-from redundancy_spiders.wrappers.engine import Item, extract_record, read_field, record_nodes
+from redundancy_spiders.wrappers.engine import (
+    Item,
+    extract,
+    extract_record,
+    read_field,
+    record_nodes,
+)
 from redundancy_spiders.wrappers.model import Field, ValueField, Wrapper
+from redundancy_spiders.wrappers.recognition import url_shape
 
 AnyField = TypeVar("AnyField", bound=ValueField)
 
 _FULL_ENOUGH = 0.6
 """A page of an unknown template is a detail page if it gives this much of a usual item."""
+_HALF = 0.5
 
 
 def with_pins(wrapper: Wrapper, earlier: Wrapper, domain: Domain, pages: Sequence[Page]) -> Wrapper:
@@ -75,6 +83,9 @@ def _with_notation(field: AnyField, nodes: Sequence[Element]) -> AnyField:
 def with_page_test(wrapper: Wrapper, division: Division, domain: Domain) -> Wrapper:
     """Add the test for detail pages, now that the rules can help to say which those are."""
     names = [name for name in identifying(domain) if name in wrapper.attributes][:1]
+    names = (
+        names or [name for name, field in wrapper.attributes.items() if field.type == "text"][:1]
+    )
     facts = [name for name in wrapper.attributes if name not in names]
     details, others = _sort_pages(wrapper, division, names)
     landmarks = {
@@ -88,6 +99,22 @@ def with_page_test(wrapper: Wrapper, division: Division, domain: Domain) -> Wrap
         for layout in details
     }
     return replace(wrapper, pages=learn_page_test(landmarks, others))
+
+
+def with_list_test(wrapper: Wrapper, lists: Sequence[Page], division: Division) -> Wrapper:
+    """Add the test for result pages. Their records' XPath may match in a menu or a box too."""
+    if not wrapper.records or wrapper.records.data or wrapper.records.path:
+        return wrapper  # A path in a page's data is a test in itself.
+    starts = replace(wrapper.records, rows=1, grid=False)
+    found = {page: nodes for page in lists if (nodes := starts.within(page.root))}
+    templates = (each for each in (*division.details, *division.others) if not each.lists_records)
+    unlike = (
+        each.template.pages for each in templates if found.keys().isdisjoint(each.template.pages)
+    )
+    others = [
+        page for pages in unlike if len(pages) > 1 for page in pages if extract(wrapper, page)
+    ]
+    return replace(wrapper, pages=learn_list_test(found, others)) if found else wrapper
 
 
 def _sort_pages(
@@ -111,13 +138,20 @@ def _sort_pages(
         items = [extract_record(wrapper, each.page, each.page.root) for each in layouts]
         repeats = any(str(item[name]) in taken for item in items for name in names)
         for layout, item in zip(layouts, items, strict=True):
-            if repeats or evidence.is_index_beside(main):
+            is_named = all(item[name] for name in names)
+            if repeats or evidence.is_index_beside(main) or evidence.lists_records:
                 others.append(layout.page)
-            elif filled(item) >= enough:
+            elif filled(item) >= enough or (is_named and _is_sparse(layout, main.template)):
                 details.append(layout)
             elif not (filled(item) and main.template.may_have_made(layout)):
                 others.append(layout.page)
     return details, others
+
+
+def _is_sparse(layout: Layout, template: Template) -> bool:
+    """Whether a page is at a URL of the template's, and is half like it: "sold out", say."""
+    is_there = url_shape(layout.page.url) in {url_shape(page.url) for page in template.pages}
+    return is_there and min(template.coverage(layout), template.familiarity(layout)) >= _HALF
 
 
 def _origins(wrapper: Wrapper, names: Iterable[str], page: Page) -> list[Element]:

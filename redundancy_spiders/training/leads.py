@@ -53,6 +53,9 @@ class Leads:
     def __iter__(self) -> Iterator[Lead]:
         return iter(self._by_url.values())
 
+    def __contains__(self, url: str) -> bool:
+        return url in self._by_url
+
     def __len__(self) -> int:
         return len(self._by_url)
 

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from statistics import median_high
 from typing import NamedTuple
 
@@ -28,6 +28,9 @@ _MARKERS = 6
 _MOST_MARKERS = 12
 _USUAL = 0.9
 _PAGES_RANKED_ON = 15
+_PAGES_THINNED = 3
+_ROW_HEIGHT = 2
+_RECORDS_EXAMINED = 30
 _LONGEST_NAME = 60
 _LONGEST_LABEL = 30
 _NAMING_ATTRIBUTES = frozenset({"itemprop", "itemtype", "property", "data-testid", "id", "class"})
@@ -52,7 +55,10 @@ class Landmarks(NamedTuple):
 
 
 def learn_page_test(details: Mapping[Layout, Landmarks], others: Sequence[Page]) -> PageTest:
-    """A test that all the detail pages pass and, as far as can be, none of the others."""
+    """A test that all the detail pages pass and, as far as can be, none of the others.
+
+    So does a detail page that lacks any one of the attributes, though the sample has no such page.
+    """
     present = [_markers_on(layout.page) for layout in details]
     counts = Counter(marker for markers in present for marker in markers)
     costs = {marker: cost for markers in present for marker, cost in markers.items()}
@@ -67,11 +73,69 @@ def learn_page_test(details: Mapping[Layout, Landmarks], others: Sequence[Page])
     telling = [marker for marker in ranked if not elsewhere[marker]]
     close = [marker for marker in telling if ranks.get(marker, Rank.ANYWHERE) <= Rank.AT_OWN_TEXT]
     usual = [marker for marker in close if counts[marker] >= _USUAL * len(details)][:_MARKERS]
+    fullest = sorted(details, key=lambda layout: -len(details[layout].values))[:_PAGES_THINNED]
+    thinned = [thin for layout in fullest for thin in _thinned(layout.page, details[layout])]
+    strict = ((close, 2), (close, 1), (telling, 2), (telling, 1))
     # The last resort lets some other page through, since losing items is the worse fault.
-    for spare, minimum in ((close, 2), (close, 1), (telling, 2), (telling, 1), (ranked, 1)):
-        if markers := _cover(usual, spare, present, minimum):
+    attempts = [*product([present + thinned, present], strict), (present, (ranked, 1))]
+    for pages, (spare, minimum) in attempts:
+        if markers := _cover(usual, spare, pages, minimum):
             return PageTest(tuple(sorted(markers, key=lambda m: (-counts[m], costs[m]))), minimum)
     return PageTest()
+
+
+def learn_list_test(lists: Mapping[Page, Sequence[Element]], others: Sequence[Page]) -> PageTest:
+    """A test for result pages, given with their records. On the `others` its XPath matches too.
+
+    What recurs in the records comes first, since a batch that is loaded later has nothing else.
+    The elements around them tell a list from a "related" box of the same cards.
+    """
+    present = [_markers_on(page) for page in lists]
+    elsewhere = {marker for page in others for marker in _markers_on(page)}
+    records = [node for nodes in lists.values() for node in nodes[:_RECORDS_EXAMINED]]
+    inside = Counter(m for node in records for m in _names_in(node.iter(etree.Element)))
+    recurring = sorted(
+        (m for m in inside if inside[m] >= _USUAL * len(records)), key=lambda m: (-inside[m], m)
+    )
+    frame = [
+        m
+        for m in _frame_of(*next(iter(lists.items())))
+        if sum(m in each for each in present) > len(present) / 2
+    ]
+    shared = [m for m in present[0] if len(present) > 1 and all(m in each for each in present)]
+    for candidates in (recurring, frame, shared if others else []):
+        telling = [marker for marker in candidates if marker not in elsewhere]
+        if telling and (
+            markers := _cover(telling[: _MARKERS // 2], [*telling, *recurring], present, 1)
+        ):
+            return PageTest(tuple(markers), 1)
+    return PageTest()
+
+
+def _frame_of(page: Page, records: Sequence[Element]) -> list[str]:
+    """The markers of what holds a page's records: its table's headings, or its nearest names."""
+    above = [element for element in records[0].iterancestors() if element.getparent() is not None]
+    headings = {cell for element in above[:_ROW_HEIGHT] for cell in element.iter("th")}
+    headings -= {cell for record in records for cell in record.iter("th")}
+    labels = (_label_of(node) for node in page.texts if node.parent in headings)
+    names = (marker for element in above[: _ROW_HEIGHT + 1] for marker in _names_of(element))
+    return list(dict.fromkeys(filter(None, labels))) or list(dict.fromkeys(names))
+
+
+def _names_in(elements: Iterable[Element]) -> set[str]:
+    return {marker for element in elements for marker in _names_of(element)}
+
+
+def _thinned(page: Page, landmarks: Landmarks) -> Iterator[dict[str, int]]:
+    """For each value, the markers that would be left without it, its label and its row."""
+    for value in landmarks.values:
+        staying = _with_ancestors(
+            e for e in (*landmarks.headlines, *landmarks.values) if e is not value
+        )
+        rows = [e for e in (value, *islice(value.iterancestors(), _ROW_HEIGHT)) if e not in staying]
+        if rows:
+            before = [e for e in [rows[-1].getprevious()] if e is not None and e not in staying]
+            yield _markers_on(page, {e for row in (rows[-1], *before) for e in row.iter()})
 
 
 def _cover(
@@ -143,12 +207,14 @@ def _with_ancestors(elements: Iterable[Element]) -> set[Element]:
     return found
 
 
-def _markers_on(page: Page) -> dict[str, int]:
+def _markers_on(page: Page, without: Container[Element] = ()) -> dict[str, int]:
     """A page's markers, each with its cost: how many elements of its tag are tested to find it."""
     labels = {node.parent: _label_of(node) for node in page.texts if node.position == 1}
     found: dict[str, int] = {}
     passed: Counter[object] = Counter()
     for element in page.root.iterdescendants(etree.Element):
+        if element in without:
+            continue
         passed[element.tag] += 1
         for marker in (*_names_of(element), _structure_of(element), labels.get(element)):
             if marker and marker not in found:

@@ -4,21 +4,30 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.details import Division, divide
+from redundancy_spiders.training.details import Division, Evidence, weigh
 from redundancy_spiders.training.headlines import HeadlineReader, url_names
 from redundancy_spiders.training.leads import Lead, Leads
+from redundancy_spiders.training.results import result_pages
 
 _TRIES_A_SHAPE = 2
 _MOST_SHAPES = 15
 _MOST_TEMPLATES = 5
 _FEW = 3
+_ENOUGH_TO_SETTLE = 24
+_LATEST = 8
+"""A sample has settled if its latest detail pages show nothing that the earlier ones lack."""
+PATIENCE = 40
+"""The pages in a row that may bring nothing before a live site is left alone."""
+
+
+Stage: TypeAlias = Callable[[], list[Lead]]
 
 
 class Fetched(NamedTuple):
@@ -27,6 +36,7 @@ class Fetched(NamedTuple):
     html: str
     encoding: str = "utf-8"
     """What it was sent in, which the queries of its links are written in too."""
+    link_header: str = ""
 
 
 class Quotas(NamedTuple):
@@ -38,10 +48,24 @@ class Quotas(NamedTuple):
     """The most pages to read."""
     round: int
     """The most pages to ask for at once."""
+    stops_early: bool = False
+    """Pages are dear, so the sample ends when more of them would make no difference."""
+
+
+class Kind(NamedTuple):
+    """Pages of one template that show records."""
+
+    example: Page
+    pages: int
+    """How many the links seen so far suggest."""
+    is_list: bool
 
 
 class Sampler:
     """Call `wanted`, `offer` each of those URLs in that order, and repeat until none is wanted."""
+
+    takes_one_list = False
+    """The start is a list of the records, and the rest of the site is of no concern."""
 
     def __init__(self, domain: Domain, known: KnownNames, quotas: Quotas, prefix: str) -> None:
         self.quotas = quotas
@@ -51,6 +75,8 @@ class Sampler:
         """What each URL that was asked for gave."""
         self.examples: list[str] = []
         """The URLs that seeds gave."""
+        self.cached: Container[str] = ()
+        """The URLs that an earlier training fetched. No other is wanted if these will do."""
         self._domain = domain
         self._seeds = sum(record.from_seeds for record in known.records)
         self._records = len(known.records)
@@ -59,6 +85,7 @@ class Sampler:
         self._shared: list[Lead] = []
         self._requested: list[Lead] = []
         self._pages: dict[str | bytes, Page] = {}
+        self._next_pages: dict[Page, str] = {}
         self._division: Division | None = None
 
     def start_at(self, url: str) -> None:
@@ -78,6 +105,13 @@ class Sampler:
     def hear_of(self, url: str, text: str = "") -> None:
         self.leads.hear_of(url, [text, *url_names(url)])
 
+    def hear_of_next_page(self, page: Page, url: str) -> None:
+        self._next_pages[page] = url
+
+    def needs_sitemaps(self) -> bool:
+        """They are the quickest way to the pages about known records."""
+        return True
+
     def share(self, leads: Iterable[Lead]) -> None:
         """Prefer these pages to others that match no record: other sites have their entities."""
         self._shared = list(leads)
@@ -90,18 +124,14 @@ class Sampler:
     def wanted(self) -> list[str]:
         """The URLs of the next round, or none when the sample is complete."""
         room = min(self.quotas.round, self.quotas.budget - len(self.read))
-        stages = (
-            self._entries,
-            self._named,
-            self._new_shapes,
-            self._namesakes,
-            self._spread,
-            self._hunt,
-        )
-        for find in stages:
-            if room > 0 and (urls := [lead.url for lead in find() if lead.url not in self.read]):
-                return list(dict.fromkeys(urls))[:room]
-        return []
+        if room <= 0:
+            return []
+        urls = self._round(self._openings())
+        if self.cached and not urls:
+            urls = self._round(self._stages(), among=self.cached)
+            if not urls and self._is_enough():
+                return []
+        return (urls or self._round(self._stages()))[:room]
 
     def offer(self, url: str, fetched: Fetched | None) -> Page | None:
         """Take what a wanted URL gave: a page, or None for an error or another kind of file."""
@@ -130,8 +160,32 @@ class Sampler:
             matches = {p: m for p in self.pages if (m := self.leads[p.url].match) and m.is_sure}
             # A page that several seeds came from is a list of them.
             single = (self.leads[url] for url in self.examples if self._records_at[url] == 1)
-            self._division = divide(self.pages, matches, self._pages_of(single), self._domain)
+            self._division = self._divide(
+                weigh(self.pages, matches, self._pages_of(single), self._domain)
+            )
         return self._division
+
+    def result_pages(self, method: str) -> list[Page]:
+        """The pages to learn a list's records from, or none if detail pages are to be learned."""
+        return result_pages(self.division, method)
+
+    def found(self) -> str:
+        """What has been found so far, in a few words."""
+        pages = self.division.detail_pages
+        if self.result_pages("auto"):
+            return "lists of records"
+        if not any(each.is_convincing or len(pages) >= _FEW for each in self.division.details):
+            return "no records yet"
+        known = sum(map(self.is_known, pages))
+        return f"{len(pages):,} with a record each" + f", {known:,} of them known" * bool(known)
+
+    def other_kinds(self) -> list[Kind]:
+        """The kinds of record that were seen and not taken, the largest first."""
+        return []
+
+    def why_no_records(self) -> str | None:
+        """Why the pages that were read give no sample."""
+        return None
 
     def chosen(self) -> list[Page]:
         """The detail pages for the method: known entities, shared ones, then a spread."""
@@ -157,6 +211,55 @@ class Sampler:
         if self._seeds:
             return max(examples, sum(r.from_seeds for r in met)) >= min(enough, self._seeds)
         return len(met) >= min(enough, self._records)
+
+    def _round(self, stages: Iterable[Stage], among: Container[str] | None = None) -> list[str]:
+        """The unread URLs of the first stage that finds any."""
+        for find in stages:
+            unread = dict.fromkeys(lead.url for lead in find() if lead.url not in self.read)
+            if urls := [url for url in unread if among is None or url in among]:
+                return urls
+        return []
+
+    def _openings(self) -> Iterable[Stage]:
+        """The stages that read what the user has named."""
+        return [self._entries]
+
+    def _stages(self) -> Iterable[Stage]:
+        return self._named, self._new_shapes, self._namesakes, self._spread, self._hunt
+
+    def _is_enough(self) -> bool:
+        """Whether the pages so far would do, though others might be chosen."""
+        least = _ENOUGH_TO_SETTLE if self.quotas.stops_early else self.quotas.size
+        if self.result_pages("auto"):
+            return not self._matching()
+        return len(self.division.detail_pages) >= least and self._can_do_without_more()
+
+    def _divide(self, templates: Sequence[Evidence]) -> Division:
+        return Division.around(templates[0], templates) if templates else Division([], [])
+
+    def _lacking(self) -> int:
+        """How many more detail pages are wanted."""
+        lacking = self.quotas.size + self.quotas.spare - len(self.division.detail_pages)
+        lacking = 0 if self._has_settled() else lacking
+        return max(lacking, self.quotas.size // 6 - len(self.unaimed()), 0)
+
+    def _has_settled(self) -> bool:
+        """Whether the latest detail pages share no place or label that is new. Two may be twins."""
+        layouts = {e.page: e for each in self.division.details for e in each.template.layouts}
+        in_order = [layouts[page].features for page in self.pages if page in layouts]
+        if not self.quotas.stops_early or len(in_order) < _ENOUGH_TO_SETTLE:
+            return False
+        earlier = frozenset().union(*in_order[:-_LATEST])
+        new = Counter(feature for features in in_order[-_LATEST:] for feature in features - earlier)
+        return max(new.values(), default=0) < _FEW
+
+    def _is_out_of_patience(self) -> bool:
+        """Whether the latest pages have brought none that the sample has a use for."""
+        if len(self.read) < PATIENCE:
+            return False
+        useful = set(filter(self.is_known, self.division.detail_pages))
+        useful |= set(self.division.detail_pages if self._lacking() else ())
+        return useful.isdisjoint(list(self.read.values())[-PATIENCE:])
 
     def _aimed(self) -> list[Page]:
         size = self.quotas.size
@@ -214,15 +317,15 @@ class Sampler:
         return found
 
     def _spread(self) -> list[Lead]:
-        lacking = self.quotas.size + self.quotas.spare - len(self.division.detail_pages)
-        lacking = max(lacking, self.quotas.size // 6 - len(self.unaimed()))
         barren = self._barren_shapes()
-        return [lead for lead in self._unread() if lead.shape not in barren][: max(lacking, 0)]
+        return [lead for lead in self._unread() if lead.shape not in barren][: self._lacking()]
 
     def _hunt(self) -> list[Lead]:
         """While too few pages match, the ones not yet seen: first lists, which name many more."""
-        is_short = len(self.division.detail_pages) < self.quotas.size
+        is_short = len(self.division.detail_pages) < self.quotas.size and not self._has_settled()
         if not is_short and self.has_met(self.quotas.size // 4):
+            return []
+        if self.quotas.stops_early and self._can_do_without_more() and self._is_out_of_patience():
             return []
         unread = [e for e in self.leads if e.url not in self.read and (is_short or not e.is_seen)]
         barren = self._barren_shapes()
@@ -234,6 +337,15 @@ class Sampler:
             taken[lead.shape] += 1
             turns[lead] = taken[lead.shape]
         return sorted(turns, key=turns.__getitem__)
+
+    def _can_do_without_more(self) -> bool:
+        """A few known records will do, or the labels of a domain that needs none."""
+        is_labelled = any(len(each.labelled) > 1 for each in self.division.details)
+        return (
+            self.has_met(_FEW)
+            or (not self._seeds and is_labelled)
+            or bool(self.result_pages("auto"))
+        )
 
     def _barren_shapes(self) -> set[str]:
         """The shapes of URL that were tried, and gave no detail page."""

@@ -159,12 +159,12 @@ def _placed_texts(page: Page) -> list[tuple[str, str]]:
                 element = element.getparent()
             path = paths[element]
             for below in reversed(chain):
-                path = paths[below] = (*path[1 - _SLOT_DEPTH :], _signature(below))
+                path = paths[below] = (*path[1 - _SLOT_DEPTH :], signature(below))
         _placed[page] = [("/".join(paths[node.parent]), node.text) for node in page.texts]
     return _placed[page]
 
 
-def _signature(element: Element) -> str:
+def signature(element: Element) -> str:
     """The tag and first class. Later classes and numbers tend to differ from page to page."""
     names = (element.get("class") or "").split(maxsplit=1)
     if not names or element.tag in ("html", "body"):

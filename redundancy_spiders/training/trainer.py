@@ -11,16 +11,22 @@ from msgspec import structs
 
 from redundancy_spiders.domains.model import Contradiction, Domain, Record
 from redundancy_spiders.domains.names import KnownNames
+from redundancy_spiders.errors import UserError
 from redundancy_spiders.methods import method_named
 from redundancy_spiders.methods.base import Failed, Learned, RunnerUp, Sample
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import Archive, LiveSite, UrlList
 from redundancy_spiders.sources.passwords import without_password
-from redundancy_spiders.training.finishing import with_notation, with_page_test, with_pins
+from redundancy_spiders.training.finishing import (
+    with_list_test,
+    with_notation,
+    with_page_test,
+    with_pins,
+)
 from redundancy_spiders.training.measuring import measure, url_shapes
 from redundancy_spiders.training.overlap import share_entities
-from redundancy_spiders.training.results import result_pages
 from redundancy_spiders.training.sampler import Quotas, Sampler
+from redundancy_spiders.training.scout import Scout
 from redundancy_spiders.training.sites import Site, lasting_location
 from redundancy_spiders.training.survey import (
     by_promise,
@@ -63,6 +69,10 @@ class Options(NamedTuple):
     """How many detail pages of each site the method gets."""
     budget: int | None = None
     """The most pages to read of each site."""
+    scouts: bool = False
+    """Which records are meant is to be found out from where the user starts."""
+    like: str | None = None
+    """For a scout, the page of a stored source or a list that shows which records are meant."""
 
 
 class Training:
@@ -73,10 +83,12 @@ class Training:
         sites: Sequence[Site],
         domain: Domain,
         options: Options,
-        on_progress: Callable[[Site, int, int], None] = lambda site, done, total: None,
+        on_progress: Callable[[str, str], None] = lambda site, state: None,
     ) -> None:
         self._method = method_named(options.method)
         self._size, self._budget = options.size or SAMPLE_SIZE, options.budget
+        self._options = options
+        self._sampler_class = Scout if options.scouts else Sampler
         self._domain = domain
         self._known = KnownNames.of_domain(domain)
         self._on_progress = on_progress
@@ -104,6 +116,12 @@ class Training:
             while isinstance(site.source, Archive) and (urls := sampler.wanted()):
                 for url in urls:
                     sampler.offer(url, read_stored(site.source, url))
+                self.report(site)
+
+    def report(self, site: Site) -> None:
+        """Tell the progress of a site's sample."""
+        sampler = self.samplers[site]
+        self._on_progress(site.name, f"pages read: {len(sampler.read):,}; {sampler.found()}")
 
     def widen(self) -> bool:
         """When no sampler wants more, ask for more overlap. Says whether any now does."""
@@ -125,20 +143,22 @@ class Training:
         """What the method learns from. A site that gave no page has no sample."""
         samples = {}
         for site, sampler in self.samplers.items():
-            if lists := result_pages(sampler.division, self._method.name):
+            if lists := sampler.result_pages(self._method.name):
                 samples[site] = Sample(site.name, lists[: self._size], site.labels, "results")
-            elif sampler.pages:
-                samples[site] = Sample(site.name, sampler.chosen(), site.labels)
+            elif details := sampler.chosen():
+                samples[site] = Sample(site.name, details, site.labels)
         return samples
 
     def learn(self, earlier: Mapping[str, Wrapper] | None = None) -> dict[str, Trained | Failed]:
         """An outcome for each site. The pinned rules of its earlier wrapper are kept."""
         samples = self.samples()
         domain = self._linked_domain()
+        for site, sample in samples.items():
+            self._on_progress(site.name, f"learning; pages in the sample: {len(sample.pages):,}")
         learned = self._method.learn(list(samples.values()), domain) if samples else {}
         outcomes: dict[str, Trained | Failed] = {}
-        for site in self.samplers:
-            outcome = learned.get(site.name) or Failed(_no_page(site))
+        for site, sampler in self.samplers.items():
+            outcome = learned.get(site.name) or Failed(sampler.why_no_records() or _no_page(site))
             if isinstance(outcome, Learned) and earlier and site.name in earlier:
                 pinned = with_pins(outcome.wrapper, earlier[site.name], domain, samples[site].pages)
                 outcome = replace(outcome, wrapper=pinned)
@@ -153,11 +173,14 @@ class Training:
         """Give a method's wrapper all else that a crawl needs, and try it on the sample."""
         sampler, wrapper = self.samplers[site], learned.wrapper
         if wrapper.records:
+            own = sampler.result_pages(self._method.name)
+            wrapper = with_list_test(wrapper, own, sampler.division)
             wrapper = with_notation(wrapper, sampler.pages)
         else:
+            own = sampler.chosen()
             wrapper = with_notation(wrapper, sampler.division.detail_pages)
             wrapper = with_page_test(wrapper, sampler.division, self._domain)
-        pages = [*sampler.chosen(), *sorted(sampler.pages, key=lambda page: page.url)]
+        pages = [*own, *sorted(sampler.pages, key=lambda page: page.url)]
         items = {page: extract(wrapper, page) for page in dict.fromkeys(pages)}
         fruitful = {page: found for page, found in items.items() if found}
         if not fruitful:
@@ -166,7 +189,14 @@ class Training:
         shapes = url_shapes(page for page in fruitful if not page.url.startswith("file:"))
         wrapper = structs.replace(
             wrapper,
-            source=Origin(location, site.allow, site.deny, shapes),
+            source=Origin(
+                location,
+                site.allow,
+                site.deny,
+                shapes,
+                paged=sampler.takes_one_list,
+                distinct=self._options.scouts,
+            ),
             baseline=measure(wrapper, items, sampler.unaimed()),
         )
         matched = sum(map(sampler.is_known, fruitful))
@@ -189,17 +219,34 @@ class Training:
 
     def _live_sampler(self, source: LiveSite | UrlList) -> Sampler:
         budget = self._budget or max(LIVE_BUDGET, 5 * self._size)
-        quotas = Quotas(self._size, spare=0, budget=budget, round=_LIVE_ROUND)
+        quotas = Quotas(
+            self._size,
+            spare=0,
+            budget=budget,
+            round=_LIVE_ROUND,
+            stops_early=not self._options.size,
+        )
         first = source.start_url if isinstance(source, LiveSite) else source.urls[0]
         start = urlsplit(without_password(first))
-        return Sampler(self._domain, self._known, quotas, f"{start.scheme}://{start.netloc}")
+        sampler = self._sampler_class(
+            self._domain, self._known, quotas, f"{start.scheme}://{start.netloc}"
+        )
+        if isinstance(sampler, Scout) and self._options.like:
+            sampler.point_at(self._options.like)
+        return sampler
 
     def _surveyed(self, site: Site, archive: Archive, is_alone: bool) -> Sampler:
         """A sampler that has read the seeds' own pages, and has seen the headlines of many more."""
         size, urls = self._size, list(filter(site.admits, archive.urls()))
         budget = self._budget or max(_PARSED_AT_MOST, 5 * size)
         quotas = Quotas(size, spare=2 * size // 3, budget=budget, round=2 * size)
-        sampler = Sampler(self._domain, self._known, quotas, common_folder(urls))
+        sampler = self._sampler_class(self._domain, self._known, quotas, common_folder(urls))
+        if isinstance(sampler, Scout) and (like := self._options.like):
+            if not (stored := stored_urls([like], archive)):
+                raise UserError(
+                    f"{site.location} holds no page {like}. Give --like a URL such as {urls[0]}"
+                )
+            sampler.point_at(stored[like])
         inside = stored_urls(self.seed_urls, archive)
         self._as_given.update({url: given for given, url in inside.items()})
         sampler.add_examples(
@@ -210,7 +257,7 @@ class Training:
         least = max(_LOOKS_ALONE if is_alone else _LOOKS_FOR_OVERLAP, 5 * size)
         ordered = by_promise(urls, sampler, self._known)[: self._budget]
         for looked in survey(archive, ordered, sampler, least):
-            self._on_progress(site, looked, len(ordered))
+            self._on_progress(site.name, f"titles read: {looked:,} of {len(ordered):,}")
         return sampler
 
     def _linked_domain(self) -> Domain:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.values.types import PAIRS, value_type
 from redundancy_spiders.wrappers.baseline import Baseline
+from redundancy_spiders.wrappers.display import html_table
 from redundancy_spiders.wrappers.part import Part
 from redundancy_spiders.wrappers.recognition import PageTest
 from redundancy_spiders.wrappers.records import Implication, Records
@@ -65,6 +66,8 @@ class Origin(Part, frozen=True):
     """What the URLs of its pages looked like. They order a crawl and decide nothing."""
     paged: bool = False
     """The location is a list. A crawl reads its further pages, and no other part of the site."""
+    distinct: bool = False
+    """A record that several pages show is given once."""
 
 
 class Follow(Part, frozen=True):
@@ -116,3 +119,9 @@ class Wrapper(Part, frozen=True):
     @property
     def followed(self) -> tuple[str, ...]:
         return self.follow.attributes if self.follow else ()
+
+    def _repr_html_(self) -> str:
+        """Notebooks show this."""
+        notes = {n: f.type + ", doubtful" * f.is_doubtful for n, f in self.attributes.items()}
+        notes |= dict.fromkeys(self.missing, "not found")
+        return html_table(f"The wrapper of {self.site}", notes, self.baseline.records)

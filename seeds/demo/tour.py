@@ -15,6 +15,9 @@ from seeds.demo import SITES, DemoServer
 MERGED = Path("output/films.csv")
 SHOWN_COLUMNS = ("title", "year", "director", "runtime", "_sources")
 STEPS = {
+    "Turn a dealer's list into a table, with nothing but its address": [
+        "table {dealer}search -O output/table.csv",
+    ],
     "Learn three film sites from their mirrors, with no selector and no example": [
         "train movies seeds/mirrors/cinedex seeds/mirrors/reelguide seeds/mirrors/telona",
     ],

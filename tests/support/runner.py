@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 ROOT = Path(__file__).parents[2]
 
 _TIMEOUT = 300
-_FETCHING = {"crawl", "train", "repair", "extract", "fix"}
+_FETCHING = {"crawl", "train", "repair", "extract", "fix", "table"}
 _NO_WAITING = ["-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0"]
 
 

@@ -48,6 +48,39 @@ def test_a_page_sparser_than_any_in_the_sample_passes():
     assert (item["title"], item["author"], item["year"]) == ("Untitled", None, 1950)
 
 
+@pytest.mark.parametrize("lacking", ["author", "year"])
+def test_a_page_that_lacks_an_attribute_which_every_sampled_page_has_passes(lacking):
+    def plain(entry):
+        facts = (f'<p class="{n}">{entry[n]}</p>' for n in ("author", "year") if n in entry)
+        return frame(entry["title"], f"<h1>{entry['title']}</h1>{''.join(facts)}")
+
+    wrapper = trained_on({path_of(n): plain(book(n)) for n in range(10)})
+    sparse = {name: value for name, value in book(20).items() if name != lacking}
+    (item,) = extract(wrapper, Page.parse(HOST, plain(sparse)))
+    assert (item["title"], item[lacking]) == (sparse["title"], None)
+    assert extract(wrapper, Page.parse(HOST, frame("About", "<h1>About</h1><p>Us.</p>"))) == []
+
+
+def test_rows_under_other_headings_are_no_records():
+    def table(headings, rows):
+        lines = ["".join(f"<td>{cell}</td>" for cell in row) for row in rows]
+        head = "".join(f"<th>{each}</th>" for each in headings)
+        return frame("List", f"<table><tr>{head}</tr><tr>{'</tr><tr>'.join(lines)}</tr></table>")
+
+    def results(start):
+        names = ("title", "author", "year")
+        rows = ([book(n)[name] for name in names] for n in range(start, start + 10))
+        return table(map(str.title, names), rows)
+
+    wrapper = trained_on({f"/list/{n}": results(n) for n in (0, 10)}, domain(seeds=range(0, 20, 2)))
+    hours = table(
+        ["Day", "Desk", "Opens"], [["Monday", "North", "1000"], ["Friday", "East", "1930"]]
+    )
+    assert len(extract(wrapper, Page.parse(HOST, results(20)))) == 10
+    assert wrapper.records.nodes(Page.parse(HOST, hours))
+    assert extract(wrapper, Page.parse(HOST, hours)) == []
+
+
 def test_both_designs_pass_and_nothing_else_does():
     pages = site(range(12)) | {path_of(n): modern(book(n)) for n in range(7, 12)}
     assert fruitful(trained_on(pages), pages) == books(range(12))

@@ -33,10 +33,11 @@ def numbers_in(sample):
     return {int(page.url.partition("/book/")[2]) for page in sample.pages}
 
 
-def sampled_live(pages, known, size=20, budget=None):
+def sampled_live(pages, known, size=20, budget=None, cached=()):
     """Does the spider's part, and gives the sample and the paths that were asked for."""
     training = Training([Site("a", HOST, LiveSite(HOST))], known, Options("aerd", size, budget))
     (sampler,) = training.samplers.values()
+    sampler.cached = {HOST + path for path in cached}
     sampler.start_at(f"{HOST}/")
     while urls := sampler.wanted():
         for url in urls:
@@ -115,6 +116,22 @@ def test_a_live_sample_reads_lists_to_find_the_seeds_and_then_stops():
     assert numbers >= {10, 170, 290}
     assert len(numbers) == 20
     assert len(asked) < 60
+
+
+def test_a_live_sample_ends_when_more_pages_show_nothing_new_and_no_seed_turns_up():
+    numbers, asked = sampled_live(site(range(3000)), domain(seeds=[1, 2, 3, 9999]), size=None)
+    assert numbers >= {1, 2, 3}
+    assert 24 <= len(numbers) < 45
+    assert len(asked) < 100
+
+
+def test_other_seeds_make_do_with_the_cached_pages_if_those_show_a_few_of_them():
+    pages = site(range(600))
+    _, first = sampled_live(pages, domain(seeds=[10, 170, 290]))
+    _, again = sampled_live(pages, domain(seeds=[10, 170, 290, 11, 555]), cached=first)
+    assert set(again) <= set(first)
+    numbers, _ = sampled_live(pages, domain(seeds=[12, 556]), cached=first)
+    assert numbers >= {12, 556}
 
 
 def test_a_live_sample_keeps_to_its_budget():

@@ -1,0 +1,52 @@
+"""Handing a sample's responses on to the crawl that follows it, so that none is fetched twice."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from redundancy_spiders.crawling.configuration import add_component, override
+
+
+class Responses:
+    """What a site has answered, for as long as one command runs."""
+
+    def __init__(self) -> None:
+        self.by_request: dict[bytes, Response] = {}
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """Scrapy copies its settings, and the crawlers have to share this."""
+        return self
+
+    def share_with(self, crawler: Crawler, adds: bool) -> None:
+        """A sample `adds` its responses. A crawl's own would fill the memory."""
+        override(crawler.settings, {"REMEMBERED": self, "REMEMBERS": adds})
+        # Beneath the redirects and the robots, which then treat a response as they did before.
+        add_component(crawler.settings, "DOWNLOADER_MIDDLEWARES", RememberingMiddleware, 940)
+
+
+class RememberingMiddleware:
+    def __init__(self, crawler: Crawler) -> None:
+        self._responses: dict[bytes, Response] = crawler.settings["REMEMBERED"].by_request
+        self._adds = crawler.settings.getbool("REMEMBERS")
+        self._passing = set(map(int, crawler.settings.getlist("RETRY_HTTP_CODES")))
+        self._fingerprint = crawler.request_fingerprinter.fingerprint
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> Response | None:
+        # A redirect that has set a cookie and led back expects another answer now.
+        if request.url in request.meta.get("redirect_urls", ()):
+            return None
+        response = self._responses.get(self._fingerprint(request))
+        return response.copy() if response else None
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if self._adds and response.status not in self._passing:
+            self._responses[self._fingerprint(request)] = response.replace(request=None)
+        return response

@@ -1,0 +1,81 @@
+"""Which pages a scout takes from each kind of start. The test does the spider's part."""
+
+from email.message import Message
+from urllib.parse import urljoin
+
+import pytest
+
+from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.pagination import next_pages
+from redundancy_spiders.sources import LiveSite
+from redundancy_spiders.sources.memory import InMemory
+from redundancy_spiders.training.sampler import Fetched
+from redundancy_spiders.training.sites import Site
+from redundancy_spiders.training.trainer import Options, Training
+from tests.support.server import Visit
+from tests.training.shop import CATEGORIES, PRODUCTS, shop
+
+HOST = "http://shop.test"
+ANYTHING = Domain("records", {}, is_open=True)
+SLUGS = {f"{product.slug}.html" for product in PRODUCTS}
+
+
+def html_at(path):
+    return shop(Visit("GET", path, Message(), b""))
+
+
+def scouted(start, folder=""):
+    """The scout, and its sample. The shop may lie in a folder, as a served mirror does."""
+    top = HOST + folder
+    site = Site("a", top + start, LiveSite(top + start))
+    training = Training([site], ANYTHING, Options(scouts=True))
+    scout = training.samplers[site]
+    scout.start_at(top + start)
+    while urls := scout.wanted():
+        for url in urls:
+            html = html_at(url.removeprefix(top)).replace('href="/', f'href="{folder}/')
+            page = scout.offer(url, Fetched(url, html))
+            for link in page.root.xpath("//a/@href[not(contains(., 'cart'))]"):
+                scout.hear_of(urljoin(url, link))
+            for after in next_pages(page)[:1]:
+                scout.hear_of_next_page(page, after)
+    return scout, training.samples()[site]
+
+
+def names_in(sample):
+    return {page.url.rpartition("/")[2] for page in sample.pages}
+
+
+@pytest.mark.parametrize(
+    ("start", "folder"),
+    [("/", ""), ("/", "/www.shop.test"), ("/oak-ladle.html", ""), ("/about.html", "")],
+)
+def test_products_are_found_and_the_sample_stops_early(start, folder):
+    scout, sample = scouted(start, folder)
+    assert (sample.kind, names_in(sample) - SLUGS) == ("detail", set())
+    assert 24 <= len(sample.pages) < 40
+    assert len(scout.read) < 60
+
+
+def test_a_post_means_the_other_posts_though_products_are_more():
+    scout, sample = scouted("/journal/2.html")
+    assert names_in(sample) == {f"{number}.html" for number in range(5)}
+    assert scout.other_kinds()[0].example.url.rpartition("/")[2] in SLUGS
+
+
+def test_a_list_on_one_page_means_that_list():
+    scout, sample = scouted("/kitchen/?colour=Green")
+    assert (scout.takes_one_list, sample.kind, len(scout.read)) == (True, "results", 1)
+
+
+@pytest.mark.parametrize(("like", "kind"), [(None, "detail"), (f"{HOST}/garden/", "results")])
+def test_a_mirror_gives_its_products_though_it_has_more_views_of_lists(like, kind):
+    views = ["", "?page=2", *(f"?{field}" for field in ("sort=name", "sort=price", "colour=Red"))]
+    paths = [f"/{name.lower()}/{view}" for name in CATEGORIES for view in views]
+    paths += ["/", "/about.html", "/terms.html", *(f"/{slug}" for slug in sorted(SLUGS)[:12])]
+    site = Site("a", None, InMemory({HOST + path: html_at(path) for path in paths}))
+    training = Training([site], ANYTHING, Options(scouts=True, like=like))
+    training.sample_stored()
+    sample = training.samples()[site]
+    assert sample.kind == kind
+    assert len(names_in(sample) & SLUGS) == (0 if like else 12)

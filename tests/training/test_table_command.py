@@ -1,0 +1,94 @@
+import json
+import re
+import shlex
+import signal
+from collections import Counter
+
+import pytest
+
+from tests.support.runner import error_of, finish, read_items, start_scrapy
+from tests.support.server import Server
+from tests.training.shop import PRODUCTS, shop
+
+
+def name_and_price(items):
+    """Discovery chooses the names, so the columns are found by one value of each."""
+    first = PRODUCTS[1]
+    row = next(item for item in items if first.name in item.values())
+    keys = [next(key for key in row if row[key] == value) for value in (first.name, first.price)]
+    return sorted((item[keys[0]], item[keys[1]]) for item in items)
+
+
+def expected(products):
+    return sorted((product.name, product.price) for product in products)
+
+
+def test_a_shops_home_page_gives_each_product_once_with_the_price_to_pay(scrapy, tmp_path):
+    with Server(shop) as server:
+        result = scrapy("table", server.url, "-O", "products.jsonl")
+        assert result.returncode == 0, result.stderr
+        assert name_and_price(read_items(tmp_path / "products.jsonl")) == expected(PRODUCTS)
+        asked = Counter(visit.target for visit in server.visits)
+        assert set(asked.values()) == {1}
+        assert not [target for target in asked if "cart" in target]
+        assert f"scrapy table {server.url}/journal/" in result.stdout
+        assert len(list(tmp_path.glob("output/tables/*/report.html"))) == 1
+
+        server.visits.clear()
+        preview = scrapy("table", server.url)
+        assert (preview.returncode, server.visits) == (0, [])
+        assert sum(product.name in preview.stdout for product in PRODUCTS) >= 8
+
+
+def test_a_list_gives_its_own_records_and_nothing_else_is_requested(scrapy):
+    with Server(shop) as server:
+        url = f"{server.url}/garden/"
+        result = scrapy("table", url, "--columns", "name,price:money,isbn", "-o", "-:jsonl")
+        pages = [visit.target for visit in server.visits]
+        again = scrapy(*shlex.split(result.stderr.splitlines()[-1])[1:])
+        limited = scrapy(
+            "table", url, "--limit", 7, "-o", "-:jsonl", "-a", "headers=X-Key: s3cretvalue"
+        )
+    items = list(map(json.loads, result.stdout.splitlines()))
+    assert name_and_price(items) == expected(p for p in PRODUCTS if "Garden" in p.categories)
+    assert again.stdout == result.stdout
+    assert pages == ["/robots.txt", "/garden/", "/garden/?page=2", "/garden/?page=3"]
+    assert re.search("^(Not found|Doubtful).*isbn", result.stderr, re.MULTILINE)
+    assert len(limited.stdout.splitlines()) == 7
+    assert "s3cretvalue" not in limited.stderr
+
+
+def test_a_site_without_records_is_refused_with_the_reason(scrapy, tmp_path):
+    names = ("about", "terms", "contact", "press", "jobs")
+    menu = "".join(f'<li><a href="/{name}">{name.title()}</a></li>' for name in names)
+    site = {
+        f"/{name}": f"<nav><ul>{menu}</ul></nav><h1>Our {name}</h1><p>Ask us about {name}.</p>"
+        for name in ("", *names)
+    }
+    with Server(site) as server:
+        result = scrapy("table", server.url, "-O", "rows.csv")
+    assert "None of the 6 pages read lists records" in error_of(result)
+    assert not (tmp_path / "rows.csv").exists()
+    assert not (tmp_path / "output").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["nowhere"], "no file or folder at nowhere"), ([".", "--like", "b.html"], "no page b.html")],
+)
+def test_bad_input_names_its_cause(scrapy, tmp_path, arguments, cause):
+    (tmp_path / "a.html").write_text("<p>A page</p>")
+    assert cause in error_of(scrapy("table", *arguments))
+
+
+def test_ctrl_c_ends_a_sample_at_once(tmp_path):
+    def interrupting(visit):
+        if visit.path == "/":
+            process.send_signal(signal.SIGINT)
+        return shop(visit)
+
+    with Server(interrupting) as server:
+        process = start_scrapy("table", server.url, "-O", "rows.csv", cwd=tmp_path)
+        result = finish(process, timeout=60)
+    assert (result.returncode, "Traceback" in result.stderr) == (130, False)
+    assert not (tmp_path / "rows.csv").exists()
