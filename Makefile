@@ -33,6 +33,7 @@ bench: install
 	$(PYTHON) -m pip install --quiet --editable '.[bench]'
 	$(PYTHON) -m benchmarks.accuracy '$(CORPUS)'
 	$(PYTHON) -m benchmarks.listings '$(CORPUS)'
+	$(PYTHON) -m benchmarks.correcting '$(CORPUS)'
 	$(PYTHON) -m benchmarks.speed '$(CORPUS)'
 	$(PYTHON) -m benchmarks.merging
 	$(PYTHON) -m benchmarks.diffing

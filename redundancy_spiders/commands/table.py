@@ -150,7 +150,7 @@ class Command(crawl.Command):
 
         save_wrapper(trained.wrapper, path)
         report = path.with_name(train.REPORT)
-        write_atomically(report, render_report(domain.name, {site.name: trained}))
+        write_atomically(report, render_report(domain.name, {site.name: trained}, path.parent))
         limit = self._opts.limit or ROWS
         print_preview(
             trained,

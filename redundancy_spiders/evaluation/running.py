@@ -26,7 +26,7 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import Archive
 from redundancy_spiders.sources.folder import Files, Folder
 from redundancy_spiders.tables.model import Row
-from redundancy_spiders.training.trainer import train_archives
+from redundancy_spiders.training.trainer import Trained, train_archives
 from redundancy_spiders.wrappers.engine import Item, extract
 from redundancy_spiders.wrappers.model import Wrapper
 
@@ -73,7 +73,8 @@ def run_trial(trial: Trial, learners: Mapping[str, Learner]) -> list[Result]:
         ]
 
 
-def _train(method: str, trial: Trial) -> dict[str, Extractor | Failed]:
+def train_trial(method: str, trial: Trial) -> dict[str, Trained | Failed]:
+    """An outcome for each of a trial's sites, whose pages must be unpacked."""
     with tempfile.TemporaryDirectory() as scratch:
         domain = load_domain(
             trial.domain, _seeds_files(trial, Path(scratch)), trial.columns, trial.is_blind
@@ -83,9 +84,13 @@ def _train(method: str, trial: Trial) -> dict[str, Extractor | Failed]:
         if names := trial.training_pages.get(site.name):
             archives[site.name] = Files(site.pages / name for name in names)
     labels = trial.labels if method == "aerd" else None
+    return train_archives(archives, domain, method, labels=labels)
+
+
+def _train(method: str, trial: Trial) -> dict[str, Extractor | Failed]:
     return {
         site: outcome if isinstance(outcome, Failed) else partial(_apply, outcome.wrapper)
-        for site, outcome in train_archives(archives, domain, method, labels=labels).items()
+        for site, outcome in train_trial(method, trial).items()
     }
 
 
