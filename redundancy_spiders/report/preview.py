@@ -70,12 +70,9 @@ def print_other_kinds(commands: Mapping[Kind, str]) -> None:
     for kind in list(commands)[:_KINDS_NAMED]:
         title = shortened(" ".join((kind.example.root.findtext(".//title") or "").split()))
         what = counted(kind.pages, "list" if kind.is_list else "page")
-        say(
-            f"Also seen: about {what}",
-            f' like "{title}"' if title else "",
-            ". For a table of ",
-            "that one:" if kind.is_list else "those:",
-        )
+        what = f"about {what}" if kind.pages > 1 else what
+        like = f' like "{title}"' if title else ""
+        say(f"Also seen: {what}{like}. For a table of {'that one' if kind.is_list else 'those'}:")
         say("  ", (commands[kind], "cyan"))
 
 

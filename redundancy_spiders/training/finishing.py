@@ -133,13 +133,15 @@ def _sort_pages(
     usual = [extract_record(wrapper, each.page, each.page.root) for each in details]
     enough = max(2, _FULL_ENOUGH * median(map(filled, usual)))
     taken = {str(item[name]) for item in usual for name in names if item[name]}
+    urls = {page.url for page in division.detail_pages}
     for evidence in division.others:
         layouts = evidence.template.layouts
         items = [extract_record(wrapper, each.page, each.page.root) for each in layouts]
         repeats = any(str(item[name]) in taken for item in items for name in names)
+        lists_them = not urls.isdisjoint(evidence.cards) and evidence.lists_records
         for layout, item in zip(layouts, items, strict=True):
             is_named = all(item[name] for name in names)
-            if repeats or evidence.is_index_beside(main) or evidence.lists_records:
+            if repeats or evidence.is_index_beside(main) or lists_them:
                 others.append(layout.page)
             elif filled(item) >= enough or (is_named and _is_sparse(layout, main.template)):
                 details.append(layout)

@@ -32,6 +32,7 @@ class Place(NamedTuple):
 
 
 _places: WeakKeyDictionary[Page, dict[str, set[Place]]] = WeakKeyDictionary()
+_cards: WeakKeyDictionary[Page, list[str]] = WeakKeyDictionary()
 
 
 class LinkGroups:
@@ -79,30 +80,36 @@ class LinkGroups:
 def places_of_links(page: Page) -> dict[str, set[Place]]:
     if page not in _places:
         places: dict[str, set[Place]] = defaultdict(set)
-        for url, link in _links(page):
-            above = list(islice(link.iterancestors(), _PLACE_DEPTH))
-            is_view = "?" in url and url.partition("?")[0] == page.url.partition("?")[0]
-            path = "/".join(map(signature, [link, *above]))
-            places[url].add(Place(path, _weight(link, above, is_view)))
+        for url, _, place in _links(page):
+            places[url].add(place)
         _places[page] = dict(places)
     return _places[page]
 
 
+def card_links(page: Page) -> list[dict[str, Element]]:
+    """For each place of links with a picture or a heading, those links by their URLs."""
+    groups: dict[Place, dict[str, Element]] = defaultdict(dict)
+    for url, link, place in _links(page):
+        if place.weight == _WEIGHT_OF_A_CARD and url != page.url:
+            groups[place].setdefault(url, link)
+    return list(groups.values())
+
+
 def cards_on(page: Page) -> list[str]:
-    """The URLs of a page's largest group of links with a picture or a heading."""
-    groups: dict[Place, list[str]] = defaultdict(list)
-    for url, places in places_of_links(page).items():
-        for place in sorted(places):
-            if place.weight == _WEIGHT_OF_A_CARD and url != page.url:
-                groups[place].append(url)
-    return max(groups.values(), key=len, default=[])
+    """The URLs of a page's largest group of cards."""
+    if page not in _cards:
+        _cards[page] = max(map(list, card_links(page)), key=len, default=[])
+    return _cards[page]
 
 
-def _links(page: Page) -> Iterator[tuple[str, Element]]:
+def _links(page: Page) -> Iterator[tuple[str, Element, Place]]:
     for link in page.root.iterfind(".//a[@href]"):
         target = link.get("href", "").partition("#")[0]
         if target and (url := page.absolute(target)):
-            yield url, link
+            above = list(islice(link.iterancestors(), _PLACE_DEPTH))
+            is_view = "?" in url and url.partition("?")[0] == page.url.partition("?")[0]
+            path = "/".join(map(signature, [link, *above]))
+            yield url, link, Place(path, _weight(link, above, is_view))
 
 
 def _weight(link: Element, above: Iterable[Element], is_view: bool) -> float:

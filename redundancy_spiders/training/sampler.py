@@ -193,6 +193,10 @@ class Sampler:
         pages = [*islice(ranked, self.quotas.size), *self._details_of(self._requested)]
         return list(dict.fromkeys(pages))
 
+    def for_learning(self, pages: Sequence[Page]) -> Sequence[Page]:
+        """Detail pages as a method is to see them."""
+        return pages
+
     def unaimed(self) -> list[Page]:
         """The detail pages that chance chose, and that so are a fair picture of the site."""
         aimed = {*self._aimed(), *self._details_of(self._requested)}

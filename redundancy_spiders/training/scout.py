@@ -13,7 +13,9 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.training.details import Division, Evidence, are_result_pages
 from redundancy_spiders.training.leads import Lead
 from redundancy_spiders.training.link_groups import LinkGroups, cards_on, places_of_links
+from redundancy_spiders.training.related import without_related
 from redundancy_spiders.training.sampler import PATIENCE, Kind, Quotas, Sampler, Stage
+from redundancy_spiders.wrappers.recognition import url_shape
 
 _PAGES_OF_A_LIST = 4
 _LISTS = 12
@@ -68,6 +70,18 @@ class Scout(Sampler):
 
     def chosen(self) -> list[Page]:
         return super().chosen() if self._main() and not self.takes_one_list else []
+
+    def for_learning(self, pages: Sequence[Page]) -> Sequence[Page]:
+        """Seeds say which values are meant. Without them, other records' values would compete."""
+        main = self._main()
+        if main is None or self._seeds:
+            return pages
+        shapes = {url_shape(page.url) for page in self.division.detail_pages}
+        if not main.shows_related:
+            shapes -= {
+                url_shape(p.url) for each in self.division.others for p in each.template.pages
+            }
+        return [without_related(page, shapes) for page in pages]
 
     def other_kinds(self) -> list[Kind]:
         if self.takes_one_list:
@@ -145,6 +159,8 @@ class Scout(Sampler):
         own = next(each for each in templates if start in each.template.pages)
         if own.shows_related or any(each.examples for each in templates):
             return False
+        if self._is_home(start) and own.template.layouts[0].is_bare_index:
+            return False  # The records are behind it.
         return are_result_pages(list(dict.fromkeys([start, *own.template.pages])), self._domain)
 
     def _cards_of_lists(self) -> list[Lead]:
@@ -177,6 +193,8 @@ class Scout(Sampler):
         may_have_like = self._start_page and not self._is_home(self._start_page)
         if main is None or main.lists_records:
             return self._in_turns()[: _room(_LOOK_AROUND + PATIENCE, len(self.read))]
+        if len(main.template.pages) >= self.quotas.size:
+            return []
         alike = set(self._likely(main))
         others = [lead for lead in self._in_turns() if lead not in alike]
         enough = 2 * _LOOK_AROUND if may_have_like else _LOOK_AROUND

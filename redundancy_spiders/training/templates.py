@@ -46,6 +46,12 @@ class Layout:
         own = Counter(node.text for node in self.own if len(node.text) <= 2 * _LONGEST_LABEL)
         return [text for text, count in (own | self.labels).items() if count == 1]
 
+    @property
+    def is_bare_index(self) -> bool:
+        """Whether what it lists is links, with one text each."""
+        most = max(self.slots.values(), default=0)
+        return sum(2 * count > most for count in self.slots.values()) == 1 and self.link_share > 0.5
+
     @cached_property
     def link_share(self) -> float:
         """The share of its own texts that are links: near 1 on an index."""

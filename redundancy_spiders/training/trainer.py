@@ -146,7 +146,7 @@ class Training:
             if lists := sampler.result_pages(self._method.name):
                 samples[site] = Sample(site.name, lists[: self._size], site.labels, "results")
             elif details := sampler.chosen():
-                samples[site] = Sample(site.name, details, site.labels)
+                samples[site] = Sample(site.name, sampler.for_learning(details), site.labels)
         return samples
 
     def learn(self, earlier: Mapping[str, Wrapper] | None = None) -> dict[str, Trained | Failed]:

@@ -57,6 +57,15 @@ def test_products_are_found_and_the_sample_stops_early(start, folder):
     assert len(scout.read) < 60
 
 
+def test_the_learner_is_shown_no_price_but_the_products_own():
+    _, sample = scouted("/oak-ladle.html")
+    for page in sample.pages:
+        (product,) = (each for each in PRODUCTS if page.url.endswith(f"/{each.slug}.html"))
+        shown = {text for text in page.root.xpath("//main//text()") if "£" in text}
+        assert shown == {f"£{price:.2f}" for price in (product.price, product.was) if price}
+        assert len(page.root.xpath("//li[@class='card']")) == 4
+
+
 def test_a_post_means_the_other_posts_though_products_are_more():
     scout, sample = scouted("/journal/2.html")
     assert names_in(sample) == {f"{number}.html" for number in range(5)}

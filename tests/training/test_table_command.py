@@ -11,14 +11,6 @@ from tests.support.server import Server
 from tests.training.shop import PRODUCTS, shop
 
 
-def name_and_price(items):
-    """Discovery chooses the names, so the columns are found by one value of each."""
-    first = PRODUCTS[1]
-    row = next(item for item in items if first.name in item.values())
-    keys = [next(key for key in row if row[key] == value) for value in (first.name, first.price)]
-    return sorted((item[keys[0]], item[keys[1]]) for item in items)
-
-
 def expected(products):
     return sorted((product.name, product.price) for product in products)
 
@@ -27,7 +19,8 @@ def test_a_shops_home_page_gives_each_product_once_with_the_price_to_pay(scrapy,
     with Server(shop) as server:
         result = scrapy("table", server.url, "-O", "products.jsonl")
         assert result.returncode == 0, result.stderr
-        assert name_and_price(read_items(tmp_path / "products.jsonl")) == expected(PRODUCTS)
+        rows = read_items(tmp_path / "products.jsonl")
+        assert sorted((row["title"], row["price"]) for row in rows) == expected(PRODUCTS)
         asked = Counter(visit.target for visit in server.visits)
         assert set(asked.values()) == {1}
         assert not [target for target in asked if "cart" in target]
@@ -50,7 +43,8 @@ def test_a_list_gives_its_own_records_and_nothing_else_is_requested(scrapy):
             "table", url, "--limit", 7, "-o", "-:jsonl", "-a", "headers=X-Key: s3cretvalue"
         )
     items = list(map(json.loads, result.stdout.splitlines()))
-    assert name_and_price(items) == expected(p for p in PRODUCTS if "Garden" in p.categories)
+    rows = sorted((item["name"], item["price"]) for item in items)
+    assert rows == expected(p for p in PRODUCTS if "Garden" in p.categories)
     assert again.stdout == result.stdout
     assert pages == ["/robots.txt", "/garden/", "/garden/?page=2", "/garden/?page=3"]
     assert re.search("^(Not found|Doubtful).*isbn", result.stderr, re.MULTILINE)
