@@ -42,6 +42,7 @@ class Command(FetchingCommand):
         from redundancy_spiders.files import write_atomically
         from redundancy_spiders.methods.base import Failed, Learned
         from redundancy_spiders.report.terminal import print_comparison, say
+        from redundancy_spiders.training.following import with_rows_joined
         from redundancy_spiders.training.repair import compare, known_domain
         from redundancy_spiders.training.sites import open_site, with_corrected_pages
         from redundancy_spiders.training.trainer import Options
@@ -58,13 +59,13 @@ class Command(FetchingCommand):
             old.site, location, domain, allow or old.source.allow, deny or old.source.deny
         )
         site = with_corrected_pages(site, old)
-        options = Options(opts.method, opts.sample, opts.budget)
+        options = Options(opts.method, opts.sample, opts.budget, follow=bool(old.follow))
         run = TrainingRun([site], domain, options, Fetching(self, SampleSpider, opts.spargs, True))
 
         new = run.learn({old.site: old})[old.site]
         if isinstance(new, Failed):
             raise UserError(f"{path} is left as it was. {new.reason}")
-        comparison = compare(old, new.wrapper, list(new.items), domain)
+        comparison = compare(old, new.wrapper, list(new.items), domain, new.linked)
         if not comparison.is_better and not comparison.alarm:
             say(f"{path} does as well as a new wrapper would, and is left as it was.")
             return
@@ -74,6 +75,8 @@ class Command(FetchingCommand):
                 f"{path} is broken ({comparison.alarm}), but no better wrapper was found, so it is "
                 "left as it was. Give a good earlier feed with --seeds FEED."
             )
+        if new.linked:
+            repaired = with_rows_joined(repaired, new.linked)
         print_comparison(old, repaired, comparison)
         backups = (path.with_name(f"{path.name}.old{number or ''}") for number in count())
         backup = next(name for name in backups if not name.exists())

@@ -70,6 +70,7 @@ class Command(crawl.Command):
             metavar="FILE",
             help="a table of records that you know (may be repeated)",
         )
+        train.add_follow_option(parser)
         add("--limit", type=train.positive, metavar="ROWS", help="stop after so many rows")
         add("--like", metavar="PAGE", help="take the pages like this one, of a stored source")
         add(
@@ -111,7 +112,9 @@ class Command(crawl.Command):
         path = folder / f"{site.name}.json"
         earlier = train.with_own_work(path)
         site = with_corrected_pages(site, earlier)
-        options = Options(opts.method, opts.sample, opts.budget, scouts=True, like=opts.like)
+        options = Options(
+            opts.method, opts.sample, opts.budget, scouts=True, like=opts.like, follow=opts.follow
+        )
         arguments = {name: value for name, value in opts.spargs.items() if name != "rows"}
         responses = Responses()
         fetching = Fetching(self, SampleSpider, arguments, opts.fresh, responses)

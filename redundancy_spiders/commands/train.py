@@ -64,6 +64,7 @@ class Command(FetchingCommand):
         parser.add_argument(
             "--discover", action="store_true", help="find and name the columns that the site has"
         )
+        add_follow_option(parser)
         parser.add_argument(
             "--out",
             type=Path,
@@ -96,7 +97,7 @@ class Command(FetchingCommand):
         sites, earlier = self._open_sites(args[1:], domain, folder, opts)
         sites = [with_corrected_pages(site, earlier.get(site.name)) for site in sites]
         if sites:
-            options = Options(opts.method, opts.sample, opts.budget)
+            options = Options(opts.method, opts.sample, opts.budget, follow=opts.follow)
             fetching = Fetching(self, SampleSpider, opts.spargs, opts.fresh)
             outcomes = TrainingRun(sites, domain, options, fetching).learn(earlier)
             self._write({site.name: outcomes[site.name] for site in sites}, domain, folder)
@@ -146,6 +147,12 @@ class Command(FetchingCommand):
         if not all(isinstance(outcome, Failed) for outcome in outcomes.values()):
             write_atomically(folder / REPORT, render_report(domain.name, outcomes, folder))
             say(f"The report is in {folder / REPORT}")
+
+
+def add_follow_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--follow", action="store_true", help="join each record of a list with its own page"
+    )
 
 
 def add_sampling_options(parser: argparse.ArgumentParser) -> None:

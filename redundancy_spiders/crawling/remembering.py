@@ -7,6 +7,7 @@ from typing import Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.utils.request import fingerprint
 
 from redundancy_spiders.crawling.configuration import add_component, override
 
@@ -33,7 +34,6 @@ class RememberingMiddleware:
         self._responses: dict[bytes, Response] = crawler.settings["REMEMBERED"].by_request
         self._adds = crawler.settings.getbool("REMEMBERS")
         self._passing = set(map(int, crawler.settings.getlist("RETRY_HTTP_CODES")))
-        self._fingerprint = crawler.request_fingerprinter.fingerprint
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -43,10 +43,10 @@ class RememberingMiddleware:
         # A redirect that has set a cookie and led back expects another answer now.
         if request.url in request.meta.get("redirect_urls", ()):
             return None
-        response = self._responses.get(self._fingerprint(request))
+        response = self._responses.get(fingerprint(request))
         return response.copy() if response else None
 
     def process_response(self, request: Request, response: Response) -> Response:
         if self._adds and response.status not in self._passing:
-            self._responses[self._fingerprint(request)] = response.replace(request=None)
+            self._responses[fingerprint(request)] = response.replace(request=None)
         return response

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,14 +18,24 @@ from scrapy.utils.project import data_path
 from redundancy_spiders.crawling.command import FetchingCommand
 from redundancy_spiders.crawling.configuration import add_component, override
 from redundancy_spiders.crawling.remembering import Responses
+from redundancy_spiders.crawling.scope import Scope
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.methods.base import Failed
 from redundancy_spiders.report.progress import Progress
 from redundancy_spiders.report.terminal import print_cache_age
-from redundancy_spiders.sources import Archive
+from redundancy_spiders.sources import Archive, LiveSite
 from redundancy_spiders.training.cache import SampleCache
+from redundancy_spiders.training.following import (
+    LINKED,
+    Following,
+    LinkedSampler,
+    learn_lists,
+    why_unjoined,
+)
+from redundancy_spiders.training.sampler import Sampler
 from redundancy_spiders.training.sites import Site, lasting_location
+from redundancy_spiders.training.survey import read_stored
 from redundancy_spiders.training.trainer import Options, Trained, Training
 from redundancy_spiders.wrappers.model import Wrapper
 
@@ -79,21 +90,47 @@ class TrainingRun:
         """Sample the sites, and give an outcome for each."""
         with self._progress.shown():
             if self._caches:
-                self._fetching.command.run_reactor(self._sample)
-            else:
-                self.training.sample_stored()
-            return self._outcomes(earlier)
+                return self._fetching.command.run_reactor(lambda: self.learn_async(earlier))
+            self.training.sample_stored()
+            outcomes, followings = learn_lists(self.training, earlier)
+            return self._outcomes(outcomes, followings, self._linked(followings))
 
     async def learn_async(self, earlier: Mapping[str, Wrapper]) -> dict[str, Trained | Failed]:
         """The same in a reactor that has more to do, since it can be run only once."""
         self._progress.start()
         await self._sample()
-        return await asyncio.to_thread(self._outcomes, earlier)  # So that Ctrl-C is heard.
+        # In a thread, so that Ctrl-C is heard.
+        outcomes, followings = await asyncio.to_thread(learn_lists, self.training, earlier)
+        linked = self._linked(followings)
+        await asyncio.gather(*(self._crawl(s, linked[s]) for s in linked if linked[s].wanted()))
+        return await asyncio.to_thread(self._outcomes, outcomes, followings, linked)
 
-    def _outcomes(self, earlier: Mapping[str, Wrapper]) -> dict[str, Trained | Failed]:
+    def _linked(self, followings: Mapping[Site, Following]) -> dict[Site, Sampler]:
+        """For each list, a sampler of its records' own pages. Stored ones are read at once."""
+        samplers: dict[Site, Sampler] = {}
+        for site, following in followings.items():
+            self._progress.show(site.name, "learning from the records' own pages")
+            links = filter(_is_readable(site), following.links())
+            sampler = LinkedSampler(list(islice(links, self._options.size or LINKED)), self._domain)
+            while isinstance(site.source, Archive) and (urls := sampler.wanted()):
+                for url in urls:
+                    sampler.offer(url, read_stored(site.source, url))
+            samplers[site] = sampler
+        return samplers
+
+    def _outcomes(
+        self,
+        outcomes: dict[str, Trained | Failed],
+        followings: Mapping[Site, Following],
+        linked: Mapping[Site, Sampler],
+    ) -> dict[str, Trained | Failed]:
         """Where fetching is to blame for a failure, it says so."""
-        outcomes = self.training.learn(earlier)
+        for site, following in followings.items():
+            outcomes[site.name] = following.learn(self.training.method, linked[site], site.labels)
         self._progress.stop()
+        for site in self._sites if self._options.follow else ():
+            if cause := why_unjoined(outcomes[site.name], linked.get(site)):
+                print(f"{site.name}: --follow adds no column. {cause}", file=sys.stderr)
         for site, cache in self._caches.items():
             obstacle, sampler = self._obstacles.get(site), self.training.samplers[site]
             has_details = any(each.is_convincing for each in sampler.division.details)
@@ -114,12 +151,12 @@ class TrainingRun:
         sites = list(self._caches)
         while True:
             self.training.read_stored()
-            await asyncio.gather(*map(self._crawl, sites))
+            await asyncio.gather(*(self._crawl(s, self.training.samplers[s]) for s in sites))
             if not self.training.widen():
                 return
             sites = [site for site in self._caches if self.training.samplers[site].wanted()]
 
-    async def _crawl(self, site: Site) -> None:
+    async def _crawl(self, site: Site, sampler: Sampler) -> None:
         process = self._fetching.command.crawler_process
         crawler = process.create_crawler(self._fetching.spider)
         override(crawler.settings, _ONLY_FOR_A_CRAWL)
@@ -133,7 +170,7 @@ class TrainingRun:
             "source": site.location,
             "allow": site.allow,
             "deny": site.deny,
-            "sampler": self.training.samplers[site],
+            "sampler": sampler,
             "cache": self._caches[site],
             "seed_urls": self.training.seed_urls,
             "on_round": lambda: self.training.report(site),
@@ -156,6 +193,18 @@ def sample_cache(
     is_rendered = settings.getbool("PLAYWRIGHT_ENABLED")
     identity = [lasting_location(location), str(is_rendered), *sorted(arguments)]
     return SampleCache(_cache_folder(), identity, fresh)
+
+
+def _is_readable(site: Site) -> Callable[[str], bool]:
+    """Whether a crawl would request a record's link."""
+    source = site.source
+    if isinstance(source, Archive):
+        scope = Scope((), (), site.deny)
+        return lambda url: url in source and scope.lets_rows_lead_to(url)
+    scope = Scope(
+        [source.start_url] if isinstance(source, LiveSite) else source.urls, (), site.deny
+    )
+    return lambda url: scope.is_on_site(url) and scope.lets_rows_lead_to(url)
 
 
 def _cache_folder() -> Path:

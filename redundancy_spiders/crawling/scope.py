@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from redundancy_spiders.crawling.actions import Span, acting_parts
-from redundancy_spiders.crawling.urls import logs_out, origin_of, site_of
+from redundancy_spiders.crawling.urls import logs_out, names_a_file, origin_of, site_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.wrappers.recognition import url_shape
 
@@ -39,6 +39,11 @@ class Scope:
     def wants(self, url: str) -> bool:
         is_allowed = not self._allow or any(pattern.search(url) for pattern in self._allow)
         return is_allowed and not self.denies(url)
+
+    def lets_rows_lead_to(self, url: str) -> bool:
+        """Whether a record's own page may be read. `allow` is about the lists alone."""
+        is_risky = self.is_on_site(url) and (names_a_file(url) or self.acts(url))
+        return not is_risky and not self.denies(url)
 
     def acts(self, url: str, link_acts: bool = False) -> bool:
         """Whether to keep away from a URL because it, or the link to it, says that it acts.

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, quote, unquote_plus, urlsplit
 
 _ENVELOPE_DEPTH = 5
 _URL = re.compile(r"https?://|\?|\.{0,2}/.*[/?.]|/[a-z]+$|[\w./-]+\?")
+_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}(?!\S)")
 _PAGE_IN_PATH = re.compile(r"^([^?]*/pages?[/_-]?)(\d{1,9})\b")
 
 # Names are compared in lower case, and without their punctuation.
@@ -43,6 +44,12 @@ def urls_after(url: str, document: Any, size: int) -> list[str]:
     if (key := _key(envelope, _CURSOR)) and not _key(fields, _PAGE):
         return [_named(url, fields, key, envelope[key])] if envelope[key] else []
     return list(_counted_on(url, fields, envelope, size))
+
+
+def words_beside_records(document: Any) -> dict[str, str]:
+    """The texts outside any array. Of a list's page these are few, as its ids have digits."""
+    texts = ((key, value) for key, value in _entries(document) if isinstance(value, str))
+    return {key: text for key, text in texts if _WORD.search(text) and not _URL.match(text)}
 
 
 def _named(url: str, fields: dict[str, str], key: str, value: object) -> str:

@@ -28,7 +28,7 @@ def frame_of(page: Page) -> str:
     frame = Page(page.url, deepcopy(page.root))
     for element, *_ in controls.controls(frame, lambda *_: True):
         for name in element.attrib:
-            if name == "href" or controls.NAMES_A_URL.search(name):
+            if str(name).endswith(controls.URL_ATTRIBUTES):
                 del element.attrib[name]
     if frame.root.find(".//base[@href]") is None:  # The batch's links are relative to the page.
         frame.root.insert(0, frame.root.makeelement("base", href=page.url))

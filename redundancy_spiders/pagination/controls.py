@@ -14,7 +14,7 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, text_of
 from redundancy_spiders.pagination.numbers import (
     differ_in_numbers,
-    holds_number,
+    ends_in_number,
     path_of,
     position,
 )
@@ -22,7 +22,8 @@ from redundancy_spiders.pagination.words import CURRENT, MORE, NEXT
 
 ARROWS = frozenset(">›→❯▶►")
 DOUBLE_ARROWS = frozenset({"»", ">>"})
-NAMES_A_URL = re.compile(r"(?:url|uri|href|link|next|more|endpoint|get|next-?page)$")
+URL_ATTRIBUTES = tuple("url uri href link next more endpoint get nextpage next-page".split())
+"""How the name of an attribute that holds a URL ends."""
 
 _PAGER_DEPTH = 4
 _LONGEST_LABEL = 40
@@ -30,6 +31,7 @@ _NUMBER = re.compile(r"[\[ ]*(\d{1,9})[\] ]*")
 _LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,9})\W*$")
 _LETTER_P = re.compile(r"\bp[=/]")  # It stands for a post or a product as often as for a page.
 _SCRIPTED = etree.XPath("//@*[starts-with(name(), 'data-') or name() = 'hx-get']")
+_PICTURES = ("img", "source", "svg", "icon")
 _URL = re.compile(r"(?:https?://|\.{0,2}/|\?|[\w./-]+(?:\?|\.(?:html?|php|aspx?|json)$))\S*")
 _TEXTS = etree.XPath("//body//text()[normalize-space()]")
 
@@ -69,7 +71,7 @@ def next_urls(page: Page) -> list[str]:
         # A bare number may be a filter, and a bare "Next" a title.
         is_likely = sign is Sign.BATCH or counts_on
         is_likely |= sign is not Sign.NUMBER and stays
-        is_likely |= not stays and holds_number(url, 2)
+        is_likely |= not stays and ends_in_number(url, 2)
         if is_sure or is_likely:
             ranks.setdefault(url, (not is_sure, not counts_on, sign, not stays))
     return sorted(ranks, key=ranks.__getitem__) or list(islice(_counting_on(page), 1))
@@ -90,7 +92,11 @@ def batch_controls(page: Page) -> Iterator[tuple[Element, str]]:
     """Each "load more" control, with the URL that one of its attributes holds for a script."""
     for value in _SCRIPTED(page.root):
         name, element = value.attrname, value.getparent()
-        if not (NAMES_A_URL.search(name) and _URL.fullmatch(value)):
+        if (
+            not name.endswith(URL_ATTRIBUTES)
+            or element.tag in _PICTURES
+            or not _URL.fullmatch(value)
+        ):
             continue
         url = target(page, value)
         if url and (_says_more(element, name) or _is_page_after(page, url)):

@@ -36,9 +36,9 @@ def differ_in_numbers(url: str, other: str) -> bool:
     return url != other and _DIGITS.sub("0", url) == _DIGITS.sub("0", other)
 
 
-def holds_number(url: str, number: int) -> bool:
-    parts = urlsplit(url)
-    return str(number) in _DIGITS.findall(f"{parts.path} {parts.query}")
+def ends_in_number(url: str, number: int) -> bool:
+    """As `/list-2.html` and `/list/2/` do."""
+    return re.search(rf"(?<!\d){number}(?:/|\.[a-z]+)?$", url) is not None
 
 
 def path_of(url: str) -> str:

@@ -63,6 +63,8 @@ def sample_line(trained: Trained) -> str:
     pages, read = len(trained.items), counted(trained.pages_read, "page")
     if trained.wrapper.records:
         records = counted(sum(map(len, trained.items.values())), "record")
+        if trained.linked:
+            return f"{records} on {counted(pages, 'result page')}, each with its own page"
         return f"{records} on {counted(pages, 'result page')}, of {read} read"
     matched = f", {trained.pages_matched} about known records" if trained.pages_matched else ""
     return f"{counted(pages, 'detail page')} of {read} read{matched}"

@@ -99,13 +99,15 @@ def render_report(
 def _site(trained: Trained, path: Path) -> SiteView:
     wrapper = trained.wrapper
     located = ((page, node) for page in trained.items for node in record_nodes(wrapper, page))
-    records = list(islice(located, _RECORDS_TRIED))
+    listed = list(islice(located, _RECORDS_TRIED))
+    own = [(page, page.root) for page in islice(trained.linked.values(), _RECORDS_TRIED)]
+    records = {name: own if name in wrapper.followed else listed for name in wrapper.attributes}
     attributes = {
         finding.name: AttributeView(
             finding,
-            list(islice(_examples(finding, records), _EXAMPLES)),
+            list(islice(_examples(finding, records[finding.name]), _EXAMPLES)),
             [
-                _alternative(runner_up, records)
+                _alternative(runner_up, records[finding.name])
                 for runner_up in trained.runners_up.get(finding.name, ())[:_RUNNERS_UP]
             ],
         )

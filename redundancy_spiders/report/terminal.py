@@ -90,7 +90,9 @@ def print_extraction(wrapper: Wrapper, page: Page) -> None:
                 continue
             shown = ("null", "yellow") if value is None else (spelled(value), "green")
             say((f"  {name:{width}}  ", "bold"), shown)
-            if field:
+            if name in wrapper.followed:
+                say(" " * (width + 6), ("a crawl reads it from the linked page", "dim"))
+            elif field:
                 say(" " * (width + 6), (_provenance(field, value, page, node), "dim"))
 
 

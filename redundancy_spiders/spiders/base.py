@@ -145,12 +145,9 @@ class SourceSpider(Spider):
         return url
 
     def record_page(self, link: str | None) -> str | None:
-        """The URL to request for a record's link, if any. `allow` is about the lists alone."""
+        """The URL to request for a record's link, if any."""
         url = _plain(link or "")
-        if not url or not self.in_source(url) or self.scope.denies(url):
-            return None
-        is_risky = self.scope.is_on_site(url) and (urls.names_a_file(url) or self.scope.acts(url))
-        return None if is_risky else url
+        return url if url and self.in_source(url) and self.scope.lets_rows_lead_to(url) else None
 
     def in_source(self, url: str) -> bool:
         return self.scope.is_on_site(url) or (self.archive is not None and url in self.archive)

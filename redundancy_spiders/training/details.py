@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,9 @@ from weakref import WeakKeyDictionary
 
 from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.domains.names import Match
-from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages import data
+from redundancy_spiders.pages.page import JSON, Page
+from redundancy_spiders.pagination.api import words_beside_records
 from redundancy_spiders.training.link_groups import cards_on
 from redundancy_spiders.training.templates import Template, find_templates
 from redundancy_spiders.values.spelling import fold
@@ -68,6 +71,8 @@ class Evidence:
     @cached_property
     def lists_records(self) -> bool:
         """Whether these are result pages. A detail page with a row of related items is none."""
+        if all(page.is_json for page in self.template.pages):  # It has no text to judge by.
+            return are_result_pages(self.template.pages, self.domain)
         is_named = bool(self.matches) and len(self.template.layouts) >= _FEW
         has_own_facts = is_named and self.template.facts >= _FACTS_OF_AN_ENTITY
         if self.examples or has_own_facts or self.template.repeated_share < _LIST_REPEATED_SHARE:
@@ -173,9 +178,19 @@ def are_result_pages(pages: Sequence[Page], domain: Domain) -> bool:
     """The learner's verdict. It is slow, each round asks again, and many trainings never ask."""
     from redundancy_spiders.learner import lists_records
 
+    if _have_own_words(pages):
+        return False
     question = domain, min(len(pages), _FEW)
     answers = (_verdicts[page].get(question) for page in pages if page in _verdicts)
     if (verdict := next((each for each in answers if each is not None), None)) is None:
         verdict = lists_records(pages, domain)
         _verdicts.setdefault(pages[0], {})[question] = verdict
     return verdict
+
+
+def _have_own_words(pages: Sequence[Page]) -> bool:
+    """Whether JSON responses differ in words outside their arrays, and so are each one record."""
+    documents = (each for page in pages if page.is_json for each in data.read(page.root, JSON))
+    said = {entry for document in documents for entry in words_beside_records(document).items()}
+    spellings = Counter(key for key, _ in said)
+    return sum(count > 1 for count in spellings.values()) > 1

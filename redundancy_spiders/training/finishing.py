@@ -41,7 +41,8 @@ def with_pins(wrapper: Wrapper, earlier: Wrapper, domain: Domain, pages: Sequenc
     nodes = [node for page in pages for node in record_nodes(wrapper, page)]
     fields = dict(wrapper.attributes)
     for name, old in earlier.attributes.items():
-        if not (pinned := tuple(rule for rule in old.rules if rule.pinned)):
+        pinned = tuple(rule for rule in old.rules if rule.pinned)
+        if not pinned or name in earlier.followed:
             continue
         learned = fields.get(name)
         if learned and not any(rule.apply(node) for rule in pinned for node in nodes):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.baseline import Baseline, Habit, value_shape
-from redundancy_spiders.wrappers.engine import Item, extract
+from redundancy_spiders.wrappers.engine import Item, extract, joined
 from redundancy_spiders.wrappers.model import Wrapper
 from redundancy_spiders.wrappers.recognition import url_shape
 
@@ -93,3 +93,12 @@ def _kept(wrapper: Wrapper, item: Item) -> dict[str, Cell]:
         if value is not None and max(map(len, texts)) <= _LONGEST_KEPT_VALUE:
             record[name] = tuple(texts[:_MOST_KEPT_VALUES]) if isinstance(value, list) else texts[0]
     return record
+
+
+def joined_rows(wrapper: Wrapper, page: Page, linked: Mapping[str, Page]) -> list[Item]:
+    """A page's rows as a crawl would give them. With any `linked` pages, only the rows of those."""
+    rows = extract(wrapper, page)
+    if not linked:
+        return rows
+    own = ((row, linked.get(str(row.get("link")))) for row in rows)
+    return [joined(wrapper, row, own_page) or row for row, own_page in own if own_page]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from msgspec import structs
@@ -13,11 +14,12 @@ from redundancy_spiders.domains.model import Attribute, Domain, Record
 from redundancy_spiders.domains.seeds import new_attribute, with_identifier
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.training.measuring import joined_rows
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.values.types import read
 from redundancy_spiders.wrappers.baseline import DriftCheck
-from redundancy_spiders.wrappers.engine import Item, extract
-from redundancy_spiders.wrappers.model import Wrapper
+from redundancy_spiders.wrappers.engine import Item
+from redundancy_spiders.wrappers.model import Follow, Wrapper
 from redundancy_spiders.wrappers.recognition import PageTest
 
 _CLEARLY_BETTER = 0.1
@@ -90,8 +92,15 @@ def _as_wrapped(domain: Domain, wrapper: Wrapper) -> Domain:
     return with_identifier(domain)
 
 
-def compare(old: Wrapper, new: Wrapper, pages: Sequence[Page], domain: Domain) -> Comparison:
+def compare(
+    old: Wrapper,
+    new: Wrapper,
+    pages: Sequence[Page],
+    domain: Domain,
+    linked: Mapping[str, Page] | None = None,
+) -> Comparison:
     """Judge both wrappers by the known records, on the pages that the new one is for."""
+    extract = partial(joined_rows, linked=linked or {})
     known = {name: _keys(domain, name) for name in old.attributes}
     old_items, new_items = ([extract(each, page) for page in pages] for each in (old, new))
     total = max(sum(map(len, old_items)), sum(map(len, new_items)))
@@ -102,18 +111,27 @@ def compare(old: Wrapper, new: Wrapper, pages: Sequence[Page], domain: Domain) -
 
     old_scores, new_scores = scores(old_items), scores(new_items)
     # A changed page test must not cost an attribute the rules that still work.
-    untested = structs.replace(old, pages=PageTest(), records=new.records)
+    follow = Follow(old.followed) if old.follow and new.follow else None
+    untested = structs.replace(old, pages=PageTest(), records=new.records, follow=follow)
     rule_scores = scores([extract(untested, page) for page in pages])
     fields = {}
     for name, field in old.attributes.items():
+        is_followed = name in new.followed or (bool(new.follow) and name in new.missing)
+        is_in_place = is_followed if name in old.followed else name not in new.followed
         is_as_good = rule_scores[name] + _CLEARLY_BETTER > new_scores[name]
         # Training has weighed the old rules of a corrected attribute already, by the corrections.
-        if rule_scores[name] > 0 and is_as_good and name not in old.corrected:
+        if is_in_place and rule_scores[name] > 0 and is_as_good and name not in old.corrected:
             fields[name], new_scores[name] = field, rule_scores[name]
         elif name in new.attributes:
             fields[name] = new.attributes[name]
     missing = {name: why for name, why in (old.missing | new.missing).items() if name not in fields}
-    merged = structs.replace(new, attributes=fields, missing=missing, examples=old.examples)
+    followed = tuple(
+        name for name in fields if name in (new if name in new.attributes else old).followed
+    )
+    follow = structs.replace(new.follow, attributes=followed) if new.follow and followed else None
+    merged = structs.replace(
+        new, attributes=fields, missing=missing, follow=follow, examples=old.examples
+    )
 
     has_gained = any(new_scores[name] >= old_scores[name] + _CLEARLY_BETTER for name in known)
     is_grounded = any(_is_known(item, known) for found in new_items for item in found)

@@ -107,10 +107,16 @@ class Sampler:
 
     def hear_of_next_page(self, page: Page, url: str) -> None:
         self._next_pages[page] = url
+        if page.is_json and len(self._next_pages) <= _FEW:  # No link leads there.
+            self.hear_of(url)
 
     def needs_sitemaps(self) -> bool:
         """They are the quickest way to the pages about known records."""
-        return True
+        return bool(self.read) and not self.is_api
+
+    @property
+    def is_api(self) -> bool:
+        return bool(self._pages) and all(page.is_json for page in self._pages.values())
 
     def share(self, leads: Iterable[Lead]) -> None:
         """Prefer these pages to others that match no record: other sites have their entities."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -40,6 +40,7 @@ from redundancy_spiders.wrappers.model import Origin, Wrapper
 
 SAMPLE_SIZE = 60
 LIVE_BUDGET = 300
+LIST_METHODS = ("auto", "deepel")
 
 _LIVE_ROUND = 12
 _PARSED_AT_MOST = 400
@@ -61,6 +62,8 @@ class Trained:
     """How many of the pages with items are about known records."""
     contradictions: Sequence[Contradiction] = ()
     unplaced: Sequence[Record] = ()
+    linked: Mapping[str, Page] = field(default_factory=dict)
+    """The records' own pages that were read, by link, if the wrapper follows links."""
 
 
 class Options(NamedTuple):
@@ -73,6 +76,8 @@ class Options(NamedTuple):
     """Which records are meant is to be found out from where the user starts."""
     like: str | None = None
     """For a scout, the page of a stored source or a list that shows which records are meant."""
+    follow: bool = False
+    """Learn from the lists, and then from the pages that they link to."""
 
 
 class Training:
@@ -85,11 +90,13 @@ class Training:
         options: Options,
         on_progress: Callable[[str, str], None] = lambda site, state: None,
     ) -> None:
-        self._method = method_named(options.method)
+        self.method = method_named(options.method)
+        if options.follow and options.method not in LIST_METHODS:
+            raise UserError(f"{options.method} learns no list. Leave out --follow or --method.")
         self._size, self._budget = options.size or SAMPLE_SIZE, options.budget
-        self._options = options
+        self.options = options
         self._sampler_class = Scout if options.scouts else Sampler
-        self._domain = domain
+        self.domain = domain
         self._known = KnownNames.of_domain(domain)
         self._on_progress = on_progress
         self._widenings = 0
@@ -101,6 +108,7 @@ class Training:
             else self._live_sampler(site.source)
             for site in sorted(sites, key=lambda site: site.name)
         }
+        self._by_lists = set(sites if options.follow else ())
         for site, sampler in self.samplers.items():
             sampler.include(site.corrected)
         share_entities(list(self.samplers.values()))
@@ -133,7 +141,7 @@ class Training:
             if any(sampler.wanted() for sampler in self.samplers.values()):
                 return True
         samples = list(self.samples().values())
-        names = self._method.wanted_names(samples, self._linked_domain()) if samples else {}
+        names = self.method.wanted_names(samples, self._linked_domain()) if samples else {}
         for site, sampler in self.samplers.items():
             if names.get(site.name):
                 sampler.request(names[site.name])
@@ -143,7 +151,7 @@ class Training:
         """What the method learns from. A site that gave no page has no sample."""
         samples = {}
         for site, sampler in self.samplers.items():
-            if lists := sampler.result_pages(self._method.name):
+            if lists := self._result_pages(site):
                 samples[site] = Sample(site.name, lists[: self._size], site.labels, "results")
             elif details := sampler.chosen():
                 samples[site] = Sample(site.name, sampler.for_learning(details), site.labels)
@@ -151,11 +159,29 @@ class Training:
 
     def learn(self, earlier: Mapping[str, Wrapper] | None = None) -> dict[str, Trained | Failed]:
         """An outcome for each site. The pinned rules of its earlier wrapper are kept."""
-        samples = self.samples()
+        return self._learn(self.samples(), earlier)
+
+    def learn_from_lists(self, site: Site, earlier: Mapping[str, Wrapper]) -> Trained | Failed:
+        """Learn one site from its lists, though it has detail pages."""
+        self._by_lists.add(site)
+        return self._learn({site: self.samples()[site]}, earlier)[site.name]
+
+    def list_pages(self, site: Site) -> list[Page]:
+        division = self.samplers[site].division
+        lists = (each for each in (*division.details, *division.others) if each.lists_records)
+        return [page for each in lists for page in each.template.pages]
+
+    def _result_pages(self, site: Site) -> list[Page]:
+        pages = self.samplers[site].result_pages(self.method.name)
+        return pages or (self.list_pages(site) if site in self._by_lists else [])
+
+    def _learn(
+        self, samples: Mapping[Site, Sample], earlier: Mapping[str, Wrapper] | None
+    ) -> dict[str, Trained | Failed]:
         domain = self._linked_domain()
         for site, sample in samples.items():
             self._on_progress(site.name, f"learning; pages in the sample: {len(sample.pages):,}")
-        learned = self._method.learn(list(samples.values()), domain) if samples else {}
+        learned = self.method.learn(list(samples.values()), domain) if samples else {}
         outcomes: dict[str, Trained | Failed] = {}
         for site, sampler in self.samplers.items():
             outcome = learned.get(site.name) or Failed(sampler.why_no_records() or _no_page(site))
@@ -173,13 +199,13 @@ class Training:
         """Give a method's wrapper all else that a crawl needs, and try it on the sample."""
         sampler, wrapper = self.samplers[site], learned.wrapper
         if wrapper.records:
-            own = sampler.result_pages(self._method.name)
+            own = self._result_pages(site)
             wrapper = with_list_test(wrapper, own, sampler.division)
             wrapper = with_notation(wrapper, sampler.pages)
         else:
             own = sampler.chosen()
             wrapper = with_notation(wrapper, sampler.division.detail_pages)
-            wrapper = with_page_test(wrapper, sampler.division, self._domain)
+            wrapper = with_page_test(wrapper, sampler.division, self.domain)
         pages = [*own, *sorted(sampler.pages, key=lambda page: page.url)]
         items = {page: extract(wrapper, page) for page in dict.fromkeys(pages)}
         fruitful = {page: found for page, found in items.items() if found}
@@ -194,8 +220,8 @@ class Training:
                 site.allow,
                 site.deny,
                 shapes,
-                paged=sampler.takes_one_list,
-                distinct=self._options.scouts,
+                paged=sampler.takes_one_list or (sampler.is_api and bool(wrapper.records)),
+                distinct=self.options.scouts,
             ),
             baseline=measure(wrapper, items, sampler.unaimed()),
         )
@@ -209,7 +235,7 @@ class Training:
     def _with_answers(
         self, site: Site, sample: Sample, learned: Learned, earlier: Mapping[str, Wrapper]
     ) -> Learned:
-        if not self._domain.examples and site.name not in earlier:
+        if not self.domain.examples and site.name not in earlier:
             return learned
         from redundancy_spiders.training.honouring import with_answers  # It loads the learner.
 
@@ -224,15 +250,15 @@ class Training:
             spare=0,
             budget=budget,
             round=_LIVE_ROUND,
-            stops_early=not self._options.size,
+            stops_early=not self.options.size,
         )
         first = source.start_url if isinstance(source, LiveSite) else source.urls[0]
         start = urlsplit(without_password(first))
         sampler = self._sampler_class(
-            self._domain, self._known, quotas, f"{start.scheme}://{start.netloc}"
+            self.domain, self._known, quotas, f"{start.scheme}://{start.netloc}"
         )
-        if isinstance(sampler, Scout) and self._options.like:
-            sampler.point_at(self._options.like)
+        if isinstance(sampler, Scout) and self.options.like:
+            sampler.point_at(self.options.like)
         return sampler
 
     def _surveyed(self, site: Site, archive: Archive, is_alone: bool) -> Sampler:
@@ -240,8 +266,8 @@ class Training:
         size, urls = self._size, list(filter(site.admits, archive.urls()))
         budget = self._budget or max(_PARSED_AT_MOST, 5 * size)
         quotas = Quotas(size, spare=2 * size // 3, budget=budget, round=2 * size)
-        sampler = self._sampler_class(self._domain, self._known, quotas, common_folder(urls))
-        if isinstance(sampler, Scout) and (like := self._options.like):
+        sampler = self._sampler_class(self.domain, self._known, quotas, common_folder(urls))
+        if isinstance(sampler, Scout) and (like := self.options.like):
             if not (stored := stored_urls([like], archive)):
                 raise UserError(
                     f"{site.location} holds no page {like}. Give --like a URL such as {urls[0]}"
@@ -269,11 +295,11 @@ class Training:
             if (page := sampler.read.get(url))
         }
         if all(old == new for old, new in moved.items()):
-            return self._domain
+            return self.domain
         records = (
-            replace(r, url=moved[r.url]) if r.url in moved else r for r in self._domain.records
+            replace(r, url=moved[r.url]) if r.url in moved else r for r in self.domain.records
         )
-        return replace(self._domain, records=tuple(records))
+        return replace(self.domain, records=tuple(records))
 
 
 def train_archives(

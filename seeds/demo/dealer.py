@@ -1,12 +1,16 @@
 """A car dealer whose stock is in a database, and can be reached only through a search form."""
 
+import json
 import random
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing
+from io import BytesIO
 from urllib.parse import urlencode
 
-from seeds.demo.server import Html, Visit
+from PIL import Image
+
+from seeds.demo.server import File, Html, Visit
 from seeds.demo.templating import render
 
 PAGE_SIZE = 6
@@ -52,7 +56,7 @@ def find_cars(make: str = "", q: str = "", max_price: str = "") -> list[sqlite3.
         return database.execute(MATCHES, {"make": make, "q": q, "max_price": max_price}).fetchall()
 
 
-def dealer(visit: Visit) -> Html | None:
+def dealer(visit: Visit) -> Html | File | None:
     """`/` searches by GET and pages with links; `/classic` does both by POST."""
     match visit.method, visit.path:
         case "GET", "/":
@@ -64,11 +68,31 @@ def dealer(visit: Visit) -> Html | None:
         case "GET", "/car":
             cars = [car for car in find_cars() if str(car["id"]) == visit.fields.get("id")]
             return _page("car", car=cars[0]) if cars else None
+        case "GET", "/api/cars":
+            return _cars_as_json(visit.fields.get("offset", "0"))
+        case "GET", "/paint.png" if visit.fields.get("color") in COLORS:
+            return _paint(visit.fields["color"])
         case _, "/login" | "/about":
             return _page(visit.path.lstrip("/"))
         case "POST", "/contact" | "/order":
             return _page("about")
     return None
+
+
+def _cars_as_json(offset: str) -> File:
+    start = int(offset) if offset.isdecimal() else 0
+    cars = [
+        {**dict(car), "paint": f"/paint.png?color={car['color']}"}
+        for car in find_cars()[start : start + 2 * PAGE_SIZE]
+    ]
+    answer = {"offset": start, "total": STOCK_SIZE, "cars": cars}
+    return File(json.dumps(answer).encode(), "application/json")
+
+
+def _paint(color: str) -> File:
+    picture = BytesIO()
+    Image.new("RGB", (60, 40), color).save(picture, "PNG")
+    return File(picture.getvalue(), "image/png")
 
 
 def _results(fields: Mapping[str, str], posted: bool) -> Html:

@@ -26,8 +26,17 @@ class Html(NamedTuple):
     def body(self) -> bytes:
         return self.text.encode(self.charset, "xmlcharrefreplace")
 
+    @property
+    def content_type(self) -> str:
+        return f"text/html; charset={self.charset}"
 
-Site = Callable[[Visit], Html | None]
+
+class File(NamedTuple):
+    body: bytes
+    content_type: str
+
+
+Site = Callable[[Visit], Html | File | None]
 
 
 class DemoServer(ThreadingHTTPServer):
@@ -61,7 +70,7 @@ class _Handler(BaseHTTPRequestHandler):
         if visit.path == "/robots.txt":
             self._send("text/plain", ROBOTS_TXT.encode())
         elif page := self.server.site(visit):
-            self._send(f"text/html; charset={page.charset}", page.body)
+            self._send(page.content_type, page.body)
         else:
             self.send_error(404)
 

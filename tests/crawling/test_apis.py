@@ -6,9 +6,11 @@ import subprocess
 
 import pytest
 
-from redundancy_spiders import extract, load_wrapper
+from redundancy_spiders import extract, load_wrapper, train
+from seeds.demo import SITES, DemoServer
+from seeds.demo.dealer import MODELS, find_cars
 from tests.crawling.films import crawl, numbers_in, page, skipped, write_wrapper
-from tests.support.runner import error_of
+from tests.support.runner import error_of, read_items
 from tests.support.server import Reply
 
 
@@ -82,3 +84,31 @@ def test_json_past_a_limit_is_refused(tmp_path, serve):
 def test_the_library_extracts_from_json(wrapper):
     items = extract(load_wrapper(wrapper), films(1, "é</script>").encode())
     assert [item["title"] for item in items] == ["Film 1", "Film é"]
+
+
+def test_an_api_is_learned_from_its_first_pages_and_crawled_to_its_end(tmp_path, scrapy):
+    cars = [{name: car[name] for name in ("id", "model", "price")} for car in find_cars()]
+    (tmp_path / "seeds.json").write_text(json.dumps(cars[:3]))
+    with DemoServer(SITES["motorlot"]) as server:
+        trained = scrapy("train", "stock", f"api={server.url}api/cars", "--seeds", "seeds.json")
+        assert trained.returncode == 0, trained.stderr
+        scrapy("crawl", "site", "-a", "wrapper=output/wrappers/stock/api.json", "-O", "cars.jsonl")
+    assert {visit.path for visit in server.visits} == {"/robots.txt", "/api/cars"}
+    found = {(i["model"], int(i["price"])) for i in read_items(tmp_path / "cars.jsonl")}
+    assert found == {(car["model"], car["price"]) for car in cars}
+
+
+def test_the_library_learns_from_json():
+    answers = [json.dumps({"cars": list(map(dict, find_cars(make)))}) for make in MODELS]
+    seeds = [{"model": car["model"], "color": car["color"]} for car in find_cars()[:3]]
+    items = extract(train("stock", answers[:-1], seeds=seeds), answers[-1])
+    cars = json.loads(answers[-1])["cars"]
+    assert [(i["model"], i["color"]) for i in items] == [(c["model"], c["color"]) for c in cars]
+
+
+def test_a_response_with_facts_of_its_own_is_one_record_though_it_holds_a_list():
+    cars = list(map(dict, find_cars()[:12]))
+    answers = [json.dumps(car | {"similar": cars[:3]}) for car in cars]
+    seeds = [{"model": car["model"], "color": car["color"]} for car in cars[4:7]]
+    [item] = extract(train("stock", answers[:-1], seeds=seeds), answers[-1])
+    assert (item["model"], item["color"]) == (cars[-1]["model"], cars[-1]["color"])

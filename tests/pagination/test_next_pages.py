@@ -33,6 +33,7 @@ def after(address, text, header=""):
         ("/t?page=3", "<div class=pager><a href='?page=2' class=next>Newer</a></div>", None),
         ("/t", "<a href='?doors=2'>2</a><a href=/book/7>Next</a>", None),
         ("/", "<a href='/?p=2'>A post</a><a href=/p/2>A product</a>", None),
+        ("/", "<a href=/with-2-doors/>2</a><img class=show-more data-url=/arrow>", None),
         ("/", "<button data-url=/cart/7>Buy</button><a href=# class=next>Next</a>", None),
     ],
 )
