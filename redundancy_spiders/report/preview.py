@@ -72,7 +72,7 @@ def print_other_kinds(commands: Mapping[Kind, str]) -> None:
         what = counted(kind.pages, "list" if kind.is_list else "page")
         what = f"about {what}" if kind.pages > 1 else what
         like = f' like "{title}"' if title else ""
-        say(f"Also seen: {what}{like}. For a table of {'that one' if kind.is_list else 'those'}:")
+        say(f"Also seen: {what}{like}. For that table:")
         say("  ", (commands[kind], "cyan"))
 
 

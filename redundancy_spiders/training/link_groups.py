@@ -86,11 +86,12 @@ def places_of_links(page: Page) -> dict[str, set[Place]]:
     return _places[page]
 
 
-def card_links(page: Page) -> list[dict[str, Element]]:
+def card_links(page: Page, with_margins: bool = False) -> list[dict[str, Element]]:
     """For each place of links with a picture or a heading, those links by their URLs."""
+    weights = (_WEIGHT_OF_A_CARD, _WEIGHT_IN_A_MARGIN) if with_margins else (_WEIGHT_OF_A_CARD,)
     groups: dict[Place, dict[str, Element]] = defaultdict(dict)
     for url, link, place in _links(page):
-        if place.weight == _WEIGHT_OF_A_CARD and url != page.url:
+        if place.weight in weights and url != page.url:
             groups[place].setdefault(url, link)
     return list(groups.values())
 

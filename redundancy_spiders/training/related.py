@@ -26,7 +26,8 @@ def without_related(page: Page, shapes: Container[str]) -> Page:
     """
     copy = replace(page, root=deepcopy(page.root))
     groups = (
-        {u: link for u, link in each.items() if url_shape(u) in shapes} for each in card_links(copy)
+        {u: link for u, link in each.items() if url_shape(u) in shapes}
+        for each in card_links(copy, with_margins=True)
     )
     cards = [card for links in groups if len(links) > 1 for card in _cards(list(links.values()))]
     for card in cards:

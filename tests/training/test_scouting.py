@@ -24,7 +24,7 @@ def html_at(path):
     return shop(Visit("GET", path, Message(), b""))
 
 
-def scouted(start, folder=""):
+def scouted(start, folder="", html_at=html_at):
     """The scout, and its sample. The shop may lie in a folder, as a served mirror does."""
     top = HOST + folder
     site = Site("a", top + start, LiveSite(top + start))
@@ -64,6 +64,20 @@ def test_the_learner_is_shown_no_price_but_the_products_own():
         shown = {text for text in page.root.xpath("//main//text()") if "£" in text}
         assert shown == {f"£{price:.2f}" for price in (product.price, product.was) if price}
         assert len(page.root.xpath("//li[@class='card']")) == 4
+
+
+def test_a_home_page_that_is_a_bare_index_means_the_pages_behind_it():
+    def html(path):
+        if path not in ("/", "/?page=2"):
+            return html_at(path) if path[1:] in SLUGS else "<p>Closed</p>"
+        is_first = path == "/"
+        listed = PRODUCTS[:20] if is_first else PRODUCTS[20:]
+        links = "".join(f'<li><a href="/{each.slug}.html">{each.name}</a></li>' for each in listed)
+        return f"<h1>Index</h1><ul>{links}</ul>" + '<a href="/?page=2">Next</a>' * is_first
+
+    _, sample = scouted("/", html_at=html)
+    assert sample.kind == "detail"
+    assert len(names_in(sample) & SLUGS) >= 24
 
 
 def test_a_post_means_the_other_posts_though_products_are_more():
