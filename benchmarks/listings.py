@@ -9,8 +9,9 @@ shows half of the values of a true record that no other has taken.
 from __future__ import annotations
 
 import argparse
+import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import mean
 from time import perf_counter
@@ -27,7 +28,7 @@ from redundancy_spiders.methods.base import Learned, Sample
 from redundancy_spiders.methods.baselines import mdr, roadrunner
 from redundancy_spiders.methods.baselines.regions import Region, text_in
 from redundancy_spiders.methods.deepel import DeepEl, is_marked
-from redundancy_spiders.pages.decoding import decode
+from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.model import FILLED
 from redundancy_spiders.values.spelling import fold
@@ -85,10 +86,17 @@ def labelling(domain: Domain, items: Sequence[tuple[Site, list[Item]]]) -> list[
     return [domain.name, *_figures(Score(*map(sum, zip(*scores, strict=True))))]
 
 
-def enrichment(domain: Domain, items: Sequence[tuple[Site, list[Item]]]) -> list[object]:
-    every = [item for _, found in items for item in found]
-    filled = sum(bool(item.get(FILLED)) for item in every)
-    return [domain.name, len(every), filled, f"{filled / max(len(every), 1):.1%}"]
+def enrichment(domain: Domain, sites: Sequence[Site]) -> Iterator[list[object]]:
+    """These pages name what the paper's left out, so each implied attribute is hidden first."""
+    for name in (name for name, each in domain.attributes.items() if each.implied_by):
+        filled = right = 0
+        for site in sites:
+            true = {s for r in site.truth.records for v in r.values.get(name, ()) for s in v}
+            items = _items(site, domain, hidden=true)
+            filled += sum(name in (item.get(FILLED) or ()) for item in items)
+            only_filled = (i if name in (i.get(FILLED) or ()) else i | {name: None} for i in items)
+            right += mark(only_filled, site.truth).attributes[name].right
+        yield [domain.name, name, sum(len(site.truth.records) for site in sites), filled, right]
 
 
 def tables(sites: Sequence[Site]) -> Iterator[str]:
@@ -100,20 +108,29 @@ def tables(sites: Sequence[Site]) -> Iterator[str]:
         (extraction(name, *pair) for pair in by_domain.items() for name in FINDERS),
     )
     yield from _table("Domain|Precision|Recall|F1", (labelling(*pair) for pair in items.items()))
-    yield from _table("Domain|Records|Filled in|Gain", (enrichment(*p) for p in items.items()))
+    yield from _table(
+        "Domain|Hidden|Records|Filled in|Rightly",
+        (row for pair in by_domain.items() for row in enrichment(*pair)),
+    )
 
 
-def _items(site: Site, domain: Domain) -> list[Item]:
-    pages = list(_pages(site).values())
+def _items(site: Site, domain: Domain, hidden: Collection[str] = ()) -> list[Item]:
+    pages = list(_pages(site, hidden).values())
     outcome = DeepEl().learn([Sample(site.name, pages, kind="results")], domain)[site.name]
     if not isinstance(outcome, Learned):
         return []
     return [item for page in pages for item in extract(outcome.wrapper, page)]
 
 
-def _pages(site: Site) -> dict[str, Page]:
-    files = (site.pages / name for name in dict.fromkeys(r.page for r in site.truth.records))
-    return {file.name: Page.parse(file.as_uri(), decode(file.read_bytes())) for file in files}
+def _pages(site: Site, hidden: Collection[str] = ()) -> dict[str, Page]:
+    words = "|".join(map(re.escape, sorted(hidden, key=len, reverse=True)))
+    pages = {}
+    for name in dict.fromkeys(record.page for record in site.truth.records):
+        body = (site.pages / name).read_bytes()
+        html = decode(body, saved_charset(body))
+        html = re.sub(rf"(?i)\b(?:{words})\b", "", html) if hidden else html
+        pages[name] = Page.parse((site.pages / name).as_uri(), html)
+    return pages
 
 
 def _bare(text: str) -> str:

@@ -21,7 +21,7 @@ import msgspec
 
 from benchmarks.fitting import rankers
 from benchmarks.fitting.questions import Question, questions_of
-from benchmarks.generated import write_sites
+from benchmarks.generated import write_apis, write_sites
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.evaluation.datasets import find_sites
 from redundancy_spiders.learner.ranker import Ranker, Weights
@@ -31,6 +31,7 @@ ROOT = Path(__file__).parents[2]
 SHIPPED = ROOT / "redundancy_spiders/learner/weights.json"
 LEFT_OUT = ROOT / "output/left-out"
 GENERATED_SITES = 66
+GENERATED_APIS = 16
 
 
 def main() -> None:
@@ -40,6 +41,7 @@ def main() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Sums on several threads differ from run to run.
     with tempfile.TemporaryDirectory() as scratch:
         write_sites(Path(scratch, "generated"), GENERATED_SITES)
+        write_apis(Path(scratch, "generated"), GENERATED_APIS)
         sites = [s.unpacked(Path(scratch)) for s in find_sites(corpus, Path(scratch, "generated"))]
         with get_context("spawn").Pool(maxtasksperchild=4) as pool:
             questions = [each for own in pool.map(questions_of, sites, 1) for each in own]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
+from benchmarks.long_text import shingles
 from redundancy_spiders.domains.model import Record
 from redundancy_spiders.evaluation.matching import Pair, Value
 from redundancy_spiders.evaluation.truth import TrueRecord
@@ -17,12 +17,11 @@ from redundancy_spiders.learner.targets import reading_of
 from redundancy_spiders.learner.trees import Tree
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.phrases import phrase_key
-from redundancy_spiders.values.spelling import fold
 
 Truths = Mapping[int, TrueRecord]
 """The true record of each scope that has one."""
 
-_SHINGLE = 4
+_shingles = lru_cache(maxsize=256)(shingles)
 
 
 def f1_of(candidate: Candidate, attribute: str, truths: Truths) -> float:
@@ -60,7 +59,7 @@ def segmentation_f1(
     for at, records in truths.items():
         runs = [run for run in segmentation.runs if run[0].tree.scope == at]
         if runs:
-            tree, shown = runs[0][0].tree, segmentation.survey.scopes[at].tree
+            tree, shown = runs[0][0].tree, showing(segmentation.survey.scopes[at], tuple(records))
             spans = [
                 tree.letters[tree.offsets[r[0].first_text] : tree.offsets[r[-1].last_text]]
                 for r in runs
@@ -76,6 +75,15 @@ def truths_of(
     """For some scopes of one page."""
     paired = _paired([scope.tree.letters for scope in scopes], records, page)
     return {scopes[at].index: record for at, record, share in paired if 2 * share > 1}
+
+
+@lru_cache(maxsize=8)
+def showing(page: Scope, records: tuple[TrueRecord, ...]) -> Tree:
+    """A page's markup or, if its scripts draw the records, the data that has them."""
+    shown = (
+        t for t in page.trees if 2 * sum(len(f) > 1 for f, _ in _facts(records, t)) > len(records)
+    )
+    return next(shown, page.tree)
 
 
 def as_record(true: TrueRecord) -> Record:
@@ -115,9 +123,3 @@ def _facts(records: tuple[TrueRecord, ...], page: Tree) -> list[tuple[list[list[
         keys = (key for keys in facts for key in keys)
         found.append((facts, min(keys, key=lambda key: (count(key), -len(key)), default="")))
     return found
-
-
-@lru_cache(maxsize=256)
-def _shingles(text: str) -> Counter[tuple[str, ...]]:
-    words = fold(text).split()
-    return Counter(tuple(words[at : at + _SHINGLE]) for at in range(len(words) - _SHINGLE + 1))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,7 +11,15 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from benchmarks.fitting import knowledge
-from benchmarks.fitting.labelling import Truths, as_record, f1_of, segmentation_f1, truths_of
+from benchmarks.fitting.labelling import (
+    Truths,
+    as_record,
+    f1_of,
+    segmentation_f1,
+    showing,
+    truths_of,
+)
+from benchmarks.long_text import abridged, bodies_of
 from redundancy_spiders.domains.model import Attribute, Domain, Record
 from redundancy_spiders.evaluation.datasets import Site as Labelled
 from redundancy_spiders.evaluation.trials import EXAMPLES, NEW_DOMAIN
@@ -31,8 +38,6 @@ from redundancy_spiders.learner.targets import targets_of
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.spelling import name_key
-
-_TYPED_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -198,13 +203,11 @@ class _Asker:
             )
 
     def _texts(self, site: Site) -> Iterator[Question]:
-        if not (path := self.labelled.pages.with_name("body.jsonl")).exists():
+        if not (bodies := bodies_of(self.labelled)):
             return
-        lines = map(json.loads, path.read_text(encoding="utf-8").splitlines())
-        bodies = {line["page"]: line["body"] for line in lines}
         scopes = [scope for scope in site.scopes if _name(scope.page) in bodies]
         true = {s.index: TrueRecord("", {"body": [(bodies[_name(s.page)],)]}) for s in scopes}
-        for spell in (_ends, _ends, _ends, str):
+        for spell in (abridged, abridged, abridged, str):
             drawn = self.chance.sample(scopes, EXAMPLES)
             records = tuple(
                 Record(
@@ -225,7 +228,7 @@ class _Asker:
         true: dict[int, TrueRecord] = {}
         for page in surveyed:
             own = [scope for scope in scopes if scope.page is page.page]
-            true |= truths_of(own, truths[page.index], page.tree)
+            true |= truths_of(own, truths[page.index], showing(page, tuple(truths[page.index])))
         return Site(scopes, best.records), true
 
     def _sampled(self) -> list[str]:
@@ -293,9 +296,3 @@ def _merit(
 
 def _name(page: Page) -> str:
     return page.url.rpartition("/")[2]
-
-
-def _ends(text: str) -> str:
-    words = text.split()
-    ends = [*words[:_TYPED_WORDS], "…", *words[-_TYPED_WORDS:]]
-    return " ".join(ends) if len(words) > 2 * _TYPED_WORDS else text

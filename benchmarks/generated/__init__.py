@@ -10,6 +10,7 @@ import json
 import shutil
 from pathlib import Path
 
+from benchmarks.generated.answers import answer
 from benchmarks.generated.details import detail_pages
 from benchmarks.generated.results import result_pages
 from benchmarks.generated.template import SUBJECTS, Template
@@ -23,6 +24,16 @@ def write_sites(folder: Path, count: int = 60, seed: int = 0) -> None:
         name = f"site-{seed}-{number:03}" + "-results" * lists_records
         site = Template(subject, name)
         _write_site(folder / f"generated-{subject}" / name, site, lists_records)
+
+
+def write_apis(folder: Path, count: int) -> None:
+    """Beside each of the first sites in a folder, write one that gives its records as JSON."""
+    for site in sorted(folder.glob("*/site-*"), key=lambda site: site.name)[:count]:
+        api = shutil.copytree(site, site.with_name(site.name.replace("site", "api")))
+        lines = list(map(json.loads, (site / "truth.jsonl").read_text("utf-8").splitlines()))
+        for page in (api / "pages").iterdir():
+            records = [line["values"] for line in lines if line["page"] == page.name]
+            page.write_text(answer(api.name, records, api.name.endswith("-results")), "utf-8")
 
 
 def _write_site(folder: Path, site: Template, lists_records: bool) -> None:

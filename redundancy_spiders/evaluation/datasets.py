@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import tarfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -41,6 +42,8 @@ class Site:
                 packed.extractall(folder, filter="data")
         except (OSError, EOFError, tarfile.TarError) as error:
             raise UserError(f"Cannot unpack {self.pages}. Unpack it to pages/ yourself.") from error
+        for labels in self.pages.parent.glob("*.jsonl"):
+            shutil.copyfile(labels, folder / labels.name)
         return replace(self, pages=folder / "pages" if (folder / "pages").is_dir() else folder)
 
 

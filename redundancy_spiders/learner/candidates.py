@@ -17,6 +17,7 @@ from redundancy_spiders.learner.agreement import (
     is_abridged,
     match,
 )
+from redundancy_spiders.learner.anchors import Fragility
 from redundancy_spiders.learner.columns import Column, Texts
 from redundancy_spiders.learner.context import Beside, Names
 from redundancy_spiders.learner.cuts import finding
@@ -26,6 +27,8 @@ from redundancy_spiders.learner.prose import is_long_text, known_texts, main_tex
 from redundancy_spiders.learner.scopes import spread
 from redundancy_spiders.learner.site import Site
 from redundancy_spiders.learner.targets import Target, reading_of
+from redundancy_spiders.wrappers.steps.cutting import Split
+from redundancy_spiders.wrappers.steps.vocabulary import SplitNames
 
 Sign: TypeAlias = Callable[[Column], float]
 """How much promise of one kind a column shows."""
@@ -97,7 +100,9 @@ class Search:
     def readings(self, column: Column) -> Iterator[Candidate]:
         """One value in each example does not prove that there is never a second."""
         attribute = self.target.attribute
-        yield Candidate(self, (column,), attribute.is_list)
+        is_split = any(isinstance(step, Split | SplitNames) for step in column.rule.steps)
+        if attribute.is_list or not is_split:
+            yield Candidate(self, (column,), attribute.is_list)
         several = (len(set(column.values(scope))) > 1 for scope in range(column.size))
         if not attribute.is_list and self._may_be_list and any(several):
             yield Candidate(self, (column,), is_list=True)
@@ -127,13 +132,16 @@ class Search:
         if self.known:
             suspects = self._suspects(columns) if depth == 0 else columns
             best += self.best(suspects, self._holds_known, most, self._tightness)
-            best += self.best(suspects, self._is_like_known, most)
+            longest = max(len(self.known[scope]) for scope in self._probes)
+            fitting = (c for c in suspects if self.site.count(c) <= 2 * longest + _FIRST_VALUES)
+            best += self.best(fitting, self._is_like_known, most)
         if len(self.typed) < 2:
             wants_urls = self.target.kind == "url"
             brief = [
                 c for c in columns if self.site.is_brief(c) and c.origin.holds_urls == wants_urls
             ]
             signs: list[Sign] = [self._is_labelled, self._is_named]
+            signs += [self._has_wider_label] * (self.target.is_name and not depth)
             signs += [self._has_known_values] * bool(self.target.keys)
             signs += [self._has_type] * self.target.is_formed
             signs += [self.is_titled] * (
@@ -209,6 +217,9 @@ class Search:
             / 2,
         )
         return said and said * self.site.coverage(column) ** 0.5
+
+    def _has_wider_label(self, column: Column) -> float:
+        return self.target.wider_labels.best(self.site.labels(column)) * self.site.variety(column)
 
     def _is_named(self, column: Column) -> float:
         names, labels = self.site.names(column), self.target.labels
@@ -331,6 +342,10 @@ class Candidate:
     @property
     def precedence(self) -> tuple[float, ...]:
         fragility = sum(column.fragility for column in self.columns)
+        is_first_of_many = not self.is_list and any(
+            self.column.values(at)[1:] for at in self.column.probes
+        )
+        fragility += Fragility.STYLE * is_first_of_many
         return len(self.columns), self.is_list, self.surplus > PARAMETERS.usual, fragility
 
     @cached_property

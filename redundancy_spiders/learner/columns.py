@@ -219,7 +219,9 @@ def _places(route: Route, nodes: Nodes) -> Iterator[Place]:
     yield Place(route, ordered)
     elements = (node.element for node in spread(nodes, 3) if node.element is not None)
     for name in dict.fromkeys(name for element in elements for name in element.attrib):
-        if _READ_ATTRIBUTES.fullmatch(name):
+        # A page's links and pictures are too many to try each by its position.
+        is_far = route.positions > 1 and nodes[0].tree.root.tag == "html"
+        if _READ_ATTRIBUTES.fullmatch(name) and not is_far:
             fragility = Fragility.STEP if name == "content" else Fragility.LABEL
             yield Place(route.then(f"/@{name}", fragility), ordered, name)
 

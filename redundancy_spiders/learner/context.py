@@ -24,6 +24,8 @@ _LONGEST_NAME = 60
 class Beside(NamedTuple):
     before: str
     after: str
+    """A unit or the like. The next text is none if it starts with a capital, as a label does."""
+    follower: str
 
 
 class Names(NamedTuple):
@@ -40,7 +42,7 @@ def beside(column: Column, scope: int, value: str) -> Beside:
     place = next((p for p in column.places[:_MOST_PLACES] if _is_shown(p)), None)
     nodes = place.nodes.get(scope, ()) if place else ()
     if not nodes:
-        return Beside("", "")
+        return Beside("", "", "")
     node = next((each for each in nodes if value in each.text), nodes[0])
     head, found, tail = node.text.partition(value)
     head, tail = (head, tail) if found else ("", "")
@@ -49,7 +51,9 @@ def beside(column: Column, scope: int, value: str) -> Beside:
     later = (each.text for each in texts[node.last_text : node.last_text + 2])
     before = next((text for text in (head, *earlier) if _is_wording(text)), "")
     after = next((text for text in (tail, *later) if _is_wording(text)), "")
-    return Beside(_last_words(before), _first_words(after))
+    follower = _first_words(after)
+    is_own = after is tail or not follower[:1].isupper()
+    return Beside(_last_words(before), follower * is_own, follower)
 
 
 def names_of(column: Column, scopes: Sequence[Scope]) -> Names:

@@ -79,12 +79,12 @@ def finding(column: Column, target: Target) -> Iterator[Cut]:
     if any(isinstance(step, Find | Counted | OneOf | FirstWord) for step in steps):
         return
     if target.kind not in ("text", "url"):
-        if target.attribute.type == "text" or target.attribute.is_list:
-            yield from ((Find(kind),) for kind in dict.fromkeys([target.kind, "number"]))
-        units = sorted(unit for unit in _units(texts, 1) if target.unit_words.match(unit) == 1)
-        if units:
-            yield (Counted(tuple(dict.fromkeys([*units, *target.hints.units]))),)
-    if any(target.phrases.first(text) for text in texts[: PARAMETERS.probes]) and not steps[1:]:
+        yield from _typed(texts, target)
+    if (
+        target.is_closed
+        and not steps[1:]
+        and any(map(target.phrases.first, texts[: PARAMETERS.probes]))
+    ):
         yield (OneOf(target.listed),)
     general = target.general
     if general and any(general.phrases.first(text) for text in texts):
@@ -93,6 +93,17 @@ def finding(column: Column, target: Target) -> Iterator[Cut]:
         yield AfterType("year"), AfterOneOf(general.listed, 1), FirstWord(phrases)
     elif general:
         yield (FirstWord(tuple(value for value in target.listed if " " in value)),)
+
+
+def _typed(texts: Sequence[str], target: Target) -> Iterator[Cut]:
+    is_counted = target.kind in ("number", "length", "mass", "money") or target.is_typed_bare
+    if target.attribute.type == "text" or target.attribute.is_list:
+        yield from (
+            (Find(kind),) for kind in dict.fromkeys([target.kind, *["number"] * is_counted])
+        )
+    units = sorted(unit for unit in _units(texts, 1) if target.unit_words.match(unit) == 1)
+    if units and is_counted:
+        yield (Counted(tuple(dict.fromkeys([*units, *target.hints.units]))),)
 
 
 def parting(column: Column) -> Iterator[Cut]:

@@ -9,7 +9,6 @@ the score, if that is beyond doubt, and keeps the ranker from learning the oppos
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from statistics import median, pstdev
 
@@ -33,6 +32,7 @@ from redundancy_spiders.learner.traits import (
     mean,
     measure_traits,
     share_of_heading,
+    splits,
     stands_as_a_list,
     variety,
 )
@@ -42,9 +42,6 @@ from redundancy_spiders.values.spelling import fold
 
 FEATURES: Features[Candidate] = Features()
 feature = FEATURES.add
-
-_PERSON = re.compile(r"[^\W\d_a-z][^\s\d,:]*,?(?: [^\W\d_][^\s\d,:]*){0,2} [^\W\d_a-z][^\s\d,:]*")
-
 
 # What kind of knowledge there is.
 
@@ -201,7 +198,7 @@ def lacks_words(c: Candidate) -> float:
     """Digits alone, where a text is sought that is not known to be so."""
     target = c.search.target
     is_wordy = (
-        target.kind == "text" and not target.is_formed and all("a" in s for s in target.shapes)
+        target.kind == "text" and not target.hints.pattern and all("a" in s for s in target.shapes)
     )
     return is_wordy * mean(not any(map(str.isalpha, value)) for value in c.flat)
 
@@ -216,17 +213,6 @@ def misses_its_set(c: Candidate) -> float:
 @feature(+1)
 def finds_values_of_a_set(c: Candidate) -> float:
     return c.search.target.closedness * finds_known_values(c)
-
-
-@feature(+1)
-def reads_like_names_of_people(c: Candidate) -> float:
-    return c.search.target.names_people * mean(bool(_PERSON.fullmatch(value)) for value in c.flat)
-
-
-@feature(+1, relative=True)
-def reads_like_a_sentence(c: Candidate) -> float:
-    is_sought = c.search.target.is_prose
-    return is_sought * mean(min(value.count(" "), 5) / 5 for value in c.flat) * variety(c)
 
 
 @feature(+1, relative=True)
@@ -290,10 +276,11 @@ def label_matches(c: Candidate) -> float:
 
 @feature(+1, relative=True)
 def unit_matches(c: Candidate) -> float:
+    if c.search.target.kind == "text":
+        return 0
     units, numbers = c.search.target.unit_words, [v for v in c.flat if not v[0].isalpha()]
     inside = sum(units.match(value.rpartition(" ")[2].lstrip("0123456789.,")) for value in numbers)
-    # A word with a capital is likelier the label of what comes next.
-    after = mean(units.match(each.after) * each.after[:1].islower() for each in c.besides)
+    after = mean(units.match(each.after) for each in c.besides)
     return max(after * len(numbers), inside) / len(c.flat)
 
 
@@ -328,13 +315,26 @@ def wider_name_matches(c: Candidate) -> float:
 @feature(-1)
 def label_of_another_attribute(c: Candidate) -> float:
     def said(target: Target) -> float:
-        units = mean(
-            target.unit_words.match(b.after) * b.after[:1].islower() for b in c.besides[:3]
-        )
+        units = mean(target.unit_words.match(b.after) for b in c.besides[:3])
         labels = target.labels.best([c.names.heading, *(each.before for each in c.besides[:3])])
         return max(units, labels, target.labels.best(c.names.own))
 
     return max(0, max(map(said, _rivals(c)), default=0) - said(c.search.target))
+
+
+@feature(+1)
+def strongest_sign(c: Candidate) -> float:
+    """Several signs say little more than one, and a candidate without any is a guess."""
+    target = c.search.target
+    form = has_type(c) * (target.kind not in ("text", "number") or bool(target.hints.pattern))
+    said = max(label_matches(c), markup_matches(c), unit_matches(c))
+    return max(said, near_agreement(c), distinct_known_values(c), form, is_sought_as_heading(c))
+
+
+@feature(+1)
+def known_value_stands_alone(c: Candidate) -> float:
+    """A known value that is a whole text says more than one that was picked out of it."""
+    return known_values(c) * (not finds_known_values(c))
 
 
 @feature(-1)
@@ -378,13 +378,24 @@ def drops_rest_of_list(c: Candidate) -> float:
 
 
 @feature(+1)
+def parts_a_sought_list(c: Candidate) -> float:
+    target = c.search.target
+    return splits(c) * (target.attribute.is_list or target.is_usually_list)
+
+
+@feature(-1)
+def name_repeats(c: Candidate) -> float:
+    return c.search.target.is_name * (1 - variety(c))
+
+
+@feature(+1)
 def becomes_usual_list(c: Candidate) -> float:
     return becomes_list(c) * c.search.target.is_usually_list
 
 
 @feature(+1)
 def is_sought_as_heading(c: Candidate) -> float:
-    return c.search.target.is_name * share_of_heading(c)
+    return c.search.target.is_name * share_of_heading(c) * variety(c)
 
 
 @feature(-1)

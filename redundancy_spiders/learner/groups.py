@@ -9,7 +9,7 @@ from redundancy_spiders.domains.model import Attribute, Contradiction, Domain, R
 from redundancy_spiders.learner.fields import contradictions, field_of
 from redundancy_spiders.learner.link import Example, link
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.records import best_segmentation, record_scopes
+from redundancy_spiders.learner.records import likely_records, record_scopes
 from redundancy_spiders.learner.scopes import Scope
 from redundancy_spiders.learner.segment import Survey
 from redundancy_spiders.learner.select import select
@@ -34,11 +34,11 @@ def learn_group(
     domain = children_domain(group, [child for scope in taught for child in known[scope]])
     surveyed = [scope.renumbered(at) for at, scope in enumerate(taught)]
     survey = Survey(surveyed, domain, {at: known[scope] for at, scope in enumerate(taught)})
-    if (found := best_segmentation(survey, may_be_none=False)) is None:
+    if (records := next(likely_records(survey), None)) is None:
         return None
     others = [scope for scope in parents if scope not in taught]
     places = [(scope.page, scope.element) for scope in (*taught, *others)]
-    site = Site(record_scopes(found.records, places, domain.records), found.records)
+    site = Site(record_scopes(records, places, domain.records), records)
     choices = select(site, targets_of(domain), link(site.scopes, domain))
     if not choices or (group.type == PAIRS and len(choices) < len(group.fields)):
         return None
@@ -57,7 +57,7 @@ def learn_group(
     lacking = [f"{name} was not found" for name in domain.attributes if name not in fields]
     field = Field(
         type=PAIRS if group.type == PAIRS else "text",
-        records=found.records,
+        records=records,
         fields=fields,
         confidence=0 if lacking else min(each.confidence or 0 for each in fields.values()),
         evidence=(f"{len(site.scopes)} children were compared", *lacking),

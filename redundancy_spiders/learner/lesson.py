@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from redundancy_spiders.domains.model import Contradiction, Domain, Record
 from redundancy_spiders.learner.candidates import Candidate, Search
@@ -15,7 +15,12 @@ from redundancy_spiders.learner.link import is_named_in, link, shown_share
 from redundancy_spiders.learner.links import with_link
 from redundancy_spiders.learner.naming import discover
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.records import best_segmentation, page_scopes, record_scopes
+from redundancy_spiders.learner.records import (
+    chance_of_list,
+    likely_records,
+    page_scopes,
+    record_scopes,
+)
 from redundancy_spiders.learner.segment import Segmentation, Survey
 from redundancy_spiders.learner.select import Choice, select
 from redundancy_spiders.learner.site import Site
@@ -24,6 +29,8 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.model import Field
 from redundancy_spiders.wrappers.records import Records
+
+_LISTS_TRIED = 3
 
 
 @dataclass
@@ -43,9 +50,7 @@ class Table:
 
 def lists_records(pages: Sequence[Page], domain: Domain) -> bool:
     """Whether some pages of one template each list records, and do not tell of just one."""
-    return (
-        best_segmentation(_survey(_by_promise(pages, domain), domain), may_be_none=True) is not None
-    )
+    return chance_of_list(_survey(_by_promise(pages, domain), domain)) > 1 / 2
 
 
 class Lesson:
@@ -53,6 +58,7 @@ class Lesson:
 
     def __init__(self, site: Site) -> None:
         self.site = site
+        self._chosen: dict[Hashable, dict[str, Choice]] = {}
 
     @classmethod
     def of_pages(cls, pages: Sequence[Page], domain: Domain) -> Lesson:
@@ -65,17 +71,27 @@ class Lesson:
         domain: Domain,
         admits: Callable[[Segmentation], bool] | None = None,
     ) -> Lesson | None:
+        """The likeliest list, unless it has few of the attributes and another explains more."""
         ordered = _by_promise(pages, domain)
-        if (found := best_segmentation(_survey(ordered, domain), False, admits)) is None:
-            return None
         parents = [(page, page.root) for page in ordered[: PARAMETERS.least_pages]]
-        scopes = record_scopes(found.records, parents, domain.examples)
-        return cls(Site(scopes, found.records)) if scopes else None
+        explained: dict[Lesson, float] = {}
+        for records in islice(likely_records(_survey(ordered, domain), admits), _LISTS_TRIED):
+            if scopes := record_scopes(records, parents, domain.examples):
+                lesson = cls(Site(scopes, records))
+                explained[lesson] = sum(each.confidence for each in lesson.choose(domain).values())
+                if explained[lesson] >= len(targets_of(domain)) / 2:
+                    break
+        first = next(iter(explained), None)
+        best = max(explained, key=explained.__getitem__, default=None)
+        return best if first and best and explained[best] >= explained[first] + 1 / 2 else first
 
     def choose(self, domain: Domain, names: Sequence[str] | None = None) -> dict[str, Choice]:
         """Link, measure, rank and select, for all of a domain's attributes or for some."""
-        targets = [t for t in targets_of(domain) if names is None or t.name in names]
-        return select(self.site, targets, link(self.site.scopes, domain))
+        question = domain, None if names is None else tuple(names)
+        if question not in self._chosen:
+            targets = [t for t in targets_of(domain) if names is None or t.name in names]
+            self._chosen[question] = select(self.site, targets, link(self.site.scopes, domain))
+        return self._chosen[question]
 
     def table(self, domain: Domain, choices: dict[str, Choice]) -> Table:
         """The choices as fields, with the groups, the discovered columns and the link."""
@@ -96,6 +112,9 @@ class Lesson:
                 columns[name], fields[name] = found
         fields = with_implied(fields, domain)
         records = site.records and with_link(site.records, site, [*columns.values()])
+        for name in [name for name in columns if name not in domain.attributes]:
+            if records and records.link and records.link in (c.rule for c in columns[name].twins):
+                del columns[name], fields[name]
         linked = {example.record for example in examples.values()}
         return Table(
             records,

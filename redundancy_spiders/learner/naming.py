@@ -40,7 +40,9 @@ def discover(
     candidates = Discovery(site).candidates
     interest = shipped_weights().interest.probabilities(measure(candidates))
     found: dict[str, tuple[Candidate, Field]] = {}
-    for at in keep(candidates, interest, taken):
+    kept = keep(candidates, interest, taken)
+    titles = [at for at in kept if _is_title(candidates[at])][:1]
+    for at in dict.fromkeys([*titles, *kept]):
         chosen = candidates[at]
         columns = tuple(column.replay(site.scopes) for column in chosen.columns)
         if Candidate(chosen.search, columns, chosen.is_list).values == chosen.values:
@@ -88,7 +90,12 @@ def _is_scrap(part: Candidate, whole: Candidate) -> bool:
         return False
     is_fact = kind_of(part.flat[: PARAMETERS.probes]) or _finds_known_words(part)
     share = mean(len(one) / max(len(other), 1) for one, other in pairs)
-    return share > 1 / 2 or not (is_fact or whole.column.holds_urls or _is_elsewhere(part, whole))
+    adds_nothing = len({other.replace(one, "", 1) for one, other in pairs}) <= 2 < len(set(pairs))
+    return (
+        adds_nothing
+        or share > 1 / 2
+        or not (is_fact or whole.column.holds_urls or _is_elsewhere(part, whole))
+    )
 
 
 def _is_elsewhere(part: Candidate, whole: Candidate) -> bool:
@@ -96,6 +103,10 @@ def _is_elsewhere(part: Candidate, whole: Candidate) -> bool:
     outer = {n for place in whole.column.places for nodes in place.nodes.values() for n in nodes}
     inner = (place.first for place in part.column.places)
     return any(outer.isdisjoint((node, *node.ancestors())) for node in inner)
+
+
+def _is_title(candidate: Candidate) -> bool:
+    return min(traits.share_of_heading(candidate), traits.variety(candidate)) > 1 / 2
 
 
 def _finds_known_words(candidate: Candidate) -> bool:
@@ -107,7 +118,7 @@ def _names(candidate: Candidate) -> Iterator[str]:
     kind = kind_of(candidate.flat[: 2 * PARAMETERS.probes])
     before, after = (
         text if share >= PARAMETERS.usual * len(candidate.besides) else ""
-        for texts in zip(*candidate.besides, strict=True)
+        for texts in [*zip(*candidate.besides, strict=True)][:2]
         for text, share in Counter(texts).most_common(1)
     )
     is_labelled = traits.starts_at_label(candidate) or traits.cuts_template_words(candidate)
@@ -121,11 +132,10 @@ def _names(candidate: Candidate) -> Iterator[str]:
         for t in vocabulary_targets()
         if mean(phrase_key(v) in t.keys for v in candidate.flat) > 1 / 2
     ]
-    is_title = min(traits.share_of_heading(candidate), traits.variety(candidate)) > 1 / 2
     names = [
         candidate.names.heading,
         *(known if _finds_known_words(candidate) else ()),
-        "title" * is_title,
+        "title" * _is_title(candidate),
         before * bool(is_labelled and term_called(before)),
         after * bool(kind == "number" and term_called(after)),
         *marked,

@@ -23,8 +23,9 @@ class Parameters:
     most_values: int = 60
     """In a scope, on average. More is the whole page and no attribute."""
     last_position: int = 12
+    last_entry: int = 2
     last_cell: int = 60
-    """Nobody counts further than this to a value, but in a table's row."""
+    """How far a rule counts: among siblings, in a long list, and in a table's row."""
     steps_in_a_list: int = 4
     """How far a route goes on once it reaches several nodes of a scope."""
     most_descendants: int = 800

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import nlargest
 
 from msgspec.structs import replace
@@ -11,24 +11,56 @@ from redundancy_spiders.domains.model import Record
 from redundancy_spiders.learner.link import shown_share
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.ranker import shipped_weights
-from redundancy_spiders.learner.scopes import Scope, spread
+from redundancy_spiders.learner.scopes import Scope, column_headings, spread, with_own_headings
 from redundancy_spiders.learner.segment import Segmentation, Survey
 from redundancy_spiders.learner.segment_features import FEATURES
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.paths import literal
+from redundancy_spiders.pages.reader import seen_text
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.records import Records
 
+_BANNER = "count(*) = 1 and */@colspan"
 
-def best_segmentation(
-    survey: Survey, may_be_none: bool, admits: Callable[[Segmentation], bool] | None = None
-) -> Segmentation | None:
-    """The likeliest way to cut the pages, or none if it is likelier that each is one record."""
+
+def likely_records(
+    survey: Survey, admits: Callable[[Segmentation], bool] | None = None
+) -> Iterator[Records]:
+    """The likeliest way to cut the pages, and then the best of each other part of them."""
     found = list(filter(admits, survey.segmentations))
     chances = shipped_weights().segments.chances(FEATURES.measure(found))
-    if not found or (may_be_none and 2 * chances.sum() < 1):
-        return None
-    return found[int(chances.argmax())]
+    taken: list[Segmentation] = []
+    for at in sorted(range(len(found)), key=lambda at: -chances[at]):
+        if not any(_share_nodes(found[at], other) for other in taken):
+            taken.append(found[at])
+            yield _without_other_rows(found[at])
+
+
+def chance_of_list(survey: Survey) -> float:
+    """That the pages list records, and are not one record each."""
+    return float(shipped_weights().segments.chances(FEATURES.measure(survey.segmentations)).sum())
+
+
+def _share_nodes(one: Segmentation, other: Segmentation) -> bool:
+    middles = ((a, b.starts[len(b.starts) // 2]) for a, b in ((one, other), (other, one)))
+    return any(segmentation.holds(node) for segmentation, node in middles)
+
+
+def _without_other_rows(segmentation: Segmentation) -> Records:
+    """A table's banners and its heading row are no records, even in cells like theirs."""
+    records, xpath = segmentation.records, segmentation.records.xpath
+    rows = [n.element for n in segmentation.starts if n.tag == "tr" and n.element is not None]
+    if records.rows > 1 or len(rows) < 3:
+        return records
+    if 0 < 2 * sum(bool(row.xpath(f"self::*[{_BANNER}]")) for row in rows) < len(rows):
+        xpath += f"[not({_BANNER})]"
+    headings = column_headings(rows[-1])
+    for row in rows[:2] if headings else ():
+        if [seen_text(cell) for cell in row.iterchildren("td", "th")] == headings:
+            first = row.xpath("normalize-space(*[normalize-space()][1])")
+            xpath += f"[not(*[normalize-space()={literal(first)}])]" if first.isprintable() else ""
+    return replace(records, xpath=xpath)
 
 
 def page_scopes(pages: Iterable[Page], most: int) -> list[Scope]:
@@ -42,7 +74,7 @@ def page_scopes(pages: Iterable[Page], most: int) -> list[Scope]:
             break
         scopes.append(Scope(len(scopes), page, page.root))
         nodes += sum(len(tree.nodes) for tree in scopes[-1].trees)
-    return scopes
+    return with_own_headings(scopes)
 
 
 def record_scopes(
@@ -62,7 +94,9 @@ def record_scopes(
             shares = [shown_share(example, each) for each in letters]
             chosen.update(nlargest(2, range(len(found)), key=shares.__getitem__))
     is_json = records.data not in (None, "comments") or bool(records.path)
-    return [
-        Scope(index, page, element, element if is_json else origin, is_json)
-        for index, (page, element, origin) in enumerate(found[at] for at in sorted(chosen))
-    ]
+    return with_own_headings(
+        [
+            Scope(index, page, element, element if is_json else origin, is_json)
+            for index, (page, element, origin) in enumerate(found[at] for at in sorted(chosen))
+        ]
+    )

@@ -226,6 +226,8 @@ class _MarkupSearch(_Search):
         if is_list and route.positions > route.steps - route.steps_in_list + 1:
             return  # One position picks a field of each entry in a list. More pick nothing.
         last = PARAMETERS.last_cell if kin[0].tag in ("td", "th") else PARAMETERS.last_position
+        if _are_entries(kin):
+            last = PARAMETERS.last_entry
         for nth, nodes in self.positions(kin, last):
             position = route.then(f"{step}[{'last()' if nth < 0 else nth}]", Fragility.POSITION)
             yield position._replace(fragility=position.fragility + (nth != 1)), nodes
@@ -315,6 +317,12 @@ def _strays_from_label(route: Route, nodes: Nodes) -> bool:
         label is not None
         and not -1 <= nodes[0].first_text - label.first_text <= PARAMETERS.label_reach
     )
+
+
+def _are_entries(kin: Sequence[Node]) -> bool:
+    """Whether siblings are a long list of like things, in which a position means nothing."""
+    is_long = len(kin) > PARAMETERS.last_position * len({node.parent for node in kin})
+    return is_long and kin[0].tag not in ("td", "th", "tr")
 
 
 def _is_jumble(route: Route, nodes: Nodes) -> bool:

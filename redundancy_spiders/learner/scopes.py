@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import TypeVar
 
 from redundancy_spiders.learner.trees import Node, Tree, trees_of
@@ -17,6 +19,8 @@ T = TypeVar("T")
 
 _HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5")
 _MOST_HEADER_ROWS = 4
+_HEADINGS_TRIED = 5
+_LONG_NAME = 12
 
 
 class Scope:
@@ -70,18 +74,33 @@ class Scope:
 
     @cached_property
     def heading(self) -> Node | None:
-        """The node that names the record: the highest heading that the title repeats."""
-        nodes = [
+        """The node that names the record."""
+        return next(self.possible_headings(), None)
+
+    def possible_headings(self) -> Iterator[Node]:
+        """The highest heading that the title repeats, then ever weaker signs of a name."""
+        nodes = (
             n for n in self.tree.nodes if n.tag in _HEADING_TAGS and n.size and not n.is_chrome
-        ]
-        echoed = [node for node in nodes if phrase_key(node.text) in self.title]
-        if not echoed and self.is_page:
-            texts = (n for n in self.tree.texts if n.parent and n.parent.tag != "title")
-            echoes = [node for node in texts if phrase_key(node.text) in self.title]
-            echoed = [max(echoes, key=lambda node: node.size)] if echoes else []
-            echoed = [node for node in nodes if node.tag == "h1"][:1] or echoed
-        links = [node for node in self.tree.nodes if node.tag == "a" and node.size > 2][:1]
-        return min(echoed or nodes or links, key=lambda node: node.tag, default=None)
+        )
+        headings = sorted(nodes, key=lambda node: node.tag)
+        yield from (node for node in headings if phrase_key(node.text) in self.title)
+        yield from (node for node in headings if node.tag == "h1" or not self.is_page)
+        texts = (n for n in self.tree.texts if n.parent and n.parent.tag != "title")
+        echoes = (node for node in texts if node.size > 1 and phrase_key(node.text) in self.title)
+        yield from sorted(echoes, key=lambda node: -node.size)
+        yield from headings
+        links = [node for node in self.tree.nodes if node.tag == "a" and node.size > 2][:3]
+        yield from sorted(links, key=lambda node: -min(node.size, _LONG_NAME))
+
+
+def with_own_headings(scopes: list[Scope]) -> list[Scope]:
+    """A heading that most scopes share is the site's logo, or a category."""
+    options = [list(islice(scope.possible_headings(), _HEADINGS_TRIED)) for scope in scopes]
+    counts = Counter(text for nodes in options for text in {node.text for node in nodes})
+    most = max(2, len(scopes) // 2)
+    for scope, nodes in zip(scopes, options, strict=True):
+        scope.heading = next((n for n in nodes if counts[n.text] <= most), next(iter(nodes), None))
+    return scopes
 
 
 def column_headings(row: Element) -> list[str]:

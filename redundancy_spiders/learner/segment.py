@@ -6,7 +6,7 @@ import math
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
 from heapq import nlargest
@@ -131,14 +131,13 @@ class Survey:
         """The likeliest sets of repeated nodes, each as it is, filtered, and as starts of runs."""
         found = [self._abridged(*each) for each in _repeated(tuple(self.scopes))]
         most = PARAMETERS.segmentations
-        largest = nlargest(8 * most, found, key=lambda each: each.bulk)
+        largest = _diverse(found, lambda each: each.bulk, 10 * most, alike=most)
+        showing = [each for each in found if each.shows_examples]
         signs = (
-            nlargest(most // 2, largest, key=lambda each: each.bulk),
-            nlargest(most, largest, key=lambda each: each.bulk * each.likeness**3),
+            _diverse(largest, lambda each: each.bulk, most // 2),
+            _diverse(largest, lambda each: each.bulk * each.likeness**3, most),
             nlargest(
-                most,
-                (s for s in found if s.shows_examples),
-                key=lambda s: (s.shows_examples, len(s.starts) > 2, s.likeness),
+                most, showing, key=lambda s: (s.shows_examples, len(s.starts) > 2, s.likeness)
             ),
         )
         distinct: dict[tuple[Nodes, int], Segmentation] = {}
@@ -218,12 +217,9 @@ class Segmentation:
     @cached_property
     def bulk(self) -> float:
         """Many records, each of several texts. A few parts of a page are not yet a list."""
-        texts = sum(min(node.text_count, PARAMETERS.most_values) for node in self.starts)
-        return (
-            self.scale
-            * texts
-            * math.log(1 + self.scale * len(self.starts) / len(self.survey.scopes))
-        )
+        pages = len(self.survey.scopes)
+        further = sum(min(node.text_count, PARAMETERS.most_texts) - 1 for node in self.starts)
+        return (self.scale * further + 1) * math.log(1 + self.scale * len(self.starts) / pages)
 
     @cached_property
     def example_shares(self) -> list[tuple[float, Run]]:
@@ -343,6 +339,19 @@ def _repeated(scopes: tuple[Scope, ...]) -> list[tuple[Route, Nodes]]:
                 (route, nodes)
             )
     return [min(layers, key=lambda layer: _wrapping(*layer)) for layers in same_texts.values()]
+
+
+def _diverse(
+    found: Iterable[Segmentation], sign: Callable[[Segmentation], float], most: int, alike: int = 2
+) -> list[Segmentation]:
+    """The best by a sign, with only a few of those whose records are of one tag and size."""
+    taken: Counter[tuple[str, int]] = Counter()
+    best = []
+    for each in sorted(found, key=sign, reverse=True):
+        kind = each.starts[0].tag, each.starts[len(each.starts) // 2].text_count.bit_length()
+        taken[kind] += 1
+        best += [each] * (taken[kind] <= alike)
+    return best[:most]
 
 
 def _wrapping(route: Route, nodes: Nodes) -> tuple[int, int]:

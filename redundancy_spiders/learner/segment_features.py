@@ -392,7 +392,7 @@ def attributes_in(run: Run, survey: Survey) -> set[str]:
             survey.shown[text] = frozenset(
                 target.name
                 for target in targets_of(survey.domain)
-                if (target.kind != "number" and target.fit(text))
+                if (target.kind not in ("number", "text") and target.fit(text))
                 or (
                     len(text) > 2
                     and (phrase_key(text) in target.keys or target.phrases.first(text))

@@ -44,7 +44,7 @@ class Contest:
 
     def __init__(self, search: Search) -> None:
         self.search = search
-        self.candidates = list(search.candidates)
+        self.candidates = _without_looser(search.candidates)
         self._replayed: set[Candidate] = set()
 
     @cached_property
@@ -120,11 +120,35 @@ def _cells(candidate: Candidate) -> Iterator[tuple[int, str]]:
         yield from ((scope, plain(value)) for value in values[: PARAMETERS.most_values])
 
 
+def _without_looser(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """A year that is read from a whole card is mostly the right one, but not if the title has one.
+
+    Where an element inside gives nearly the same values, that is where they stand.
+    """
+    found = [each for each in candidates if each.search.target.kind not in ("text", "url")]
+    shared = overlaps(found) if found else np.zeros((0, 0))
+    looser = {
+        outer
+        for outer, row in zip(found, shared, strict=True)
+        for inner, overlap in zip(found, row, strict=True)
+        if overlap >= PARAMETERS.usual and inner.filled >= outer.filled and _is_inside(inner, outer)
+        if sum(map(inner.agrees, inner.search.known)) >= sum(map(outer.agrees, outer.search.known))
+    }
+    return [each for each in candidates if each not in looser]
+
+
+def _is_inside(inner: Candidate, outer: Candidate) -> bool:
+    node, around = inner.column.places[0].first, outer.column.places[0].first
+    is_narrower = not inner.column.places[0].attribute and 0 < 2 * node.size < around.size
+    return is_narrower and around.text_count > 2 and around in node.ancestors()
+
+
 def _is_taken(candidate: Candidate, taken: Sequence[Candidate]) -> bool:
     search = candidate.search
     if len(search.known) > 1 and all(map(candidate.agrees, search.typed or search.known)):
         return False
-    return any(overlaps([candidate, other])[0, 1] >= PARAMETERS.nearly_all for other in taken)
+    most = PARAMETERS.nearly_all if search.known else 1 / 2
+    return any(overlaps([candidate, other])[0, 1] >= most for other in taken)
 
 
 def _repeats_are_values(candidate: Candidate) -> bool:

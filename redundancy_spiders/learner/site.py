@@ -81,6 +81,11 @@ class Site:
         return lines <= (2 if is_constant else PARAMETERS.most_texts)
 
     @remembered
+    def count(self, column: Column) -> float:
+        """How many values it has in a scope."""
+        return sum(len(column.texts(scope)) for scope in column.probes) / len(column.probes)
+
+    @remembered
     def glimpse(self, column: Column) -> list[str]:
         """A few of its distinct values."""
         return spread(list(dict.fromkeys(column.probed)), PARAMETERS.probes // 2)

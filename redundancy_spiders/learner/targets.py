@@ -23,11 +23,17 @@ from redundancy_spiders.values.reading import Reading
 from redundancy_spiders.values.spelling import fold
 from redundancy_spiders.values.types import TYPES, find_all, read
 from redundancy_spiders.wrappers.steps.cutting import LIST_SEPARATORS
+from redundancy_spiders.wrappers.steps.vocabulary import SplitNames
 
 _PROFILED = 200
 _MOST_LISTED = 2500
 _LONGEST_TYPED = 150
 _MAY_BE_DATE = re.compile(r"\D{0,20}\d\d?\D{1,20}\d\d\D{0,10}")
+_NAME_PART = r"[^\W\d_a-z][^\s\d,:]*"
+_FORMS = {
+    "person": re.compile(rf"{_NAME_PART},?(?: (?:{_NAME_PART}|[a-z]{{2,3}})){{0,2}} {_NAME_PART}"),
+    "prose": re.compile(r"(?=.{0,80} [^\W\dA-Z])\S+(?:\s+\S+){3}.*", re.DOTALL),
+}
 _RUN = re.compile(r"([^\W\d_]+(?: [^\W\d_]+)*)|(\d+)")
 
 
@@ -85,6 +91,8 @@ class Target:
             return self.attribute.type
         general = [self.hints.type] * (self.hints.type != "text") + [t.type for t in self._terms]
         expected = next((name for name in general if name in TYPES), "text")
+        if self.hints.pattern or (self.is_name and not all(map(str.isdigit, self.sample))):
+            return self.hints.type
         if not self.sample:
             return expected
         shown = "url" if all(map(is_url, self.sample)) else infer_type(self.sample)
@@ -124,17 +132,30 @@ class Target:
             return float(bool(self.listed))
         return 1 - (sum(count == 1 for count in counts.values()) + 1) / (counts.total() + 1)
 
+    @property
+    def is_closed(self) -> bool:
+        """Whether its known values are so complete that they can be picked out of a text."""
+        return self.closedness >= PARAMETERS.usual or bool(self.hints.implied_by or self.general)
+
+    @cached_property
+    def is_typed_bare(self) -> bool:
+        """Whether its known values are numbers without a unit."""
+        return (
+            bool(self.sample)
+            and not any(c.isalpha() for v in self.sample for c in v)
+            and self.kind != "date"
+        )
+
     @cached_property
     def separator_share(self) -> float:
         return sum(map(holds_separator, self.sample)) / max(len(self.sample), 1)
 
     @cached_property
-    def names_people(self) -> bool:
-        return any(term.form == "person" for term in self._terms)
-
-    @cached_property
-    def is_prose(self) -> bool:
-        return any(term.form == "prose" for term in self._terms)
+    def _form(self) -> re.Pattern[str] | None:
+        """What a text of its kind looks like, if the lexicon says and no known value disagrees."""
+        form = next((_FORMS[term.form] for term in self._terms if term.form), None)
+        fitting = sum(bool(form and form.fullmatch(value)) for value in self.sample)
+        return form if self.kind == "text" and 2 * fitting >= len(self.sample) else None
 
     @cached_property
     def phrases(self) -> Phrases:
@@ -173,13 +194,13 @@ class Target:
     def fit(self, text: str) -> float:
         """The share of a text that is a value of its type or pattern, and within its bounds."""
         if text not in self._fits:
-            self._fits[text] = self._fit(text) if len(text) <= _LONGEST_TYPED else 0
+            self._fits[text] = self._fit(text) if len(text) <= _LONGEST_TYPED or self._form else 0
         return self._fits[text]
 
     @property
     def is_formed(self) -> bool:
         """Whether its values can be told by their form."""
-        return self.kind != "text" or self._pattern is not None
+        return self.kind != "text" or self._pattern is not None or self._form is not None
 
     def familiarity(self, text: str) -> float:
         """1 for one of its known values, and a half for a short text that holds one."""
@@ -201,6 +222,10 @@ class Target:
         if self._pattern:
             found = self._pattern.fullmatch(text) or self._pattern.search(text)
             return len(found[0]) / len(text) if found else 0
+        if self._form:
+            pieces = SplitNames().apply([text]) if self._form is _FORMS["person"] else [text]
+            fitting = sum(bool(self._form.fullmatch(piece)) for piece in pieces)
+            return fitting / max(len(pieces), 1) / (1 + (len(pieces) > 1))
         if self.kind in ("text", "url"):
             return float(self.kind == "url" and is_url(text))
         readings = readings_in(self.kind, text)

@@ -43,7 +43,7 @@ def has_steady_label(c: Candidate) -> float:
 
 @trait(0)
 def has_steady_follower(c: Candidate) -> float:
-    return _steadiness([each.after for each in c.besides])
+    return _steadiness([each.follower for each in c.besides])
 
 
 @trait(0)
@@ -371,6 +371,29 @@ def reach_of_cuts(c: Candidate) -> float:
         if column.parent and not isinstance(column.cut_steps[-1], _TIDYING)
     )
     return min(shares, default=1)
+
+
+@trait(-1)
+def cut_makes_values_alike(c: Candidate) -> float:
+    """What it cuts away told values apart, so it was no part of the template."""
+    if not _marks(c) or not c.is_list:
+        return 0
+    before = sum(len(set(c.column.origin.texts(at))) for at in c.column.probes)
+    return max(0, 1 - sum(len(c.values[at]) for at in c.column.probes) / max(before, 1))
+
+
+@trait(0)
+def counts_the_records(c: Candidate) -> float:
+    numbers = [
+        int(v[0].strip(".#"))
+        for v in c.values
+        if v and v[0].strip(".#").isdecimal() and len(v[0]) < 6
+    ]
+    return (
+        mean(0 < later - earlier <= _FEW for earlier, later in pairwise(numbers))
+        * len(numbers)
+        / c.filled
+    )
 
 
 @trait(0)

@@ -19,6 +19,7 @@ from redundancy_spiders.methods.auto import outcome_of
 from redundancy_spiders.methods.base import Failed, Method, Outcome, Sample
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.spelling import fold
+from redundancy_spiders.wrappers.model import DOUBTFUL_BELOW
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Parameters:
     usual: float = 0.5
     """The share of records that must be marked for a structure to be the results."""
     least_marks: int = 2
-    """Attributes that a record shows. The entry of a filter shows one."""
+    """Attributes that a domain must label for the records to be its own."""
 
 
 PARAMETERS = Parameters()
@@ -116,7 +117,12 @@ def _fit(pages: Sequence[Page], domain: Domain) -> float:
     """The confidence in a domain's labels, the mandatory ones counting double. 0 without one."""
     if (lesson := Lesson.of_lists(pages, domain, admits=is_marked)) is None:
         return 0
-    labelled = {n: c.confidence for n, c in lesson.choose(domain).items() if has_label(c)}
+    choices = lesson.choose(domain).items()
+    labelled = {
+        n: c.confidence for n, c in choices if has_label(c) and c.confidence >= DOUBTFUL_BELOW
+    }
+    if mean(len(scope.tree.texts) > 1 for scope in lesson.site.scopes) < PARAMETERS.usual:
+        return 0  # The entries of a filter name makes too.
     attributes = [domain.attributes[name] for name in labelled]
     if len(labelled) < PARAMETERS.least_marks or all(each.identifies for each in attributes):
         return 0

@@ -23,6 +23,8 @@ _FEW = 3
 _FACTS_OF_AN_ENTITY = 8
 _INDEX_LINK_SHARE = 0.8
 _LIST_REPEATED_SHARE = 0.3
+_MANY = 8
+_MOSTLY_REPEATS = 0.75
 _PAGES_READ_FOR_LABELS = 5
 _WORTH_OF_AN_EXAMPLE = 50
 
@@ -71,11 +73,15 @@ class Evidence:
     @cached_property
     def lists_records(self) -> bool:
         """Whether these are result pages. A detail page with a row of related items is none."""
-        if all(page.is_json for page in self.template.pages):  # It has no text to judge by.
-            return are_result_pages(self.template.pages, self.domain)
-        is_named = bool(self.matches) and len(self.template.layouts) >= _FEW
-        has_own_facts = is_named and self.template.facts >= _FACTS_OF_AN_ENTITY
-        if self.examples or has_own_facts or self.template.repeated_share < _LIST_REPEATED_SHARE:
+        template = self.template
+        is_named = bool(self.matches) and len(template.layouts) >= _FEW
+        is_one_of_many = (
+            len(template.layouts) >= _MANY and template.repeated_share < _MOSTLY_REPEATS
+        )
+        has_own_facts = (is_named or is_one_of_many) and template.facts >= _FACTS_OF_AN_ENTITY
+        is_drawn = template.layouts[0].slots.total() < _FACTS_OF_AN_ENTITY  # By scripts, from data.
+        has_no_list = template.repeated_share < _LIST_REPEATED_SHARE and not is_drawn
+        if self.examples or has_own_facts or has_no_list:
             return False
         return not self.shows_related and are_result_pages(self.template.pages, self.domain)
 

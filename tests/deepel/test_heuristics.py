@@ -84,5 +84,5 @@ def test_three_typed_records_teach_a_new_domain_from_result_pages(typed):
     wrapper = train("things", [*later, html], seeds=seeds)
     items = extract(wrapper, Page.parse("https://shop.example/", html))
     assert [(item["title"], item["price"]) for item in items] == [
-        (book.title, f"${book.price:.2f}") for book in BOOKS
+        (book.title, typed.format(f"{book.price:.2f}")) for book in BOOKS
     ]

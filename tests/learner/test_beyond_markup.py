@@ -55,7 +55,7 @@ def test_an_array_of_objects_is_a_list_of_records():
 def loans(n):
     """The second loan of each piece has no town."""
     return [
-        {"gallery": f"{word(n + k)} Gallery", "town": word(k + 9 * n) if k != 1 else None}
+        {"gallery": f"{word(n + k)} Gallery", "town": word(k + 9 * n + 500) if k != 1 else None}
         for k in range(3 + n % 3)
     ]
 
