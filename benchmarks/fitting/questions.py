@@ -28,11 +28,11 @@ from redundancy_spiders.learner import discovery, features, segment_features
 from redundancy_spiders.learner.candidates import Search
 from redundancy_spiders.learner.link import Example, link
 from redundancy_spiders.learner.measuring import Matrix, Measured
+from redundancy_spiders.learner.overlap import overlaps
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.records import page_scopes, record_scopes
 from redundancy_spiders.learner.scopes import spread
 from redundancy_spiders.learner.segment import Segmentation, Survey
-from redundancy_spiders.learner.select import overlaps
 from redundancy_spiders.learner.site import Site
 from redundancy_spiders.learner.targets import targets_of
 from redundancy_spiders.pages.decoding import decode, saved_charset

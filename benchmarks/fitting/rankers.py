@@ -16,8 +16,10 @@ from redundancy_spiders.learner.measuring import AGAINST_BEST, Measured
 from redundancy_spiders.learner.ranker import STANDING, Ranker, Ranking
 from redundancy_spiders.learner.traits import TRAITS
 
-RIGHT = 0.9
+RIGHT = 0.95
 """The F1 from which a column counts as right."""
+_KEPT = 0.9
+"""The F1 from which a discovered column is one that a person kept."""
 _WORTH_OF_NONE = 0.4
 """Below this F1, a column is worse than none."""
 _TOLERANCE = 0.05
@@ -82,7 +84,7 @@ def fit_columns(questions: Sequence[Question]) -> Ranker:
 
 def fit_interest(questions: Sequence[Question]) -> Ranker:
     choices = [
-        _yes_or_no(Measured(q.measured.names, row[None, :]), merit >= RIGHT, _site_weight(q))
+        _yes_or_no(Measured(q.measured.names, row[None, :]), merit >= _KEPT, _site_weight(q))
         for q in questions
         if q.ranker == "interest"
         for row, merit in zip(q.measured.matrix, q.merits, strict=True)

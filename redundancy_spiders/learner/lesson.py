@@ -48,9 +48,10 @@ class Table:
     """The examples that no sampled page shows."""
 
 
-def lists_records(pages: Sequence[Page], domain: Domain) -> bool:
+def lists_records(pages: Sequence[Page], domain: Domain, is_expected: bool = False) -> bool:
     """Whether some pages of one template each list records, and do not tell of just one."""
-    return chance_of_list(_survey(_by_promise(pages, domain), domain)) > 1 / 2
+    least = PARAMETERS.least_chance if is_expected else 1 / 2
+    return chance_of_list(_survey(_by_promise(pages, domain), domain)) > least
 
 
 class Lesson:

@@ -14,9 +14,10 @@ from redundancy_spiders.learner.candidates import Candidate
 from redundancy_spiders.learner.discovery import Discovery, kind_of, measure, term_called
 from redundancy_spiders.learner.fields import field_of
 from redundancy_spiders.learner.measuring import Matrix
+from redundancy_spiders.learner.overlap import overlaps
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.ranker import shipped_weights
-from redundancy_spiders.learner.select import Choice, overlaps
+from redundancy_spiders.learner.select import Choice
 from redundancy_spiders.learner.site import Site
 from redundancy_spiders.learner.targets import readings_in, vocabulary_targets
 from redundancy_spiders.learner.traits import mean

@@ -61,6 +61,8 @@ class Parameters:
     segmentations: int = 14
 
     # What is done with the probabilities.
+    least_chance: float = 0.02
+    """From which a list is taken where nothing better is to be had."""
     least_confidence: float = 0.12
     """Below this, an attribute is left out. From here to a half it is doubtful."""
     teaching_confidence: float = 0.8

@@ -13,7 +13,7 @@ from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.ranker import shipped_weights
 from redundancy_spiders.learner.scopes import Scope, column_headings, spread, with_own_headings
 from redundancy_spiders.learner.segment import Segmentation, Survey
-from redundancy_spiders.learner.segment_features import FEATURES
+from redundancy_spiders.learner.segment_features import FEATURES, has_one_text, unevenness
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.paths import literal
 from redundancy_spiders.pages.reader import seen_text
@@ -31,10 +31,35 @@ def likely_records(
     found = list(filter(admits, survey.segmentations))
     chances = shipped_weights().segments.chances(FEATURES.measure(found))
     taken: list[Segmentation] = []
-    for at in sorted(range(len(found)), key=lambda at: -chances[at]):
+    order = sorted(range(len(found)), key=lambda at: -chances[at])
+    # A menu is a list too, but not one that makes a table.
+    rich = [
+        at
+        for at in order
+        if chances[at] > PARAMETERS.least_chance and 2 * has_one_text(found[at]) < 1
+    ]
+    for at in dict.fromkeys([*rich, *order]):
         if not any(_share_nodes(found[at], other) for other in taken):
-            taken.append(found[at])
-            yield _without_other_rows(found[at])
+            taken.append(_widest(found[at], found))
+            yield _without_other_rows(taken[-1])
+
+
+def _widest(chosen: Segmentation, found: Sequence[Segmentation]) -> Segmentation:
+    """The same records with all that belongs to them, such as a second row."""
+
+    def texts(each: Segmentation) -> int:
+        return sum(run[-1].last_text - run[0].first_text for run in each.runs)
+
+    same = (each for each in found if len(each.starts) == len(chosen.starts))
+    around = [
+        each
+        for each in same
+        if all(map(each.holds, chosen.starts))
+        and PARAMETERS.nearly_all * texts(each) > texts(chosen)
+        if each.likeness >= PARAMETERS.usual * chosen.likeness
+        and unevenness(each) <= unevenness(chosen) + 1 / 2
+    ]
+    return max(around, key=lambda each: (texts(each), -each.route.fragility), default=chosen)
 
 
 def chance_of_list(survey: Survey) -> float:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
 
-from redundancy_spiders.learner.agreement import plain
+from redundancy_spiders.learner.admission import admissible
 from redundancy_spiders.learner.candidates import Candidate, Search
 from redundancy_spiders.learner.features import measure
 from redundancy_spiders.learner.link import Example
-from redundancy_spiders.learner.measuring import Matrix
+from redundancy_spiders.learner.overlap import overlaps
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.ranker import Ranking, shipped_weights
 from redundancy_spiders.learner.site import Site
@@ -44,7 +44,7 @@ class Contest:
 
     def __init__(self, search: Search) -> None:
         self.search = search
-        self.candidates = _without_looser(search.candidates)
+        self.candidates = admissible(search.candidates)
         self._replayed: set[Candidate] = set()
 
     @cached_property
@@ -96,7 +96,7 @@ def select(
 ) -> dict[str, Choice]:
     """The surest attributes choose first, and no two get the same values unless examples ask."""
     searches = [Search(site, target, examples) for target in targets]
-    contests = [Contest(search) for search in searches if search.candidates]
+    contests = [contest for contest in map(Contest, searches) if contest.candidates]
     firsts = {contest: choice for contest in contests if (choice := contest.best())}
     choices: dict[str, Choice] = {}
     for contest in sorted(firsts, key=lambda contest: -firsts[contest].confidence):
@@ -104,43 +104,6 @@ def select(
         if choice and choice.confidence >= PARAMETERS.least_confidence:
             choices[contest.search.target.name] = choice
     return choices
-
-
-def overlaps(candidates: Sequence[Candidate]) -> Matrix:
-    """For each two candidates, the F1 that one would have if the other were the truth."""
-    bits: dict[tuple[int, str], int] = {}
-    held = [sum({1 << bits.setdefault(cell, len(bits)) for cell in _cells(c)}) for c in candidates]
-    shared = np.array([[(one & other).bit_count() for other in held] for one in held], dtype=float)
-    sizes = shared.diagonal()
-    return np.asarray(2 * shared / np.maximum(sizes[:, None] + sizes[None, :], 1))
-
-
-def _cells(candidate: Candidate) -> Iterator[tuple[int, str]]:
-    for scope, values in enumerate(candidate.values):
-        yield from ((scope, plain(value)) for value in values[: PARAMETERS.most_values])
-
-
-def _without_looser(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """A year that is read from a whole card is mostly the right one, but not if the title has one.
-
-    Where an element inside gives nearly the same values, that is where they stand.
-    """
-    found = [each for each in candidates if each.search.target.kind not in ("text", "url")]
-    shared = overlaps(found) if found else np.zeros((0, 0))
-    looser = {
-        outer
-        for outer, row in zip(found, shared, strict=True)
-        for inner, overlap in zip(found, row, strict=True)
-        if overlap >= PARAMETERS.usual and inner.filled >= outer.filled and _is_inside(inner, outer)
-        if sum(map(inner.agrees, inner.search.known)) >= sum(map(outer.agrees, outer.search.known))
-    }
-    return [each for each in candidates if each not in looser]
-
-
-def _is_inside(inner: Candidate, outer: Candidate) -> bool:
-    node, around = inner.column.places[0].first, outer.column.places[0].first
-    is_narrower = not inner.column.places[0].attribute and 0 < 2 * node.size < around.size
-    return is_narrower and around.text_count > 2 and around in node.ancestors()
 
 
 def _is_taken(candidate: Candidate, taken: Sequence[Candidate]) -> bool:
