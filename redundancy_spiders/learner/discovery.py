@@ -66,7 +66,7 @@ class Discovery(Search):
             yield from (column.cut(*cut) for cut in cuts)
 
     def _varies(self, column: Column) -> bool:
-        return len({column.texts(scope) for scope in column.probes}) > 1
+        return len(self.site.glimpse(column)) > 1
 
     def _near(self, column: Column) -> float:
         return self.site.variety(column) / math.sqrt(1 + self.site.distance(column))

@@ -38,7 +38,7 @@ def discover(
     site: Site, taken: Sequence[Candidate], names: Container[str]
 ) -> dict[str, tuple[Candidate, Field]]:
     """The telling columns first, none of them a copy or a scrap of another."""
-    candidates = Discovery(site).candidates
+    candidates = Discovery(site).candidates if len(site.scopes) > 1 else []
     interest = shipped_weights().interest.probabilities(measure(candidates))
     found: dict[str, tuple[Candidate, Field]] = {}
     kept = keep(candidates, interest, taken)
@@ -58,19 +58,22 @@ def keep(
 ) -> list[int]:
     kept: list[int] = []
     for at in sorted(range(len(candidates)), key=lambda at: -interest[at]):
-        is_enough = (
-            len(kept) >= PARAMETERS.least_discovered and interest[at] < PARAMETERS.least_interest
-        )
-        if (
-            is_enough
-            or len(kept) == PARAMETERS.most_discovered
-            or interest[at] < PARAMETERS.least_interest**2
-        ):
-            break
         candidate, others = candidates[at], [*taken, *(candidates[each] for each in kept)]
-        if not traits.is_constant(candidate) and not any(_repeats(candidate, o) for o in others):
-            kept.append(at)
+        least = PARAMETERS.least_interest ** (1 if len(kept) >= PARAMETERS.least_discovered else 2)
+        is_wanted = interest[at] >= least or _is_key_of_record(candidate)
+        if (
+            len(kept) < PARAMETERS.most_discovered
+            and is_wanted
+            and not traits.is_constant(candidate)
+        ):
+            kept += [at] * (not any(_repeats(candidate, other) for other in others))
     return kept
+
+
+def _is_key_of_record(candidate: Candidate) -> bool:
+    """An API has already chosen its columns."""
+    rule = candidate.column.rule
+    return rule.data is None and len(rule.path) == 1 and not rule.steps
 
 
 def _repeats(candidate: Candidate, other: Candidate) -> bool:
