@@ -39,6 +39,7 @@ def table(
     *,
     columns: Columns = (),
     seeds: Seeds | None = None,
+    follow: bool = False,
     limit: int | None = None,
     settings: Mapping[str, object] | None = None,
 ) -> DataFrame:
@@ -52,6 +53,7 @@ def table(
     with TemporaryDirectory() as folder:
         feed = Path(folder, "rows.jsonl")
         arguments = ["table", os.fspath(location), "-O", feed, *_options(folder, columns, seeds)]
+        arguments += ["--follow"] * follow
         run_command([*arguments, *([f"--limit={limit}"] if limit else [])], settings or {})
         wrapper = _wrapper_in(folder)
         with feed.open(encoding="utf-8") as lines:

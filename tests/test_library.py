@@ -66,11 +66,11 @@ def test_a_folder_and_a_data_frame_give_a_wrapper_that_shows_itself_as_a_table(t
 
 def test_a_live_site_is_read_again_and_again_under_a_running_event_loop(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    options = {"columns": ["name", "price:money", "isbn"], "settings": NO_WAITING}
+    options = {"columns": ["name", "price:money", "sku", "isbn"], "settings": NO_WAITING}
 
     async def notebook(url):
         with pytest.warns(UserWarning, match="isbn"):
-            frame = table(url, limit=8, **options)
+            frame = table(url, follow=True, limit=8, **options)
         with pytest.raises(UserError, match="404"):
             table(url.replace("garden", "nothing"), **options)
         return frame
@@ -79,6 +79,7 @@ def test_a_live_site_is_read_again_and_again_under_a_running_event_loop(tmp_path
         frame = asyncio.run(notebook(f"{server.url}/garden/"))
     garden = [(each.name, each.price) for each in PRODUCTS if "Garden" in each.categories]
     assert list(frame.iloc[:, :2].itertuples(index=False, name=None)) == garden[:8]
+    assert frame["sku"][0] == "HS-4100"
 
 
 def test_a_url_is_trained_on(tmp_path, monkeypatch):

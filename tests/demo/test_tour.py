@@ -22,7 +22,8 @@ def test_the_demo_ends_with_one_row_for_each_film(tmp_path):
 
     assert result.returncode == 0, result.stderr
     assert result.stdout.partition("$ ")[2].startswith("scrapy table http://")
-    assert len((tmp_path / "output/table.csv").read_text().splitlines()) == 1 + STOCK_SIZE
+    with (tmp_path / "output/table.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert len(list(csv.DictReader(file))) == STOCK_SIZE
     with (tmp_path / "output/films.csv").open(encoding="utf-8-sig") as file:
         merged = [(row["title"], row["year"]) for row in csv.DictReader(file)]
     assert sorted(merged) == sorted((film["title"], film["year"]) for film in FILMS)
