@@ -1,4 +1,5 @@
 import json
+import shutil
 
 from redundancy_spiders.wrappers.files import load_wrapper
 from tests.support.runner import error_of
@@ -23,8 +24,10 @@ def test_a_live_site_is_corrected_from_its_cache_and_training_and_repair_hold_to
     assert path.read_bytes() == before
 
     server.site = site(range(13))
+    shutil.rmtree(tmp_path / ".scrapy")  # Without the cache, it fetches the kept records' pages.
     unsampled = server.url + path_of(12)
-    assert scrapy("fix", "a.json", unsampled, f"publisher={book(12)['publisher']}").returncode == 0
+    result = scrapy("fix", "a.json", unsampled, f"publisher={book(12)['publisher']}")
+    assert "publisher: new, 13 of 13 sampled records changed" in result.stdout
     assert {row["publisher"] for row in load_wrapper(path).baseline.records} == {
         book(n)["publisher"] for n in range(12)
     }
