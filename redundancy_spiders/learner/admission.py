@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,10 +11,13 @@ from redundancy_spiders.learner import features, traits
 from redundancy_spiders.learner.candidates import Candidate
 from redundancy_spiders.learner.overlap import overlaps
 from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.targets import readings_in
 
 
 def admissible(candidates: Sequence[Candidate]) -> list[Candidate]:
-    return _without_looser([c for c in candidates if not _mimics(c) and not _is_template(c)])
+    faults = (_mimics, _is_unfounded, _is_coincidence, _is_template)
+    sound = [each for each in candidates if not any(fault(each) for fault in faults)]
+    return _without_looser(_without_shortened(sound))
 
 
 def _mimics(candidate: Candidate) -> bool:
@@ -29,16 +33,64 @@ def _mimics(candidate: Candidate) -> bool:
     return not search.typed and bool(is_uneven or merges)
 
 
-def _is_template(candidate: Candidate) -> bool:
-    """Whether it says the same of every record, with nothing to show that this is the value."""
-    if not traits.is_constant(candidate):
+def _is_unfounded(candidate: Candidate) -> bool:
+    """Whether neither a label nor a known record speaks for values that need one.
+
+    Those are known words that were picked out of running text, a text that nearly every record
+    has, such as a button's, and texts that are all outside a set which is well known.
+    """
+    target = candidate.search.target
+    if _is_vouched_for(candidate) or target.general:
         return False
-    if candidate.search.known:
-        is_confirmed = features.near_agreement(candidate) > 0
-    else:
-        is_confirmed = features.known_values(candidate) > 0
-    is_named = max(features.label_matches(candidate), features.markup_matches(candidate)) > 1 / 2
-    return not (is_confirmed or is_named)
+    if traits.finds_known_values(candidate):
+        lengths = map(len, candidate.column.origin.probed)
+        return not target.hints.mandatory and traits.mean(lengths) > 2 * PARAMETERS.longest_label
+    is_known = features.near_agreement(candidate) or any(map(target.familiarity, candidate.flat))
+    return not is_known and (target.is_closed or _is_repetitive(candidate))
+
+
+def _is_coincidence(candidate: Candidate) -> bool:
+    """One title in six holds a year, and `490` is a model of car as well as the end of a price."""
+    if _is_vouched_for(candidate) or candidate.search.typed:
+        return False
+    target = candidate.search.target
+    if target.kind == "text":
+        has_letters = any(char.isalpha() for value in candidate.flat for char in value)
+        return bool(target.hints.mandatory) and not has_letters
+    are_years = all(any(r.text == v for r in readings_in("year", v)) for v in candidate.flat)
+    if are_years and target.kind not in ("year", "date") and features.unit_matches(candidate) < 1:
+        return True
+    is_rare = 3 * candidate.filled < len(candidate.values)
+    return is_rare and bool(features.is_read_from_a_longer_text(candidate))
+
+
+def _is_template(candidate: Candidate) -> bool:
+    """One text on every page is right for those records that happen to have that value."""
+    is_constant = candidate.filled == len(candidate.values) and len(set(candidate.values)) == 1
+    wrong = sum(not candidate.agrees(at) for at in candidate.search.known)
+    return is_constant and wrong > 1 and not features.label_matches(candidate)
+
+
+def _is_vouched_for(candidate: Candidate) -> bool:
+    signs = (features.label_matches, features.markup_matches, features.near_agreement)
+    return any(sign(candidate) > 1 / 2 for sign in signs)
+
+
+def _is_repetitive(candidate: Candidate) -> bool:
+    counts = Counter(value for values in candidate.values for value in values)
+    return candidate.filled > 1 and max(counts.values()) >= PARAMETERS.nearly_all * candidate.filled
+
+
+def _without_shortened(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """A foreign table may know only the first of the values that a label repeats itself for."""
+    firsts = [
+        [values[:1] for values in each.values]
+        for each in candidates
+        if each.search.target.attribute.is_list and not each.search.typed
+        if len(each.flat) > each.filled and features.label_matches(each) == 1
+        if not traits.splits(each) and not traits.holds_labels(each)
+    ]
+    return [each for each in candidates if list(each.values) not in firsts]
 
 
 def _without_looser(candidates: Sequence[Candidate]) -> list[Candidate]:

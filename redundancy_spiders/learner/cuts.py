@@ -90,7 +90,14 @@ def finding(column: Column, target: Target) -> Iterator[Cut]:
     if general and any(general.phrases.first(text) for text in texts):
         phrases = tuple(value for value in target.listed if " " in value)
         yield AfterOneOf(general.listed, 1), FirstWord(phrases)
-        yield AfterType("year"), AfterOneOf(general.listed, 1), FirstWord(phrases)
+        # Where no known make stands before a model, its make is unknown to us, or left out.
+        after_year = AfterType("year").apply(list(texts))
+        is_left_out = any(
+            (span := target.phrases.first(text)) and not span[0] and not general.phrases.first(text)
+            for text in after_year
+        )
+        skipped = 0 if is_left_out else 1
+        yield AfterType("year"), AfterOneOf(general.listed, skipped), FirstWord(phrases)
     elif general:
         yield (FirstWord(tuple(value for value in target.listed if " " in value)),)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from redundancy_spiders.domains.model import Attribute, Contradiction, Domain, Record
 from redundancy_spiders.learner.fields import contradictions, field_of
@@ -11,7 +12,7 @@ from redundancy_spiders.learner.link import Example, link
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.records import likely_records, record_scopes
 from redundancy_spiders.learner.scopes import Scope
-from redundancy_spiders.learner.segment import Survey
+from redundancy_spiders.learner.segment import Segmentation, Survey
 from redundancy_spiders.learner.select import select
 from redundancy_spiders.learner.site import Site
 from redundancy_spiders.learner.targets import targets_of
@@ -34,7 +35,8 @@ def learn_group(
     domain = children_domain(group, [child for scope in taught for child in known[scope]])
     surveyed = [scope.renumbered(at) for at, scope in enumerate(taught)]
     survey = Survey(surveyed, domain, {at: known[scope] for at, scope in enumerate(taught)})
-    if (records := next(likely_records(survey), None)) is None:
+    likely = chain(likely_records(survey, _opens_with_examples), likely_records(survey))
+    if (records := next(likely, None)) is None:
         return None
     others = [scope for scope in parents if scope not in taught]
     places = [(scope.page, scope.element) for scope in (*taught, *others)]
@@ -68,6 +70,13 @@ def learn_group(
         for c in contradictions(each.candidate.search, each.candidate)
     )
     return field, [replace(each, attribute=f"{group.name}.{each.attribute}") for each in wrong]
+
+
+def _opens_with_examples(segmentation: Segmentation) -> bool:
+    """An example gives a group's first children, so nothing comes before them."""
+    firsts = {run[0].tree.scope: run for run in reversed(segmentation.runs)}
+    shown = (run for share, run in segmentation.example_shares if share >= PARAMETERS.usual)
+    return len(set(shown) & set(firsts.values())) == len(segmentation.survey.scopes)
 
 
 def children_domain(group: Attribute, children: Sequence[Record]) -> Domain:

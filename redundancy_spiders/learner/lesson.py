@@ -21,6 +21,7 @@ from redundancy_spiders.learner.records import (
     page_scopes,
     record_scopes,
 )
+from redundancy_spiders.learner.scopes import Scope
 from redundancy_spiders.learner.segment import Segmentation, Survey
 from redundancy_spiders.learner.select import Choice, select
 from redundancy_spiders.learner.site import Site
@@ -77,7 +78,8 @@ class Lesson:
         parents = [(page, page.root) for page in ordered[: PARAMETERS.least_pages]]
         explained: dict[Lesson, float] = {}
         for records in islice(likely_records(_survey(ordered, domain), admits), _LISTS_TRIED):
-            if scopes := record_scopes(records, parents, domain.examples):
+            scopes = record_scopes(records, parents, domain.examples)
+            if scopes and not any(_outclasses(each.site.scopes, scopes) for each in explained):
                 lesson = cls(Site(scopes, records))
                 explained[lesson] = sum(each.confidence for each in lesson.choose(domain).values())
                 if explained[lesson] >= len(targets_of(domain)) / 2:
@@ -130,6 +132,16 @@ class Lesson:
                 if record not in linked and len(record.values) > 1
             ],
         )
+
+
+def _outclasses(scopes: Sequence[Scope], other: Sequence[Scope]) -> bool:
+    """A filter's entries and a few featured records may tell more than the results do."""
+    is_few = len(scopes) >= _LISTS_TRIED * len(other)
+    return _have_fields(scopes) and (is_few or not _have_fields(other))
+
+
+def _have_fields(scopes: Sequence[Scope]) -> bool:
+    return 2 * sum(len(scope.tree.texts) > 1 for scope in scopes) > len(scopes)
 
 
 def _survey(pages: Sequence[Page], domain: Domain) -> Survey:

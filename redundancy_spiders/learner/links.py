@@ -35,7 +35,8 @@ def with_link(records: Records, site: Site, chosen: Sequence[Candidate]) -> Reco
         own = min(len(set(found.values())) / len(set(facts)), 1)
         named = sum(_is_around(name, column, at) for name in names[:1] for at in found) / len(facts)
         shares = (round(_GRADES * share) for share in (min(2 * own, 1), named, own))
-        return *shares, len(found), len(column.places), -site.distance(column), -column.fragility
+        first = min(place.first.order for place in column.places)
+        return *shares, len(found), -first, -column.fragility
 
     best = max(links, key=merit, default=None)
     if (

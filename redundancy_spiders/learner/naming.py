@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cache
 from itertools import count
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
+from redundancy_spiders.domains.lexicon import Term
+from redundancy_spiders.domains.loading import built_in, built_in_domains
 from redundancy_spiders.learner import traits
+from redundancy_spiders.learner.agreement import agreement
 from redundancy_spiders.learner.candidates import Candidate
-from redundancy_spiders.learner.discovery import Discovery, kind_of, measure, term_called
+from redundancy_spiders.learner.discovery import KINDS, Discovery, kind_of, measure, term_called
 from redundancy_spiders.learner.fields import field_of
 from redundancy_spiders.learner.measuring import Matrix
 from redundancy_spiders.learner.overlap import overlaps
@@ -19,18 +23,23 @@ from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.ranker import shipped_weights
 from redundancy_spiders.learner.select import Choice
 from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.targets import readings_in, vocabulary_targets
+from redundancy_spiders.learner.targets import Target, readings_in, targets_of
 from redundancy_spiders.learner.traits import mean
 from redundancy_spiders.learner.words import words_of
+from redundancy_spiders.pages.generated_names import is_generated
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import is_attribute
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.model import Field
-from redundancy_spiders.wrappers.steps.vocabulary import FirstWord, OneOf
+from redundancy_spiders.wrappers.steps.cutting import RemovePrefix, RemoveSuffix
+from redundancy_spiders.wrappers.steps.vocabulary import Counted, FirstWord, OneOf
 
 _LONGEST_NAME = 40
+_FEW = 3
 _COUNT = re.compile(r"(?!0\d)\d{1,3}(?:[,. ]\d{3})*(?!\d)|[1-9]\d{0,6}")
 _DECIMAL = re.compile(r"[-+]?\d+[.,](\d{1,4})")
+_COUNTED = re.compile(r"[\d.,]+ ([^\W\d]{4,})")
+_CAPITALISED = re.compile(r"(& )?[A-Z][a-z]+")
 _KIND_NAMES = {"money": "price"}
 
 
@@ -61,13 +70,34 @@ def keep(
         candidate, others = candidates[at], [*taken, *(candidates[each] for each in kept)]
         least = PARAMETERS.least_interest ** (1 if len(kept) >= PARAMETERS.least_discovered else 2)
         is_wanted = interest[at] >= least or _is_key_of_record(candidate)
-        if (
-            len(kept) < PARAMETERS.most_discovered
-            and is_wanted
-            and not traits.is_constant(candidate)
-        ):
+        is_wanted = is_wanted and not _loses_part_of_a_name(candidate)
+        if len(kept) < PARAMETERS.most_discovered and is_wanted and _is_informative(candidate):
             kept += [at] * (not any(_repeats(candidate, other) for other in others))
     return kept
+
+
+def _is_informative(candidate: Candidate) -> bool:
+    """It varies, and is no number that only happens to stand before the next field's first word."""
+    counted = (step for step in candidate.column.rule.steps if isinstance(step, Counted))
+    is_stray = any(
+        unit[:1].isupper() and not term_called(unit) for s in counted for unit in s.units
+    )
+    commonest = Counter(filter(None, candidate.values)).most_common(1)[0][1]
+    return not is_stray and commonest < max(2, PARAMETERS.nearly_all * candidate.filled)
+
+
+def _loses_part_of_a_name(candidate: Candidate) -> bool:
+    """Every publisher of a sample may end in `Press`. No mark parts it off, and it is no label."""
+    affixes = [
+        astuple(step)[0]
+        for step in candidate.column.rule.steps
+        if isinstance(step, RemovePrefix | RemoveSuffix)
+    ]
+    is_text = not kind_of(candidate.flat[: PARAMETERS.probes])
+    return is_text and any(
+        _CAPITALISED.fullmatch(affix) and not term_called(affix) and affix.casefold() != "by"
+        for affix in affixes
+    )
 
 
 def _is_key_of_record(candidate: Candidate) -> bool:
@@ -78,8 +108,23 @@ def _is_key_of_record(candidate: Candidate) -> bool:
 
 def _repeats(candidate: Candidate, other: Candidate) -> bool:
     """Whether one is a copy of the other, or a scrap of it."""
-    is_copy = overlaps([candidate, other])[0, 1] > 1 / 2
+    is_copy = max(overlaps([candidate, other])[0, 1], _same_quantities(candidate, other)) > 1 / 2
     return is_copy or _is_scrap(candidate, other) or _is_scrap(other, candidate)
+
+
+def _same_quantities(one: Candidate, other: Candidate) -> float:
+    """`1h 57min` is a copy of `117 min`, and `57` a scrap of it."""
+    kinds = {kind_of(each.flat[: PARAMETERS.probes]) for each in (one, other)}
+    pairs = [(a[0], b[0]) for a, b in zip(one.values, other.values, strict=True) if a and b]
+    if None in kinds or len(pairs) < _FEW:
+        return 0
+    kind = min(filter(None, kinds), key=KINDS.index)
+    is_one_place = one.column.origin is other.column.origin
+    is_part = is_one_place and "number" in kinds and len(kinds) > 1
+    return mean(
+        (is_part and (a in b or b in a)) or agreement((a,), (b,), kind, True).recall
+        for a, b in pairs
+    )
 
 
 def _is_scrap(part: Candidate, whole: Candidate) -> bool:
@@ -110,7 +155,8 @@ def _is_elsewhere(part: Candidate, whole: Candidate) -> bool:
 
 
 def _is_title(candidate: Candidate) -> bool:
-    return min(traits.share_of_heading(candidate), traits.variety(candidate)) > 1 / 2
+    is_worded = traits.share_of_digits(candidate) < 1 / 2 and not _finds_known_words(candidate)
+    return is_worded and min(traits.share_of_heading(candidate), traits.variety(candidate)) > 1 / 2
 
 
 def _finds_known_words(candidate: Candidate) -> bool:
@@ -129,19 +175,23 @@ def _names(candidate: Candidate) -> Iterator[str]:
     marked = [
         term.name
         for name in candidate.names.own
-        if (term := term_called(name)) and _suits(term.type, kind, candidate)
+        if (term := _term_in_markup(name)) and _suits(term.type, kind, candidate)
     ]
     known = [
         t.name
-        for t in vocabulary_targets()
+        for t in _targets_with_values()
         if mean(phrase_key(v) in t.keys for v in candidate.flat) > 1 / 2
     ]
+    keys = [step for step in candidate.column.rule.path if isinstance(step, str)]
     names = [
         candidate.names.heading,
+        *keys * _is_key_of_record(candidate),
         *(known if _finds_known_words(candidate) else ()),
         "title" * _is_title(candidate),
         before * bool(is_labelled and term_called(before)),
         after * bool(kind == "number" and term_called(after)),
+        _KIND_NAMES.get(kind or "", "") * (not is_labelled),
+        _unit_of(candidate),
         *marked,
         before * bool(is_labelled),
         "image"
@@ -149,7 +199,7 @@ def _names(candidate: Candidate) -> Iterator[str]:
         after * (kind == "number"),
         _KIND_NAMES.get(kind or "", kind or "") * (kind != "number"),
         *known,
-        *(name for name in candidate.names.own if name.replace("-", "").replace("_", "").isalpha()),
+        *(name for name in candidate.names.own if _is_one_noun(name)),
         kind or "",
     ]
     for name in names:
@@ -158,10 +208,39 @@ def _names(candidate: Candidate) -> Iterator[str]:
             yield spelled if is_attribute(spelled) else f"other_{spelled}"
 
 
+@cache
+def _targets_with_values() -> list[Target]:
+    every = (t for name in built_in_domains() for t in targets_of(built_in(name)))
+    return [target for target in every if target.attribute.values or target.general]
+
+
+def _unit_of(candidate: Candidate) -> str:
+    """The word of values like `5 doors`, if people collect it."""
+    found = [_COUNTED.fullmatch(value) for value in candidate.flat]
+    term = term_called(found[0][1]) if found[0] and all(found) else None
+    return term.name if term and term.type == "number" else ""
+
+
+def _term_in_markup(name: str) -> Term | None:
+    """A class says what it is by its last word. `color-muted` only says how it looks."""
+    words = words_of(name)
+    for text in (" ".join(words), *words[-1:]):
+        term = term_called(text) if len(text) > 2 else None
+        if term and any(words_of(each) == words_of(text) for each in (*term.labels, *term.markup)):
+            return term
+    return None
+
+
+def _is_one_noun(name: str) -> bool:
+    return all(word.isalpha() and len(word) > 2 for word in words_of(name)) and not is_generated(
+        name
+    )
+
+
 def _suits(type_name: str, kind: str | None, candidate: Candidate) -> bool:
     if type_name == "url" or candidate.column.holds_urls:
         return type_name == "url" and candidate.column.holds_urls
-    return type_name != "text" if kind in ("money", "date") else True
+    return type_name != "text" or kind in (None, "number")
 
 
 def _unused(name: str, is_used: Callable[[str], bool]) -> str:

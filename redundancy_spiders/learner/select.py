@@ -63,6 +63,22 @@ class Contest:
                 return self._choice(best)
         return None
 
+    def avoid(self, names: Sequence[Candidate]) -> None:
+        """`2008` is not both a car's model and its year, if a near twin reads another year."""
+        clashing = [each for each in self.candidates if any(_clashes(each, n) for n in names)]
+        clear = [each for each in self.candidates if each not in clashing]
+        beaten = [
+            each
+            for each in clashing
+            if any(
+                other.filled >= each.filled and overlaps([each, other])[0, 1] >= PARAMETERS.usual
+                for other in clear
+            )
+        ]
+        if beaten:
+            self.candidates = [each for each in self.candidates if each not in beaten]
+            del self.ranking
+
     def _holds_on_replay(self, at: int) -> bool:
         candidate = self.candidates[at]
         if candidate in self._replayed:
@@ -98,6 +114,10 @@ def select(
     searches = [Search(site, target, examples) for target in targets]
     contests = [contest for contest in map(Contest, searches) if contest.candidates]
     firsts = {contest: choice for contest in contests if (choice := contest.best())}
+    names = [c.candidate for contest, c in firsts.items() if contest.search.target.kind == "text"]
+    for contest in firsts:
+        if contest.search.target.kind != "text" and not contest.search.typed:
+            contest.avoid(names)
     choices: dict[str, Choice] = {}
     for contest in sorted(firsts, key=lambda contest: -firsts[contest].confidence):
         choice = contest.best([each.candidate for each in choices.values()])
@@ -112,6 +132,10 @@ def _is_taken(candidate: Candidate, taken: Sequence[Candidate]) -> bool:
         return False
     most = PARAMETERS.nearly_all if search.known else 1 / 2
     return any(overlaps([candidate, other])[0, 1] >= most for other in taken)
+
+
+def _clashes(one: Candidate, other: Candidate) -> bool:
+    return any(a and a == b for a, b in zip(one.values, other.values, strict=True))
 
 
 def _repeats_are_values(candidate: Candidate) -> bool:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Sequence
-from functools import wraps
+from functools import cached_property, wraps
 from statistics import median
 from typing import Any, TypeVar
 
-from redundancy_spiders.learner.columns import Column, propose
+from redundancy_spiders.learner.columns import Column, Place, Proposal, propose
 from redundancy_spiders.learner.context import Beside, Names, beside, names_of
 from redundancy_spiders.learner.cuts import Cut, inner_labels, parting, splitting, tidying
 from redundancy_spiders.learner.index import TextIndex
@@ -38,9 +38,20 @@ class Site:
         self.scopes = scopes
         self.records = records
         """Where the scopes are, unless each is a page."""
-        self.columns, self.large = propose(scopes)
         self._answers: dict[Hashable, Any] = {}
         self._indexes: dict[int, TextIndex] = {}
+
+    @property
+    def columns(self) -> list[Column]:
+        return self._proposal.columns
+
+    @property
+    def large(self) -> list[Place]:
+        return self._proposal.large
+
+    @cached_property
+    def _proposal(self) -> Proposal:
+        return propose(self.scopes)
 
     def recall(self, question: Hashable, work_out: Callable[..., T], *arguments: object) -> T:
         if (answer := self._answers.get(question)) is None:

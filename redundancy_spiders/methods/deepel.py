@@ -118,12 +118,10 @@ def _fit(pages: Sequence[Page], domain: Domain) -> float:
     if (lesson := Lesson.of_lists(pages, domain, admits=is_marked)) is None:
         return 0
     choices = lesson.choose(domain).items()
-    labelled = {
-        n: c.confidence for n, c in choices if has_label(c) and c.confidence >= DOUBTFUL_BELOW
-    }
+    labelled = {name: choice.confidence for name, choice in choices if has_label(choice)}
     if mean(len(scope.tree.texts) > 1 for scope in lesson.site.scopes) < PARAMETERS.usual:
         return 0  # The entries of a filter name makes too.
-    attributes = [domain.attributes[name] for name in labelled]
-    if len(labelled) < PARAMETERS.least_marks or all(each.identifies for each in attributes):
+    sure = [domain.attributes[name] for name in labelled if labelled[name] >= DOUBTFUL_BELOW]
+    if len(sure) < PARAMETERS.least_marks or all(each.identifies for each in sure):
         return 0
-    return sum(labelled[each.name] * (1 + each.mandatory) for each in attributes)
+    return sum(labelled[name] * (1 + domain.attributes[name].mandatory) for name in labelled)

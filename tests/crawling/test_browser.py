@@ -36,6 +36,7 @@ def drawn_site(contents, scripts=("/app.js",)):
     return dict.fromkeys(contents, shell) | data | {"/app.js": script(DRAW)}
 
 
+@pytest.mark.slow
 def test_one_setting_trains_and_crawls_a_drawn_site(tmp_path, serve, scrapy):
     films = {
         f"/film/{number}": f"<h1>{title}</h1><dl><dt>Year</dt><dd>{year}</dd></dl>"

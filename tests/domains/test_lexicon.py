@@ -69,7 +69,7 @@ def test_no_file_repeats_a_term_or_misspells_a_key():
     lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
     assert sum(line.startswith("[") for line in lines) == len(terms())
     keys = {line.partition(" = ")[0] for line in lines if line[:1].isalpha()}
-    assert keys == {"type", "list", "names", "markup", "units", "labels", "values"}
+    assert keys == {"type", "list", "names", "markup", "units", "labels", "values", "form"}
 
 
 def test_the_lexicon_is_no_domain():

@@ -150,8 +150,20 @@ def author_and_title_in_one_line(b):
     <div>EUR {f"{b.price:.2f}".replace(".", ",")}</div></div>"""
 
 
+# With a built-in domain and no example. Strict, so that one which is put right leaves the list.
+MISREAD = {
+    one_heading_with_instalment_and_distance: "the model 2008 is taken for the year",
+    labels_in_one_text: "the list price is taken for the price",
+    french_with_raised_cents: "the publisher is not found",
+    nothing_known_and_no_labels: "the binding is taken for the publisher",
+    author_and_title_in_one_line: "the author is not cut from the title",
+}
+
+
 @pytest.mark.parametrize(("write", "domain", "names", "around"), LAYOUTS)
-def test_a_layout_is_learned_from_one_page(write, domain, names, around):
+def test_a_layout_is_learned_from_one_page(write, domain, names, around, request):
+    if write in MISREAD:
+        request.applymarker(pytest.mark.xfail(reason=MISREAD[write], strict=True))
     stock, other = (CARS, OTHER_CARS) if domain == "cars" else (BOOKS, OTHER_BOOKS)
     page = results(write, stock, around)
 

@@ -33,7 +33,8 @@ def test_an_attribute_repeats_its_label_for_each_value(row):
         return frame(values["title"], f"<h1>{values['title']}</h1><ul>{items}</ul>")
 
     listed = {**KNOWN.attributes, "author": replace(KNOWN.attributes["author"], is_list=True)}
-    known, expected = replace(KNOWN, attributes=listed), list(map(authors, UNSEEN))
+    known = replace(domain(built_in=SAMPLED[:12]), attributes=listed)
+    expected = list(map(authors, UNSEEN))
     assert column(learn("findattrpos", design, known), design, "author") != expected
     for method in ("aerd", "auto"):
         assert column(learn(method, design, known), design, "author") == expected
