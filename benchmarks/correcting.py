@@ -195,6 +195,7 @@ def main() -> None:
     with ProcessPoolExecutor(options.jobs) as pool:
         for outcome in pool.map(run, trials, trials.values()):
             heading = f"{outcome.name}: {outcome.before:.3f} → {outcome.after:.3f}"
+            heading += f", other columns moved: {outcome.moved}"
             print(heading, *outcome.answers, sep="\n  ", flush=True)
             outcomes.append(outcome)
     text = "\n".join(summary(outcomes)) + "\n"
