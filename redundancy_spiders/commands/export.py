@@ -44,5 +44,7 @@ class Command(BaseCommand):
         print(f"Wrote {output}, which needs {', '.join(libraries_of(source))}.")
         if doubtful := [name for name, field in wrapper.attributes.items() if field.is_doubtful]:
             print(f"Doubtful, and marked so in the file: {', '.join(doubtful)}")
+        if wrapper.source.distinct:
+            print("Unlike our crawl, it gives a record again for each page that shows it.")
         address = "" if start_url(wrapper) else " -a source=URL"
         print(f"To run it: scrapy runspider {shlex.quote(str(output))}{address} -O items.csv")

@@ -99,7 +99,7 @@ def _evidence(candidate: Candidate) -> Iterator[str]:
     search, target = candidate.search, candidate.search.target
     if search.known:
         agreeing = sum(each.recall > 0 for each in candidate.agreements)
-        noun = "examples" if search.typed else "known records"
+        noun = "examples" if len(search.typed) == len(search.known) else "known records"
         yield f"agrees with {agreeing} of {len(search.known)} {noun}"
     labels = [candidate.names.heading, *(each.before for each in candidate.besides)]
     if target.labels.match(label := max(labels, key=target.labels.match)):

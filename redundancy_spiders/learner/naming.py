@@ -53,7 +53,7 @@ def discover(
     kept = keep(candidates, interest, taken)
     titles = [at for at in kept if _is_title(candidates[at])][:1]
     for at in dict.fromkeys([*titles, *kept]):
-        chosen = candidates[at]
+        chosen = _innermost(candidates[at], candidates)
         columns = tuple(column.replay(site.scopes) for column in chosen.columns)
         if Candidate(chosen.search, columns, chosen.is_list).values == chosen.values:
             name = _unused(next(_names(chosen), "text"), lambda n: n in names or n in found)
@@ -74,6 +74,21 @@ def keep(
         if len(kept) < PARAMETERS.most_discovered and is_wanted and _is_informative(candidate):
             kept += [at] * (not any(_repeats(candidate, other) for other in others))
     return kept
+
+
+def _innermost(candidate: Candidate, others: Sequence[Candidate]) -> Candidate:
+    """A year is read from its own element, since the heading around it may hold another."""
+    if not traits.finds_type(candidate):
+        return candidate
+    share = traits.share_left_by_cuts(candidate)
+    inner = (
+        other
+        for other in others
+        if other.filled >= candidate.filled and traits.share_left_by_cuts(other) > share
+        if other.values != candidate.values
+        if overlaps([candidate, other])[0, 1] >= PARAMETERS.usual
+    )
+    return next(inner, candidate)
 
 
 def _is_informative(candidate: Candidate) -> bool:

@@ -67,3 +67,14 @@ def test_sites_that_share_values_give_one_attribute_one_name():
 def test_a_page_without_records_says_so():
     pages = {"http://museum.test/": framed("Welcome", "<p>We open again in spring.</p>")}
     assert isinstance(taught({"m": pages}, is_open=True)["m"], Failed)
+
+
+def test_a_year_is_not_read_from_a_name_that_holds_one():
+    def dated(n):
+        name = f"{title(n)} 1812" if n == 3 else title(n)
+        return f"""<div><h2><a href="/piece/{n}">{name}</a> <i>({1900 + 3 * n})</i></h2>
+        <p>Artist: {painter(n)}</p></div>"""
+
+    pages = catalogue(dated)
+    wrapper = taught({"m": pages}, is_open=True)["m"].wrapper
+    assert column(wrapper, pages, "year") == every(lambda n: 1900 + 3 * n)
