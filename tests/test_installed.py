@@ -69,7 +69,7 @@ def test_the_command_works_from_a_wheel_and_from_a_git_url(checkout, tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     run(pip, "install", "--no-compile", wheel, cwd=tmp_path)
     shipped = {path.name for path in tmp_path.glob("venv/lib/*/*/redundancy_spiders/seeds/*")}
-    assert shipped == {"books", "cars", "forge", "lexicon", "movies"}
+    assert shipped == {"books", "cars", "forge", "lexicon", "movies", "qualifiers.toml"}
     check_commands(command, tmp_path / "from-wheel")
 
     run(pip, "uninstall", "--yes", "redundancy-spiders", cwd=tmp_path)

@@ -38,6 +38,7 @@ class Spool:
     def __init__(self, folder: Path) -> None:
         self._file = TemporaryFile(dir=folder)  # noqa: SIM115 - `close` does that.
         self._index = sqlite3.connect("")
+        self._index.execute("PRAGMA cache_size = -256")  # In KiB. It bounds the sort's memory too.
         self._index.execute("CREATE TABLE rows (rank, start)")
         self._index.execute("CREATE TABLE sightings (rank PRIMARY KEY, record, url) WITHOUT ROWID")
 
