@@ -141,7 +141,7 @@ def _scores(part: Part, results: list[Result]) -> Iterator[str]:
 
 def _summary(parts: list[Part], store: Store, out: Path) -> Iterator[str]:
     # Imported here, so that the workers start without pandas.
-    from redundancy_spiders.evaluation.comparison import Comparison
+    from redundancy_spiders.evaluation.comparison import MethodComparison
     from redundancy_spiders.evaluation.output import save_methods
 
     headings = "Sites|Failed|Precision|Recall|F1|Worst site|Records F1|Median columns"
@@ -152,7 +152,7 @@ def _summary(parts: list[Part], store: Store, out: Path) -> Iterator[str]:
         loaded = [store.load(part) for part in parts if part.experiment == experiment]
         if not (saved := list(filter(None, loaded))):
             continue
-        comparison = Comparison([result for part in saved for result in part.results])
+        comparison = MethodComparison([result for part in saved for result in part.results])
         save_methods(comparison, out / experiment.name)
         name = experiment.name
         if len(saved) < len(loaded):

@@ -21,11 +21,11 @@ from typing import NamedTuple
 
 from benchmarks.timing import ROOT
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.datasets import Site, find_sites
+from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
 from redundancy_spiders.evaluation.matching import Item as ScoredItem
-from redundancy_spiders.evaluation.matching import Pair, pairs_of
+from redundancy_spiders.evaluation.matching import ItemPair, pair_with_truth
 from redundancy_spiders.evaluation.running import train_trial
-from redundancy_spiders.evaluation.scoring import Marks, mark
+from redundancy_spiders.evaluation.scoring import SiteScores, score_items
 from redundancy_spiders.evaluation.trials import Trial, plan, suits
 from redundancy_spiders.methods.base import Failed
 from redundancy_spiders.pages.page import Page
@@ -53,7 +53,7 @@ class Outcome(NamedTuple):
 class User:
     """Knows the truth of a site, and corrects its wrapper."""
 
-    def __init__(self, site: Site, wrapper: Wrapper) -> None:
+    def __init__(self, site: LabelledSite, wrapper: Wrapper) -> None:
         self._site, self.wrapper = site, wrapper
         self._kept = KeptSample(wrapper, Folder(site.pages), None)
         names = dict.fromkeys(record.page for record in site.truth.records)
@@ -63,8 +63,8 @@ class User:
         self.items = self._extracted()
 
     @property
-    def marks(self) -> Marks:
-        return mark(self.items, self._site.truth)
+    def marks(self) -> SiteScores:
+        return score_items(self.items, self._site.truth)
 
     def next_answer(self) -> tuple[Page, list[str]] | None:
         """A page and the arguments for it, the corrected attribute first."""
@@ -72,7 +72,7 @@ class User:
         wrong = sorted((n for n in scores if scores[n].f1 < 1), key=lambda name: scores[name].f1)
         mistakes = self.marks.mistakes
         truth = self._site.truth
-        pairs = pairs_of(map(_scored, self.items), truth)
+        pairs = pair_with_truth(map(_scored, self.items), truth)
         pairs = [p for p in pairs if all(p.true is not each.values for each in truth.given)]
         for name in (name for name in wrong if name != "link" or name in self.wrapper.attributes):
             pages = {mistake.page for mistake in mistakes if mistake.attribute == name}
@@ -95,7 +95,7 @@ class User:
         before, self.items = self.items, self._extracted()
         return sum(_column(before, other) != _column(self.items, other) for other in others)
 
-    def _telling(self, name: str, pair: Pair) -> list[str]:
+    def _telling(self, name: str, pair: ItemPair) -> list[str]:
         """On a result page, the record's link or else the longest value that is right already."""
         if not (records := self.wrapper.records):
             return []
@@ -148,12 +148,12 @@ def summary(outcomes: Sequence[Outcome]) -> Iterator[str]:
         yield f"| {' | '.join(map(str, cells))} |"
 
 
-def _f1(marks: Marks) -> float:
+def _f1(marks: SiteScores) -> float:
     """As in the accuracy benchmark, an invented column counts as 0 for as long as it is there."""
     return mean(score.f1 for score in marks.attributes.values())
 
 
-def _argument(name: str, pair: Pair) -> str:
+def _argument(name: str, pair: ItemPair) -> str:
     return f"{name}={join_values(spellings[0] for spellings in pair.true.get(name, ()))}"
 
 

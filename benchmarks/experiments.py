@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.damage import DAMAGES, Seeds, damaged
 from benchmarks.peer import PEERS
-from redundancy_spiders.evaluation.datasets import Site
+from redundancy_spiders.evaluation.datasets import LabelledSite
 from redundancy_spiders.evaluation.running import Result, learner_for, run_trial
 from redundancy_spiders.evaluation.trials import Trial, plan, suits
 
@@ -28,7 +28,7 @@ class Experiment:
     lists: bool | None = None
     """Only the sites of result pages, or only those of detail pages."""
 
-    def parts(self, sites: Sequence[Site]) -> Iterator[Part]:
+    def parts(self, sites: Sequence[LabelledSite]) -> Iterator[Part]:
         suited = [site for site in sites if suits(site, self.given)]
         suited = [site for site in suited if self.lists in (None, site.truth.lists_records)]
         for domain in dict.fromkeys(site.domain for site in suited):
@@ -60,7 +60,7 @@ class Part:
             for result in run_trial(trial, learners)
         ]
 
-    def _shortened(self, site: Site) -> Site:
+    def _shortened(self, site: LabelledSite) -> LabelledSite:
         records = site.truth.records[: self.experiment.most_records]
         return replace(site, truth=replace(site.truth, records=records))
 

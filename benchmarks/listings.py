@@ -19,8 +19,8 @@ from time import perf_counter
 from benchmarks.timing import ROOT
 from redundancy_spiders.domains.loading import load_domain
 from redundancy_spiders.domains.model import Domain
-from redundancy_spiders.evaluation.datasets import Site, find_sites
-from redundancy_spiders.evaluation.scoring import Score, mark
+from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
+from redundancy_spiders.evaluation.scoring import Score, score_items
 from redundancy_spiders.evaluation.trials import suits
 from redundancy_spiders.evaluation.truth import TrueRecord
 from redundancy_spiders.learner import Lesson
@@ -65,7 +65,7 @@ def count_right(texts: Iterable[str], truth: Sequence[TrueRecord]) -> int:
     return sum(bool(record.values) for record in truth) - len(left)
 
 
-def extraction(name: str, domain: Domain, sites: Sequence[Site]) -> list[object]:
+def extraction(name: str, domain: Domain, sites: Sequence[LabelledSite]) -> list[object]:
     right = given = 0
     seconds = 0.0
     for site in sites:
@@ -81,12 +81,14 @@ def extraction(name: str, domain: Domain, sites: Sequence[Site]) -> list[object]
     return [name, domain.name, *_figures(score), f"{seconds:.1f}"]
 
 
-def labelling(domain: Domain, items: Sequence[tuple[Site, list[Item]]]) -> list[object]:
-    scores = [s for site, found in items for s in mark(found, site.truth).attributes.values()]
+def labelling(domain: Domain, items: Sequence[tuple[LabelledSite, list[Item]]]) -> list[object]:
+    scores = [
+        s for site, found in items for s in score_items(found, site.truth).attributes.values()
+    ]
     return [domain.name, *_figures(Score(*map(sum, zip(*scores, strict=True))))]
 
 
-def enrichment(domain: Domain, sites: Sequence[Site]) -> Iterator[list[object]]:
+def enrichment(domain: Domain, sites: Sequence[LabelledSite]) -> Iterator[list[object]]:
     """These pages name what the paper's left out, so each implied attribute is hidden first."""
     for name in (name for name, each in domain.attributes.items() if each.implied_by):
         filled = right = 0
@@ -95,11 +97,11 @@ def enrichment(domain: Domain, sites: Sequence[Site]) -> Iterator[list[object]]:
             items = _items(site, domain, hidden=true)
             filled += sum(name in (item.get(FILLED) or ()) for item in items)
             only_filled = (i if name in (i.get(FILLED) or ()) else i | {name: None} for i in items)
-            right += mark(only_filled, site.truth).attributes[name].right
+            right += score_items(only_filled, site.truth).attributes[name].right
         yield [domain.name, name, sum(len(site.truth.records) for site in sites), filled, right]
 
 
-def tables(sites: Sequence[Site]) -> Iterator[str]:
+def tables(sites: Sequence[LabelledSite]) -> Iterator[str]:
     names = dict.fromkeys(site.domain for site in sites)
     by_domain = {load_domain(name): [s for s in sites if s.domain == name] for name in names}
     items = {d: [(site, _items(site, d)) for site in own] for d, own in by_domain.items()}
@@ -114,7 +116,7 @@ def tables(sites: Sequence[Site]) -> Iterator[str]:
     )
 
 
-def _items(site: Site, domain: Domain, hidden: Collection[str] = ()) -> list[Item]:
+def _items(site: LabelledSite, domain: Domain, hidden: Collection[str] = ()) -> list[Item]:
     pages = list(_pages(site, hidden).values())
     outcome = DeepEl().learn([Sample(site.name, pages, kind="results")], domain)[site.name]
     if not isinstance(outcome, Learned):
@@ -122,7 +124,7 @@ def _items(site: Site, domain: Domain, hidden: Collection[str] = ()) -> list[Ite
     return [item for page in pages for item in extract(outcome.wrapper, page)]
 
 
-def _pages(site: Site, hidden: Collection[str] = ()) -> dict[str, Page]:
+def _pages(site: LabelledSite, hidden: Collection[str] = ()) -> dict[str, Page]:
     words = "|".join(map(re.escape, sorted(hidden, key=len, reverse=True)))
     pages = {}
     for name in dict.fromkeys(record.page for record in site.truth.records):

@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import mean
 
 from redundancy_spiders import extract, train
-from redundancy_spiders.evaluation.datasets import Site, find_sites
+from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
 from redundancy_spiders.evaluation.trials import EXAMPLES, NEW_DOMAIN
 from redundancy_spiders.values.spelling import fold
 
@@ -24,7 +24,7 @@ _TYPED_WORDS = 8
 _SHINGLE = 4
 
 
-def bodies_of(site: Site) -> dict[str, str]:
+def bodies_of(site: LabelledSite) -> dict[str, str]:
     path = site.pages.with_name("body.jsonl")
     lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
     return {line["page"]: line["body"] for line in map(json.loads, lines)}
@@ -49,7 +49,7 @@ def f1(given: Mapping[str, str], true: Mapping[str, str]) -> float:
     return 2 * right / sum(one.total() + other.total() for one, other in pairs)
 
 
-def scores(site: Site, folder: Path) -> tuple[float, float]:
+def scores(site: LabelledSite, folder: Path) -> tuple[float, float]:
     import trafilatura
 
     bodies = {f"https://site.test/{page}": body for page, body in bodies_of(site).items()}

@@ -14,12 +14,12 @@ from redundancy_spiders.wrappers.engine import Item, extract_record, record_node
 from redundancy_spiders.wrappers.model import Wrapper
 
 RECORD = "_record"
-"""The field that holds a `Record`. The pipeline puts the record's values in its place."""
+"""The field that holds a `FoundRecord`. The pipeline puts the record's values in its place."""
 PAGE_NUMBER = "page_number"
-"""The meta key for `Place.page`."""
+"""The meta key for `RowOrder.page`."""
 
 
-class Place(NamedTuple):
+class RowOrder(NamedTuple):
     """Where a record stands in its source. Feeds are put in this order."""
 
     page: int = 0
@@ -30,13 +30,13 @@ class Place(NamedTuple):
 class Row(dict[str, Any]):
     """An item that knows its place, which is no column of it."""
 
-    def __init__(self, values: Mapping[str, Any], place: Place) -> None:
+    def __init__(self, values: Mapping[str, Any], place: RowOrder) -> None:
         super().__init__(values)
         self.place = place
 
 
 @dataclass(repr=False)
-class Record:
+class FoundRecord:
     """A record that has been found. It is read when its values are first asked for."""
 
     wrapper: Wrapper
@@ -51,10 +51,10 @@ class Record:
         return f"<Record of {self.page.url}>"
 
 
-_found: WeakKeyDictionary[object, list[Record]] = WeakKeyDictionary()
+_found: WeakKeyDictionary[object, list[FoundRecord]] = WeakKeyDictionary()
 
 
-def records_of(response: object, wrapper: Wrapper, page: Page) -> list[Record]:
+def records_of(response: object, wrapper: Wrapper, page: Page) -> list[FoundRecord]:
     """The records of a response's page, found once for both the spider and the middleware."""
     if response not in _found:
         _found[response] = [item[RECORD] for item in record_items(wrapper, page)]
@@ -63,4 +63,4 @@ def records_of(response: object, wrapper: Wrapper, page: Page) -> list[Record]:
 
 def record_items(wrapper: Wrapper, page: Page) -> list[dict[str, Any]]:
     """An item for each of a page's records, for the pipeline to fill."""
-    return [{RECORD: Record(wrapper, page, node)} for node in record_nodes(wrapper, page)]
+    return [{RECORD: FoundRecord(wrapper, page, node)} for node in record_nodes(wrapper, page)]

@@ -82,7 +82,7 @@ def train(
     # Imported here, because every crawl imports this module and none of them trains.
     from redundancy_spiders.methods.base import Failed
     from redundancy_spiders.sources import Archive
-    from redundancy_spiders.training.sites import Site
+    from redundancy_spiders.training.sites import TrainingSite
     from redundancy_spiders.training.trainer import Options, Training
 
     location, source = _source(pages)
@@ -93,7 +93,7 @@ def train(
             run_command(arguments, settings or {})
             return replace(_wrapper_in(folder), site=site)
     known = _domain(os.fspath(domain), seeds, _names(columns), discover)
-    training = Training([Site(site, location, source)], known, Options(method))
+    training = Training([TrainingSite(site, location, source)], known, Options(method))
     training.sample_stored()
     outcome = training.learn()[site]
     if isinstance(outcome, Failed):

@@ -12,7 +12,7 @@ from benchmarks.damage import DAMAGES, Seeds, damaged
 from redundancy_spiders.domains.loading import built_in_domains, load_domain
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.datasets import Site
+from redundancy_spiders.evaluation.datasets import LabelledSite
 from redundancy_spiders.evaluation.seeds import write_seeds
 from redundancy_spiders.evaluation.trials import EXAMPLES, NEW_DOMAIN
 from redundancy_spiders.evaluation.truth import TrueRecord
@@ -24,7 +24,7 @@ _STRANGERS = ("calories", "mileage", "salary", "bedrooms", "cuisine", "coach", "
 
 
 def examples(
-    site: Site, records: Mapping[TrueRecord, str], chance: random.Random
+    site: LabelledSite, records: Mapping[TrueRecord, str], chance: random.Random
 ) -> Iterator[Domain]:
     """A few of the records, typed. `records` gives each one's URL."""
     ranked = sorted(records, key=lambda record: -len(record.values))
@@ -41,7 +41,7 @@ def examples(
 
 
 def tables(
-    site: Site, sampled: Sequence[TrueRecord], chance: random.Random
+    site: LabelledSite, sampled: Sequence[TrueRecord], chance: random.Random
 ) -> Iterator[tuple[Domain, Seeds]]:
     """The domain's table as it is and damaged. Without one, the site's own records, damaged."""
     if site.table and site.suits and "table" in site.suits:
@@ -73,12 +73,12 @@ def tables(
             continue  # The damage made its dates ambiguous.
 
 
-def built_in(site: Site) -> Iterator[Domain]:
+def built_in(site: LabelledSite) -> Iterator[Domain]:
     if site.suits and not site.suits.isdisjoint({"builtin", "listings"}):
         yield load_domain(domain_name(site))
 
 
-def names(site: Site, chance: random.Random) -> tuple[Domain, list[str]]:
+def names(site: LabelledSite, chance: random.Random) -> tuple[Domain, list[str]]:
     """The columns' names alone, and which of them the site lacks."""
     records = site.truth.records
     lists = {name for record in records for name, values in record.values.items() if values[1:]}
@@ -90,7 +90,7 @@ def names(site: Site, chance: random.Random) -> tuple[Domain, list[str]]:
     return load_domain(NEW_DOMAIN, columns=",".join(columns)), lacking
 
 
-def domain_name(site: Site) -> str:
+def domain_name(site: LabelledSite) -> str:
     return site.domain if site.domain in built_in_domains() else NEW_DOMAIN
 
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from benchmarks.long_text import shingles
 from redundancy_spiders.domains.model import Record
-from redundancy_spiders.evaluation.matching import Pair, Value
+from redundancy_spiders.evaluation.matching import ItemPair, Value
 from redundancy_spiders.evaluation.truth import TrueRecord
 from redundancy_spiders.learner.candidates import Candidate
 from redundancy_spiders.learner.columns import Texts
@@ -47,8 +47,8 @@ def _tally(
     else:
         values = [reading.value for text in texts if (reading := reading_of(kind, text))]
     if tolerated := true.tolerated.get(attribute):
-        values = Pair("", {"": values}, {"": tolerated}).compare("", "").wrong
-    return Pair("", {"": values}, {"": wanted}).compare("", "").right, len(values) + len(wanted)
+        values = ItemPair("", {"": values}, {"": tolerated}).compare("", "").wrong
+    return ItemPair("", {"": values}, {"": wanted}).compare("", "").right, len(values) + len(wanted)
 
 
 def segmentation_f1(

@@ -21,7 +21,7 @@ from benchmarks.fitting.labelling import (
 )
 from benchmarks.long_text import abridged, bodies_of
 from redundancy_spiders.domains.model import Attribute, Domain, Record
-from redundancy_spiders.evaluation.datasets import Site as Labelled
+from redundancy_spiders.evaluation.datasets import LabelledSite as Labelled
 from redundancy_spiders.evaluation.trials import EXAMPLES, NEW_DOMAIN
 from redundancy_spiders.evaluation.truth import TrueRecord, read_truth
 from redundancy_spiders.learner import discovery, features, segment_features

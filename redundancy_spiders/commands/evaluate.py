@@ -69,22 +69,22 @@ class Command(BaseCommand):
             self._score_feed(paths[0], paths[1], opts)
 
     def _score_feed(self, feed: Path, truth: Path, opts: argparse.Namespace) -> None:
-        from redundancy_spiders.evaluation.comparison import Comparison
+        from redundancy_spiders.evaluation.comparison import MethodComparison
         from redundancy_spiders.evaluation.feed import mark_feed
         from redundancy_spiders.evaluation.output import save_feed, show_feed
         from redundancy_spiders.evaluation.running import Result
 
         marks = mark_feed(feed, truth)
         wanted = _attributes(opts.attributes, list(marks.attributes))
-        comparison = Comparison([Result("", "", feed.stem, marks.only(wanted))])
+        comparison = MethodComparison([Result("", "", feed.stem, marks.only(wanted))])
         show_feed(comparison, opts.wrong)
         if opts.out:
             save_feed(comparison, opts.out)
 
     def _compare_methods(self, folders: list[Path], opts: argparse.Namespace) -> None:
-        from redundancy_spiders.evaluation.comparison import Comparison
+        from redundancy_spiders.evaluation.comparison import MethodComparison
         from redundancy_spiders.evaluation.datasets import find_sites
-        from redundancy_spiders.evaluation.output import prepare, save_methods, show_methods
+        from redundancy_spiders.evaluation.output import prepare_folder, save_methods, show_methods
         from redundancy_spiders.evaluation.running import learner_for, run_trial
         from redundancy_spiders.evaluation.trials import plan, suits
 
@@ -98,14 +98,14 @@ class Command(BaseCommand):
             opts.attributes, [a for t in truths for a in (*t.attributes, *t.absent)]
         )
         folder = opts.out or _OUT
-        prepare(folder)
+        prepare_folder(folder)
         print(f"Scoring {len(truths)} of {len(sites)} sites, --given {given}.", file=sys.stderr)
         results = []
         for trial in trials:
             for result in run_trial(trial, learners):
                 _report_progress(result)
                 results.append(replace(result, marks=result.marks.only(wanted)))
-        comparison = Comparison(results)
+        comparison = MethodComparison(results)
         save_methods(comparison, folder)
         show_methods(comparison, opts.wrong)
         print(f"The tables and charts are in {folder}.")

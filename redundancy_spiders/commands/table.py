@@ -24,7 +24,7 @@ from redundancy_spiders.crawling.program import program
 from redundancy_spiders.crawling.remembering import Responses
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pipelines import RowLimit
-from redundancy_spiders.report.progress import Progress
+from redundancy_spiders.report.progress import ProgressDisplay
 from redundancy_spiders.sources import Archive, LiveSite
 from redundancy_spiders.sources.passwords import without_password
 from redundancy_spiders.spiders.sample import SampleSpider
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from redundancy_spiders.crawling.sampling import TrainingRun
     from redundancy_spiders.domains.model import Domain
     from redundancy_spiders.methods.base import Failed
-    from redundancy_spiders.training.sites import Site
+    from redundancy_spiders.training.sites import TrainingSite
     from redundancy_spiders.training.trainer import Trained
 
 DOMAIN = "records"
@@ -86,7 +86,7 @@ class Command(crawl.Command):
         if len(args) != 1:
             raise UsageError("Write: scrapy table LOCATION [-O FILE]", print_help=False)
         self._location, self._opts = args[0], opts
-        self._progress = Progress()
+        self._progress = ProgressDisplay()
         with self._progress.shown():
             self._progress.show(without_password(self._location), "opening")
             self._tabulate()
@@ -137,7 +137,7 @@ class Command(crawl.Command):
                 self._say_how_to_go_on(path)
 
     def _present(
-        self, run: TrainingRun, site: Site, domain: Domain, trained: Trained, path: Path
+        self, run: TrainingRun, site: TrainingSite, domain: Domain, trained: Trained, path: Path
     ) -> None:
         """Save the wrapper and the report, and show the first rows."""
         from redundancy_spiders.files import write_atomically
@@ -163,7 +163,7 @@ class Command(crawl.Command):
         print_other_kinds({kind: self._command_for(kind.example.url, site) for kind in kinds})
         say(f"Wrote {path} and {report}")
 
-    async def _crawl(self, site: Site, wrapper: Path, responses: Responses) -> Crawler:
+    async def _crawl(self, site: TrainingSite, wrapper: Path, responses: Responses) -> Crawler:
         crawler = self.crawler_process.create_crawler(SiteSpider)
         if not isinstance(site.source, Archive):
             responses.share_with(crawler, adds=False)
@@ -200,7 +200,7 @@ class Command(crawl.Command):
         say(f"To get {'it again' if is_whole else 'the whole table'}, without learning:")
         say("  ", (shlex.join([program(), *words, *map(without_password, feeds)]), "cyan"))
 
-    def _command_for(self, url: str, site: Site) -> str:
+    def _command_for(self, url: str, site: TrainingSite) -> str:
         """The command that takes the records of another page."""
         is_live = isinstance(site.source, LiveSite)
         where = [url] if is_live else [self._location, "--like", url]
@@ -216,7 +216,7 @@ class Command(crawl.Command):
             yield from ("-s", f"{name}={'...' if _SECRET.search(setting) else value}")
 
 
-def _succeeded(outcome: Trained | Failed, site: Site) -> Trained:
+def _succeeded(outcome: Trained | Failed, site: TrainingSite) -> Trained:
     from redundancy_spiders.methods.base import Failed
 
     if isinstance(outcome, Failed):
@@ -230,7 +230,7 @@ def _crawled(crawler: Crawler) -> str:
     return f"crawling; pages read: {pages:,}; rows: {rows:,}"
 
 
-def _folder_name(site: Site) -> str:
+def _folder_name(site: TrainingSite) -> str:
     """Two lists of one site are two tables."""
     parts = urlsplit(site.source.start_url if isinstance(site.source, LiveSite) else "")
     words = re.findall(r"\w+", f"{parts.path} {parts.query}")

@@ -18,7 +18,7 @@ from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
 if TYPE_CHECKING:
     from redundancy_spiders.domains.model import Domain
     from redundancy_spiders.methods.base import Failed
-    from redundancy_spiders.training.sites import Site
+    from redundancy_spiders.training.sites import TrainingSite
     from redundancy_spiders.training.trainer import Trained
     from redundancy_spiders.wrappers.model import Wrapper
 
@@ -104,7 +104,7 @@ class Command(FetchingCommand):
 
     def _open_sites(
         self, arguments: list[str], domain: Domain, folder: Path, opts: argparse.Namespace
-    ) -> tuple[list[Site], dict[str, Wrapper]]:
+    ) -> tuple[list[TrainingSite], dict[str, Wrapper]]:
         """The sites that can be trained on, and the earlier wrappers of those that have pins."""
         from redundancy_spiders.training.sites import name_and_location, open_site
 

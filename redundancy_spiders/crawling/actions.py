@@ -10,7 +10,7 @@ from urllib.parse import unquote_plus
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.pagination.numbers import is_page_number
-from redundancy_spiders.values.words import Words, plain
+from redundancy_spiders.values.words import Words, folded_words
 
 Span = tuple[int, int]
 
@@ -121,4 +121,4 @@ def _field_acts(key: str, value: str) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    return [word for word in plain(name).split() if not word.isdigit()]
+    return [word for word in folded_words(name).split() if not word.isdigit()]

@@ -18,7 +18,7 @@ from scrapy_playwright.page import PageMethod
 
 from redundancy_spiders.crawling.endpoints import note_endpoint
 from redundancy_spiders.crawling.fetching import AUXILIARY, spider_of
-from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import abort
 from redundancy_spiders.crawling.parts import PageParts, SharedParts
 from redundancy_spiders.crawling.reading import html_of
@@ -72,7 +72,7 @@ class BrowserMiddleware:
                     f"The browser does not start ({cause}). "
                     "Install Chromium, or run `playwright install chromium`.",
                 )
-            raise Missed(Mishap.NOT_DRAWN, cause) from None
+            raise Missed(MissReason.NOT_DRAWN, cause) from None
 
 
 class _Drawing:

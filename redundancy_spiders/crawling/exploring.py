@@ -11,13 +11,13 @@ from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.frontier import Frontier, Way, switched_fields
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.links import Link
-from redundancy_spiders.crawling.losses import SITEMAP, Losses, kind_of
-from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.losses import SITEMAP, Losses, url_kind
+from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.paging import turns_the_page
 from redundancy_spiders.crawling.repeats import IdleParameters
 from redundancy_spiders.crawling.urls import shape_of
 
-Step = tuple[str, dict[str, Any]]
+NextRequest = tuple[str, dict[str, Any]]
 """A URL, and the options of its request."""
 
 
@@ -36,11 +36,11 @@ class Explorer:
         if "trail" not in meta or "retry_times" in meta or "redirect_times" in meta:
             return
         if self.idle.is_known(url):
-            raise Missed(Mishap.NOTHING_NEW)
-        if mishap := self.frontier.refusal(url, Way.of(dict(meta))):
-            raise Missed(mishap)
+            raise Missed(MissReason.NOTHING_NEW)
+        if reason := self.frontier.refusal(url, Way.of(dict(meta))):
+            raise Missed(reason)
 
-    def from_sitemap(self, url: str, sitemap: str) -> Step:
+    def from_sitemap(self, url: str, sitemap: str) -> NextRequest:
         if sitemap not in self._sitemaps:
             self._sitemaps.add(sitemap)
             self.losses.read(sitemap, SITEMAP, frozenset(), has_records=False)
@@ -53,17 +53,17 @@ class Explorer:
         links: Sequence[Link],
         has_records: bool,
         has_new_records: bool,
-    ) -> Iterator[Step]:
+    ) -> Iterator[NextRequest]:
         """Learn from a page, and give the steps from it."""
         plain_links = (self.idle.plain(link.url) for link in links)
         way = self.frontier.visit(url, Way.of(dict(meta)), plain_links, has_new_records)
         shapes = frozenset(shape_of(link.url) for link in links if link.url != url)
-        self.losses.read(url, kind_of(url), shapes, has_records)
+        self.losses.read(url, url_kind(url), shapes, has_records)
         if has_new_records and "found_on" in meta:
             self.losses.led_to_a_record(*meta["found_on"])
         if not has_records:
             self.losses.came_empty(url, meta, shapes)
-        found_on = kind_of(url), urls.digest(url)
+        found_on = url_kind(url), urls.digest(url)
         for link in links:
             notes: dict[str, Any] = {"found_on": found_on}
             is_further_page = turns_the_page(link.element, link.text, link.url, url)
@@ -74,5 +74,5 @@ class Explorer:
             fields = [] if is_further_page else switched_fields(url, link.url)
             yield self._step(link.url, way._replace(fields=fields), notes)
 
-    def _step(self, url: str, way: Way, notes: dict[str, Any]) -> Step:
+    def _step(self, url: str, way: Way, notes: dict[str, Any]) -> NextRequest:
         return url, {"priority": self.frontier.priority(url, way), "meta": way._asdict() | notes}

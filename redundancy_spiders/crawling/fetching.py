@@ -11,10 +11,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from w3lib.url import safe_url_string
 
-from redundancy_spiders.crawling import mishaps, urls
+from redundancy_spiders.crawling import misses, urls
 from redundancy_spiders.crawling.credentials import Credentials
-from redundancy_spiders.crawling.mishaps import Mishap, Missed
-from redundancy_spiders.crawling.scope import Scope
+from redundancy_spiders.crawling.misses import Missed, MissReason
+from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.sources import Archive
 
 AUXILIARY = "auxiliary"
@@ -28,7 +28,7 @@ _KEEP_THE_METHOD = (307, 308)
 
 class FetchingSpider(Protocol):
     archive: Archive | None
-    scope: Scope
+    scope: CrawlScope
     credentials: Credentials
 
     def in_source(self, url: str) -> bool: ...
@@ -47,20 +47,20 @@ async def download_anywhere(
     request.meta.update({AUXILIARY: True, "dont_redirect": True})
     for _ in range(_MOST_REDIRECTS + 1):
         if not urls.site_of(request.url) or urls.logs_out(request.url):
-            raise Missed(Mishap.NOT_FOUND)
+            raise Missed(MissReason.NOT_FOUND)
         if not may_request(request.url):
-            raise Missed(Mishap.OFF_SITE)
+            raise Missed(MissReason.OFF_SITE)
         try:
             response = await crawler.engine.download_async(request.copy())
         except Exception as error:
-            raise mishaps.of_exception(error) from None
+            raise misses.of_exception(error) from None
         location = response.headers.get("Location")
         if not (location and 300 <= response.status < 400):
             return response
         try:
             request = request.replace(url=urljoin(request.url, safe_url_string(location)))
         except ValueError:
-            raise Missed(Mishap.NOT_FOUND, "it redirects to a malformed URL") from None
+            raise Missed(MissReason.NOT_FOUND, "it redirects to a malformed URL") from None
         if response.status not in _KEEP_THE_METHOD:
             request = request.replace(method="GET", body=b"")
-    raise Missed(Mishap.REDIRECT_LOOP)
+    raise Missed(MissReason.REDIRECT_LOOP)

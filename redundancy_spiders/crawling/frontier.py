@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from redundancy_spiders.crawling import urls
-from redundancy_spiders.crawling.mishaps import Mishap
+from redundancy_spiders.crawling.misses import MissReason
 from redundancy_spiders.crawling.urls import shape_of
 from redundancy_spiders.pagination.numbers import is_page_number
 
@@ -22,7 +22,7 @@ BARREN_CRAWL = 1000
 _BARREN_EVERYWHERE = 10 * BARREN_CRAWL
 _TRIES_OF_A_USEFUL_FIELD = 50
 _FAR = 3  # Barren pages between a link and the last page that gave something.
-_SHAPES_A_LEAD_CREDITS = 3
+_SHAPES_A_LINK_CREDITS = 3
 _MARKS_IN_A_TRAIL = 16
 _MOST_EQUAL_FOLDERS = 3  # More, as in /a/b/a/b/a/b/a, come of a relative link that never fails.
 _FRUITFUL_PRIORITY = 10  # Above what redirects add and retries take away.
@@ -81,14 +81,14 @@ class Frontier:
         is_other_view = bool(way.fields) and not way.distance
         return _FRUITFUL_PRIORITY * self.is_fruitful(url) - is_other_view
 
-    def refusal(self, url: str, way: Way) -> Mishap | None:
+    def refusal(self, url: str, way: Way) -> MissReason | None:
         """Why a URL whose turn has come is not worth its request. If it is, it counts as tried."""
         shape = shape_of(url)
         self._barren_shapes[shape] += shape in self._fruitful_shapes
         if way.fields and all(map(self._is_useless, way.fields)):
-            return Mishap.NOTHING_NEW
+            return MissReason.NOTHING_NEW
         if self._is_endless(url, way):
-            return Mishap.ENDLESS
+            return MissReason.ENDLESS
         self._barren.update([_series(url), _section(url), *way.fields])
         self._barren_afar += way.distance >= _FAR
         return None
@@ -100,7 +100,7 @@ class Frontier:
         if has_new_records:
             self._fruitful_shapes.add(shape_of(url))
             del self._barren_shapes[shape_of(url)]
-        if self._count_leads(url, links) or has_new_records:
+        if self._count_record_links(url, links) or has_new_records:
             for mark in trail:
                 del self._barren[mark]
             self._useful.update(way.fields)
@@ -108,7 +108,7 @@ class Frontier:
             return Way(trail)
         return Way(trail, distance=way.distance + 1)
 
-    def _count_leads(self, url: str, links: Iterable[str]) -> int:
+    def _count_record_links(self, url: str, links: Iterable[str]) -> int:
         """How many links promise a record, and are new to pages of this one's kind."""
         own_shape, found = shape_of(url), 0
         kind = own_shape.partition("?")[0]
@@ -116,10 +116,10 @@ class Frontier:
             shape = shape_of(link)
             if shape not in self._fruitful_shapes or self._barren_shapes[shape] >= BARREN_CRAWL:
                 continue
-            lead, target = urls.digest(kind, link), urls.digest(link)
-            is_new = lead not in self._leads and self._credits[target] < _SHAPES_A_LEAD_CREDITS
+            link_key, target = urls.digest(kind, link), urls.digest(link)
+            is_new = link_key not in self._leads and self._credits[target] < _SHAPES_A_LINK_CREDITS
             if is_new and shape != own_shape and not _refines(url, link):
-                self._leads.add(lead)
+                self._leads.add(link_key)
                 self._credits[target] += 1
                 found += 1
         return found

@@ -10,10 +10,10 @@ from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware, Redirec
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 
-from redundancy_spiders.crawling import mishaps, urls
+from redundancy_spiders.crawling import misses, urls
 from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.fetching import AUXILIARY, PICTURE, FetchingSpider, spider_of
-from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.sources.passwords import without_password
 
 _NEVER_PAGES = (b"image/", b"video/", b"audio/", b"font/", b"application/pdf", b"application/zip")
@@ -80,7 +80,7 @@ class CheckedRedirects(RedirectMiddleware):
         try:
             result = super().process_response(request, response)
         except ValueError:
-            raise Missed(Mishap.NOT_FOUND, "it redirects to a malformed URL") from None
+            raise Missed(MissReason.NOT_FOUND, "it redirects to a malformed URL") from None
         return _checked(request, result, self.crawler) if isinstance(result, Request) else result
 
 
@@ -101,18 +101,18 @@ def _checked(request: Request, redirect: Request, crawler: Crawler) -> Request:
     shown = f"to {urls.without_session(target).partition('?')[0]}"
     earlier = [urls.without_session(url) for url in redirect.meta["redirect_urls"]]
     if urls.logs_in(target) and not urls.logs_in(earlier[0]):
-        raise Missed(Mishap.LOGIN, shown)
+        raise Missed(MissReason.LOGIN, shown)
     crawler.signals.send_catch_log(
-        mishaps.page_redirected, url=earlier[0], target=target, meta=request.meta
+        misses.page_redirected, url=earlier[0], target=target, meta=request.meta
     )
     if not spider.in_source(target):
-        raise Missed(Mishap.OFF_SITE, shown)
+        raise Missed(MissReason.OFF_SITE, shown)
     if spider.scope.acts(target) or spider.scope.denies(target):
-        raise Missed(Mishap.UNWANTED, shown)
+        raise Missed(MissReason.UNWANTED, shown)
     # One return is no loop: a site may set a cookie or a session id, and send us back.
     returns = earlier.count(urls.without_session(target))
     if returns > 1:
-        raise Missed(Mishap.REDIRECT_LOOP)
+        raise Missed(MissReason.REDIRECT_LOOP)
     if returns:
         return redirect.replace(url=target, dont_filter=True)
     # A retry skips the duplicate filter, and so did a return. Where they lead must not.

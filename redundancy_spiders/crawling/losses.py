@@ -27,7 +27,7 @@ class _Lost:
 
 
 @dataclass
-class _Target:
+class _RedirectTarget:
     """Where redirects lead."""
 
     url: str
@@ -49,7 +49,7 @@ class Losses:
         self._empty_shapes: Counter[str] = Counter()
         self._list_ends: list[tuple[_Lost, frozenset[str]]] = []
         self._lost: list[_Lost] = []
-        self._targets: dict[bytes, _Target] = {}
+        self._targets: dict[bytes, _RedirectTarget] = {}
         self._without_records: dict[bytes, frozenset[str]] = {}
         self._link_shapes: dict[frozenset[str], frozenset[str]] = {}
         self._read: Counter[str] = Counter()
@@ -65,7 +65,7 @@ class Losses:
         self._leading[kind].add(page)
 
     def lose(self, url: str, description: str, meta: Mapping[str, Any]) -> None:
-        kind = SITEMAP if meta.get("is_sitemap") else kind_of(url)
+        kind = SITEMAP if meta.get("is_sitemap") else url_kind(url)
         shape = "" if kind == SITEMAP else shape_of(url)
         self._lost.append(_Lost(description, shape, kind, meta.get("list_of", ())))
 
@@ -73,16 +73,16 @@ class Losses:
         """A page has no record, or was not found. That may be the truth, or a passing fault."""
         self._empty_shapes[shape_of(url)] += 1
         if list_of := meta.get("list_of"):
-            page = _Lost(f"{url} shows no record", shape_of(url), kind_of(url), list_of)
+            page = _Lost(f"{url} shows no record", shape_of(url), url_kind(url), list_of)
             self._list_ends.append((page, self._link_shapes.setdefault(link_shapes, link_shapes)))
 
     def redirect(self, url: str, target_url: str, meta: Mapping[str, Any]) -> None:
-        target = self._targets.setdefault(urls.digest(target_url), _Target(target_url))
+        target = self._targets.setdefault(urls.digest(target_url), _RedirectTarget(target_url))
         target.sources[shape_of(url)] += 1
         target.is_off_site = urls.site_of(target_url) != urls.site_of(url)
         if list_of := meta.get("list_of"):
             description = f"{url} was redirected to {target_url}"
-            target.further_page = _Lost(description, shape_of(url), kind_of(url), list_of)
+            target.further_page = _Lost(description, shape_of(url), url_kind(url), list_of)
 
     def lost_records(self, fruitful: set[str]) -> int:
         return sum(lost.shape in fruitful for lost in self._lost)
@@ -124,7 +124,7 @@ class Losses:
             yield f"{empty:,} pages with URLs like a record's show none"
 
 
-def kind_of(url: str) -> str:
+def url_kind(url: str) -> str:
     """A URL's shape. At the top of a site that says too little, as /about is no /films."""
     shape = shape_of(url)
     return re.sub(r"\d+", "*", url) if shape.count("/") == 1 and "?" not in shape else shape

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
-from redundancy_spiders.crawling import mishaps
+from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.job import SPOILED, kept
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.wrappers.baseline import DriftCheck
@@ -86,8 +86,8 @@ def check_shrinking(crawler: Crawler, name: str, earlier_size: int, size: int) -
         return
     shrinking = f"{name} would shrink by {1 - size / earlier_size:.0%}"
     advice = "If the site has shrunk, delete the feed first."
-    if mishap := mishaps.worst(stats):
-        fail(crawler, f"{shrinking}. {mishaps.explain(stats, mishap)} {advice}")
+    if reason := misses.worst(stats):
+        fail(crawler, f"{shrinking}. {misses.explain(stats, reason)} {advice}")
     elif doubt := stats.get_value("losses/doubt"):
         fail(crawler, f"{shrinking}, and {doubt}. Try again later. {advice}")
 
@@ -166,7 +166,7 @@ class Outcome:
         if errors := stats.get_value("pages/errors"):
             return f"{errors:,} pages or items raised an error. The log above shows where."
         if not self.items and not stats.get_value("sharing/has_items"):
-            return mishaps.obstacle(stats) or self._why_no_item()
+            return misses.obstacle(stats) or self._why_no_item()
         if reason != "finished" and reason not in LIMITS:
             return f"The crawl was stopped early ({reason}). Add -L INFO to see why."
         if lost_list := stats.get_value("losses/list"):
@@ -177,8 +177,8 @@ class Outcome:
         lost = stats.get_value("pages/lost", 0) + stats.get_value("losses/records", 0)
         share = lost / max(lost + stats.get_value("pages/with_records", 0), 1)
         is_too_many = share > _MOST or (lost >= _LOST_PAGES and share >= _LOST_SHARE)
-        if is_too_many and (mishap := mishaps.worst(stats)):
-            return f"{share:.0%} of the wanted pages were lost. {mishaps.explain(stats, mishap)}"
+        if is_too_many and (worst := misses.worst(stats)):
+            return f"{share:.0%} of the wanted pages were lost. {misses.explain(stats, worst)}"
         if self.drift and (alarm := self.drift.alarm()):
             return f"The site seems to have changed: {alarm}. Run `scrapy repair` on the wrapper."
         return None

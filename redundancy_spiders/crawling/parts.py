@@ -10,9 +10,9 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from redundancy_spiders.crawling import mishaps
+from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.fetching import download_anywhere, spider_of
-from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.pages.decoding import is_json
 
@@ -86,7 +86,7 @@ class PageParts:
             return response
         if kind == "stylesheet":
             return None
-        self._note(request.url, mishaps.of_status(response.status))
+        self._note(request.url, misses.of_status(response.status))
         return response
 
     async def are_held_up(self) -> bool:
@@ -98,11 +98,11 @@ class PageParts:
     def _note(self, url: str, missed: Missed) -> None:
         logger.info("The browser did not get %s: %s", url, missed)
         stats = self._crawler.stats
-        if missed.mishap is Mishap.OFF_SITE:
+        if missed.reason is MissReason.OFF_SITE:
             refused = stats.get_value("playwright/refused_hosts", [])
             if (site := site_of(url)) and site not in refused:
                 stats.set_value("playwright/refused_hosts", [*refused, site])
-        elif missed.mishap is Mishap.ROBOTS:
-            mishaps.count(self._crawler, url, missed)
-        elif missed.mishap.loses_a_page and missed.mishap is not Mishap.BLOCKED:
+        elif missed.reason is MissReason.ROBOTS:
+            misses.count(self._crawler, url, missed)
+        elif missed.reason.loses_a_page and missed.reason is not MissReason.BLOCKED:
             self.missing = f"{url} was {missed}"  # A visitor without a login is often refused.

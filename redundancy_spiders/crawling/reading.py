@@ -14,8 +14,8 @@ from scrapy.http import Response
 from scrapy.utils.asyncio import is_asyncio_available
 from w3lib.encoding import http_content_type_encoding
 
-from redundancy_spiders.crawling import mishaps
-from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling import misses
+from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import decode, is_json, is_page
 from redundancy_spiders.pages.page import Page
@@ -51,7 +51,7 @@ async def read_page(response: Response, crawler: Crawler, takes_json: bool = Fal
         except Missed as missed:
             _pages[response] = None
             meta = meta_of(response)
-            mishaps.count(crawler, meta.get("redirect_urls", [response.url])[0], missed, meta)
+            misses.count(crawler, meta.get("redirect_urls", [response.url])[0], missed, meta)
         else:
             _pages[response] = page
             crawler.stats.inc_value("pages/read")
@@ -90,21 +90,21 @@ def _is_allowed(status: int, crawler: Crawler) -> bool:
 
 async def _parse(response: Response, crawler: Crawler, takes_json: bool) -> Page:
     if response.status >= 300 and not _is_allowed(response.status, crawler):
-        raise mishaps.of_status(response.status)
+        raise misses.of_status(response.status)
     is_html = is_page(response.body, content_type(response))
     is_batch = FRAME in meta_of(response)
     if not is_html and not ((takes_json or is_batch) and is_json(response.body)):
-        raise Missed(Mishap.NOT_A_PAGE)
+        raise Missed(MissReason.NOT_A_PAGE)
     try:
         page = await _parsed(response.url, html_of(response))
     except UserError as error:
-        raise Missed(Mishap.JSON_PAST_LIMITS, f"it is {error.__cause__}") from None
+        raise Missed(MissReason.JSON_PAST_LIMITS, f"it is {error.__cause__}") from None
     if page.is_json and not takes_json:
-        raise Missed(Mishap.NOT_A_PAGE)
+        raise Missed(MissReason.NOT_A_PAGE)
     if takes_json and not is_html and not page.is_json:
-        raise Missed(Mishap.BROKEN_JSON)
+        raise Missed(MissReason.BROKEN_JSON)
     if _depth_at_end(page) > MAX_DEPTH:
-        raise Missed(Mishap.TOO_DEEP, f"the limit is {MAX_DEPTH:,} levels")
+        raise Missed(MissReason.TOO_DEEP, f"the limit is {MAX_DEPTH:,} levels")
     return page
 
 

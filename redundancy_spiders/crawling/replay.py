@@ -7,7 +7,7 @@ from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.http import HtmlResponse, Response
 
 from redundancy_spiders.crawling.fetching import spider_of
-from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.errors import UserError
 
 
@@ -19,7 +19,7 @@ class ReplayHandler(BaseDownloadHandler):
         try:
             stored = None if archive is None else archive.get(request.url)
         except UserError as error:
-            raise Missed(Mishap.UNREADABLE, str(error)) from None
+            raise Missed(MissReason.UNREADABLE, str(error)) from None
         if stored is None:
             return Response(request.url, status=404)
         headers = {"Location": stored.location} if stored.location else {}

@@ -13,9 +13,9 @@ from scrapy.exceptions import NotConfigured
 from scrapy.robotstxt import RobotParser
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from redundancy_spiders.crawling import mishaps
+from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.fetching import download_anywhere
-from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.urls import origin_of
 
 LONGEST_PAUSE = 600
@@ -23,10 +23,10 @@ LONGEST_PAUSE = 600
 
 _BYTES_READ = 1 << 20  # Section 2.5 asks for 500 KiB at least.
 _SECONDS_KEPT = 24 * 60 * 60  # Section 2.4.
-_NO_RULES = {Mishap.NOT_FOUND, Mishap.BLOCKED, Mishap.REDIRECT_LOOP}  # Section 2.3.1.3.
+_NO_RULES = {MissReason.NOT_FOUND, MissReason.BLOCKED, MissReason.REDIRECT_LOOP}  # Section 2.3.1.3.
 
 
-class _Rules(NamedTuple):
+class _RobotsRules(NamedTuple):
     text: bytes
     parser: RobotParser
     read_at: float
@@ -40,7 +40,7 @@ class RobotsMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
-        self._rules: dict[str, _Rules] = {}
+        self._rules: dict[str, _RobotsRules] = {}
         self._faults: dict[str, str] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
@@ -56,9 +56,9 @@ class RobotsMiddleware:
         rules = await self.rules_for(request)
         if not rules.parser.allowed(request.url, robots_name(self._crawler)):
             self._crawler.stats.inc_value("robotstxt/forbidden")
-            raise Missed(Mishap.ROBOTS)
+            raise Missed(MissReason.ROBOTS)
 
-    async def rules_for(self, request: Request) -> _Rules:
+    async def rules_for(self, request: Request) -> _RobotsRules:
         origin = origin_of(request.url)
         async with self._turns[origin]:
             rules = self._rules.get(origin)
@@ -66,7 +66,7 @@ class RobotsMiddleware:
             if is_due and origin not in self._faults:
                 await self._read(origin, request)
         if origin not in self._rules:  # An old copy may serve while the file is unreachable.
-            raise Missed(Mishap.NO_ROBOTS, self._faults[origin])
+            raise Missed(MissReason.NO_ROBOTS, self._faults[origin])
         return self._rules[origin]
 
     async def _read(self, origin: str, request: Request) -> None:
@@ -80,7 +80,7 @@ class RobotsMiddleware:
         if (delay := parser.crawl_delay(robots_name(self._crawler)) or 0) > LONGEST_PAUSE:
             self._faults[origin] = f"its Crawl-delay is {delay:g}; the limit is {LONGEST_PAUSE}"
             return
-        self._rules[origin] = _Rules(text, parser, time.monotonic())
+        self._rules[origin] = _RobotsRules(text, parser, time.monotonic())
         self._crawler.signals.send_catch_log(
             signals.robots_parsed, robotparser=parser, request=request
         )
@@ -103,12 +103,12 @@ async def download_robots(crawler: Crawler, origin: str) -> bytes:
     try:
         response = await download_anywhere(crawler, request)
         if response.status >= 300:
-            raise mishaps.of_status(response.status)
+            raise misses.of_status(response.status)
     except Missed as missed:
-        if missed.mishap in _NO_RULES:
+        if missed.reason in _NO_RULES:
             return b""
-        if missed.mishap is Mishap.CERTIFICATE:
-            missed.detail = missed.mishap.advice
+        if missed.reason is MissReason.CERTIFICATE:
+            missed.detail = missed.reason.advice
         raise
     if len(response.body) > _BYTES_READ:
         return response.body[:_BYTES_READ].rpartition(b"\n")[0]

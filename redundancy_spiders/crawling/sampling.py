@@ -18,11 +18,11 @@ from scrapy.utils.project import data_path
 from redundancy_spiders.crawling.command import FetchingCommand
 from redundancy_spiders.crawling.configuration import add_component, override
 from redundancy_spiders.crawling.remembering import Responses
-from redundancy_spiders.crawling.scope import Scope
+from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.methods.base import Failed
-from redundancy_spiders.report.progress import Progress
+from redundancy_spiders.report.progress import ProgressDisplay
 from redundancy_spiders.report.terminal import print_cache_age
 from redundancy_spiders.sources import Archive, LiveSite
 from redundancy_spiders.training.cache import SampleCache
@@ -34,7 +34,7 @@ from redundancy_spiders.training.following import (
     why_unjoined,
 )
 from redundancy_spiders.training.sampler import Sampler
-from redundancy_spiders.training.sites import Site, lasting_location
+from redundancy_spiders.training.sites import TrainingSite, lasting_location
 from redundancy_spiders.training.survey import read_stored
 from redundancy_spiders.training.trainer import Options, Trained, Training
 from redundancy_spiders.wrappers.model import Wrapper
@@ -61,20 +61,20 @@ class Fetching(NamedTuple):
 class TrainingRun:
     def __init__(
         self,
-        sites: Sequence[Site],
+        sites: Sequence[TrainingSite],
         domain: Domain,
         options: Options,
         fetching: Fetching,
-        progress: Progress | None = None,
+        progress: ProgressDisplay | None = None,
     ) -> None:
         self._sites, self._domain, self._options = sites, domain, options
         self._fetching = fetching
         self._responses = fetching.responses or Responses()
-        self._progress = progress or Progress()
+        self._progress = progress or ProgressDisplay()
         self._caches = {
             site: self._cache(site) for site in sites if not isinstance(site.source, Archive)
         }
-        self._obstacles: dict[Site, str] = {}
+        self._obstacles: dict[TrainingSite, str] = {}
         self._progress.stop()
         for site, cache in self._caches.items():
             if cache.age is not None:
@@ -105,9 +105,9 @@ class TrainingRun:
         await asyncio.gather(*(self._crawl(s, linked[s]) for s in linked if linked[s].wanted()))
         return await asyncio.to_thread(self._outcomes, outcomes, followings, linked)
 
-    def _linked(self, followings: Mapping[Site, Following]) -> dict[Site, Sampler]:
+    def _linked(self, followings: Mapping[TrainingSite, Following]) -> dict[TrainingSite, Sampler]:
         """For each list, a sampler of its records' own pages. Stored ones are read at once."""
-        samplers: dict[Site, Sampler] = {}
+        samplers: dict[TrainingSite, Sampler] = {}
         for site, following in followings.items():
             self._progress.show(site.name, "learning from the records' own pages")
             links = filter(_is_readable(site), following.links())
@@ -121,8 +121,8 @@ class TrainingRun:
     def _outcomes(
         self,
         outcomes: dict[str, Trained | Failed],
-        followings: Mapping[Site, Following],
-        linked: Mapping[Site, Sampler],
+        followings: Mapping[TrainingSite, Following],
+        linked: Mapping[TrainingSite, Sampler],
     ) -> dict[str, Trained | Failed]:
         """Where fetching is to blame for a failure, it says so."""
         for site, following in followings.items():
@@ -143,7 +143,7 @@ class TrainingRun:
                 print(f"{site.name}: the sample is not cached. {error}", file=sys.stderr)
         return outcomes
 
-    def _cache(self, site: Site) -> SampleCache:
+    def _cache(self, site: TrainingSite) -> SampleCache:
         fetching, location = self._fetching, site.location or ""
         return sample_cache(location, fetching.command.settings, fetching.arguments, fetching.fresh)
 
@@ -156,7 +156,7 @@ class TrainingRun:
                 return
             sites = [site for site in self._caches if self.training.samplers[site].wanted()]
 
-    async def _crawl(self, site: Site, sampler: Sampler) -> None:
+    async def _crawl(self, site: TrainingSite, sampler: Sampler) -> None:
         process = self._fetching.command.crawler_process
         crawler = process.create_crawler(self._fetching.spider)
         override(crawler.settings, _ONLY_FOR_A_CRAWL)
@@ -195,13 +195,13 @@ def sample_cache(
     return SampleCache(_cache_folder(), identity, fresh)
 
 
-def _is_readable(site: Site) -> Callable[[str], bool]:
+def _is_readable(site: TrainingSite) -> Callable[[str], bool]:
     """Whether a crawl would request a record's link."""
     source = site.source
     if isinstance(source, Archive):
-        scope = Scope((), (), site.deny)
+        scope = CrawlScope((), (), site.deny)
         return lambda url: url in source and scope.lets_rows_lead_to(url)
-    scope = Scope(
+    scope = CrawlScope(
         [source.start_url] if isinstance(source, LiveSite) else source.urls, (), site.deny
     )
     return lambda url: scope.is_on_site(url) and scope.lets_rows_lead_to(url)

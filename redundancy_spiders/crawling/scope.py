@@ -13,7 +13,7 @@ from redundancy_spiders.wrappers.recognition import url_shape
 _PAGE_OF_A_SECTION = re.compile(r"(?:/[^/*?]+)+/\*[.\w]*")
 
 
-class Scope:
+class CrawlScope:
     """The sites of the start URLs, narrowed by the user's patterns."""
 
     def __init__(

@@ -18,9 +18,9 @@ from scrapy.utils.gz import gunzip, gzip_magic_number
 from scrapy.utils.sitemap import sitemap_urls_from_robots
 from w3lib.encoding import html_to_unicode
 
-from redundancy_spiders.crawling import mishaps
+from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.fetching import download_anywhere, spider_of
-from redundancy_spiders.crawling.mishaps import Missed
+from redundancy_spiders.crawling.misses import Missed
 from redundancy_spiders.crawling.robots import robots_text
 from redundancy_spiders.crawling.urls import site_of
 
@@ -67,11 +67,11 @@ async def _download(crawler: Crawler, url: str, is_a_guess: bool) -> Listed:
     try:
         response = await download_anywhere(crawler, Request(url))
         if response.status != 200:
-            raise mishaps.of_status(response.status)
+            raise misses.of_status(response.status)
     except Missed as missed:
         logger.info("No sitemap from %s: %s", url, missed)
-        if missed.mishap.loses_a_page and not is_a_guess and crawler.crawling:
-            mishaps.count(crawler, url, missed, {"is_sitemap": True})
+        if missed.reason.loses_a_page and not is_a_guess and crawler.crawling:
+            misses.count(crawler, url, missed, {"is_sitemap": True})
         return Listed([], [])
     try:
         return read_sitemap(response, crawler.settings.getint("DOWNLOAD_MAXSIZE"))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from scrapy.crawler import Crawler
 from scrapy.statscollectors import StatsCollector
 
-from redundancy_spiders.crawling import mishaps
+from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.outcome import NO_PICTURE, UNJOINED, Outcome
 
 _OTHER_COUNTS = {
@@ -41,8 +41,8 @@ def summary(crawler: Crawler, outcome: Outcome) -> Iterator[str]:
 
 
 def _shortfalls(stats: StatsCollector) -> Iterator[str]:
-    for mishap, count in mishaps.counted(stats).items():
-        yield f"Skipped {count:,}: {mishap.words}, such as {mishaps.first(stats, mishap)}"
+    for reason, count in misses.counts_by_reason(stats).items():
+        yield f"Skipped {count:,}: {reason.words}, such as {misses.first(stats, reason)}"
     for stat, words in _OTHER_COUNTS.items():
         if count := stats.get_value(stat):
             yield f"Skipped {count:,}: {words}"

@@ -45,7 +45,7 @@ class _AttributeEntry(msgspec.Struct, forbid_unknown_fields=True):
             raise ValueError(f"the pattern is not a regular expression ({error})") from error
 
 
-class _Definition(msgspec.Struct, forbid_unknown_fields=True):
+class _DomainFile(msgspec.Struct, forbid_unknown_fields=True):
     attributes: Mapping[str, object] = {}
 
 
@@ -106,7 +106,7 @@ def value_lists(folder: Path) -> list[Path]:
 
 def declared_attributes(folder: Path) -> dict[str, Attribute]:
     path = folder / DEFINITION
-    definition = _convert(_read_toml(path), _Definition, str(path))
+    definition = _convert(_read_toml(path), _DomainFile, str(path))
     attributes = {}
     for name, table in definition.attributes.items():
         entry = _convert(table, _AttributeEntry, f"{path}, [attributes.{name}]")

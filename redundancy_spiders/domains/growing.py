@@ -23,7 +23,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.files import write_atomically
 from redundancy_spiders.tables.cells import cell_text, guard
 from redundancy_spiders.tables.headers import column_name, write_header
-from redundancy_spiders.tables.model import Cell, Column, Table
+from redundancy_spiders.tables.model import Cell, ColumnHeader, Table
 from redundancy_spiders.tables.reading import read_bytes, read_table, to_text
 from redundancy_spiders.values.spelling import fold
 
@@ -125,7 +125,7 @@ def _add_records(folder: Path, domain: Domain, records: Sequence[Values]) -> Non
         if name not in columns and any(name in record for record in records):
             plain = name in declared or attribute.type == "text"
             is_list = attribute.is_list and name not in declared
-            columns[name] = Column(name, None if plain else attribute.type, is_list)
+            columns[name] = ColumnHeader(name, None if plain else attribute.type, is_list)
     old = ([row.get(column.name) for column in columns.values()] for row in table.rows)
     new = ([record.get(name) for name in columns] for record in records)
     text = io.StringIO()

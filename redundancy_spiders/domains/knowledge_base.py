@@ -17,7 +17,7 @@ from redundancy_spiders.domains.seeds import attribute_name, distinct, with_tabl
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.tables.headers import column_name
-from redundancy_spiders.tables.model import Column, Row, Table
+from redundancy_spiders.tables.model import ColumnHeader, Row, Table
 from redundancy_spiders.tables.reading import read_bytes
 
 _OWN_VALUE = ("name", "value")
@@ -32,7 +32,7 @@ def with_knowledge_base(domain: Domain, path: Path) -> Domain:
         raise UserError(f"{path} holds no values. Nest them like <make name=…><model>…</model>.")
     records = [row for row in rows if len(row) > 1]
     names = dict.fromkeys(name for row in rows for name in row)
-    domain = with_table(domain, Table(tuple(map(Column, names)), records), from_seeds=True)
+    domain = with_table(domain, Table(tuple(map(ColumnHeader, names)), records), from_seeds=True)
     for name in names:
         alone = (value for row in rows if len(row) == 1 for value in row.get(name, ()))
         domain = with_values(domain, name, alone) if name in domain.attributes else domain

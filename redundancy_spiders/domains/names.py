@@ -19,7 +19,7 @@ _LEAST_SHARE = 0.6
 _SHORTEST_WITNESS = 4
 
 
-class Match(NamedTuple):
+class NameMatch(NamedTuple):
     """A known entity that a page seems to be about."""
 
     record: Record
@@ -85,14 +85,14 @@ class KnownNames:
             likeness.update(dict.fromkeys(self._by_key.get(key, ())[:_MOST_NAMESAKES], 1.0))
         return likeness
 
-    def match(self, texts: Sequence[str], content: str = "") -> Match | None:
+    def match(self, texts: Sequence[str], content: str = "") -> NameMatch | None:
         """The entity that the texts name best. The page's content, if any, settles doubts."""
         likeness = self.likenesses(texts)
         if not likeness:
             return None
         content = content.lower()
         likeliest = sorted(likeness, key=likeness.__getitem__, reverse=True)[:5]
-        matches = (Match(r, likeness[r], self._witnesses(r, content)) for r in likeliest)
+        matches = (NameMatch(r, likeness[r], self._witnesses(r, content)) for r in likeliest)
         return max(matches, key=lambda match: (match.strength, match.record.from_seeds))
 
     def _loosely_named(self, texts: Sequence[str]) -> dict[Record, float]:

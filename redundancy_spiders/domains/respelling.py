@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import partial
 
 from redundancy_spiders.tables.cells import cell_text
-from redundancy_spiders.tables.model import Column, Numeral, TableError
+from redundancy_spiders.tables.model import ColumnHeader, Numeral, TableError
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.values.numbers import NUMBER, to_number
 from redundancy_spiders.values.reading import UNKNOWN_NOTATION, Notation
@@ -20,7 +20,7 @@ _NO_VALUE = re.compile(r"(?i)n/?a|nan|none|null|nulo|-?inf(?:inity)?|[-–—?]"
 _NEEDLESS_POINT = re.compile(r"(?<=^\d{4})(\d*)\.0$")
 
 
-def respeller(column: Column, type_name: str, values: Sequence[str]) -> Callable[[str], str]:
+def respeller(column: ColumnHeader, type_name: str, values: Sequence[str]) -> Callable[[str], str]:
     """What turns each of a column's values into its plain spelling, or into nothing."""
     if type_name == "text":
         is_frame = bool(values) and all(map(_NEEDLESS_POINT.search, values))
@@ -73,7 +73,7 @@ def _without_point(text: str) -> str:
     return _NEEDLESS_POINT.sub(r"\1", text)
 
 
-def _refuse_ambiguous_dates(column: Column, texts: Sequence[str]) -> None:
+def _refuse_ambiguous_dates(column: ColumnHeader, texts: Sequence[str]) -> None:
     for text in texts:
         one, other = (read("date", text, Notation(day_first=order)) for order in (True, False))
         if "/" in text and one and other and one.value != other.value:

@@ -10,10 +10,10 @@ from redundancy_spiders.domains.model import Attribute, Domain, Record
 from redundancy_spiders.domains.respelling import respeller
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.text import squeeze
-from redundancy_spiders.tables.headers import is_naming, read_header, refuse_collisions
+from redundancy_spiders.tables.headers import is_naming, read_header, refuse_repeated_headers
 from redundancy_spiders.tables.model import (
     FILLED,
-    Column,
+    ColumnHeader,
     Group,
     Row,
     Table,
@@ -67,7 +67,7 @@ def with_columns(domain: Domain, header: str) -> Domain:
     """The domain with these attributes first, and of its others only those that seeds fill."""
     names = [name for name in re.split("[,;]", header) if name.strip()]
     try:
-        refuse_collisions(names)
+        refuse_repeated_headers(names)
         columns = tuple({column.name: column for column in map(read_header, names)}.values())
         wider = with_table(domain, Table(columns, []), from_seeds=True)
     except TableError as error:
@@ -166,7 +166,7 @@ def _with_named_children_as_lists(domain: Domain, table: Table) -> Table:
         if known and not known.fields and "name" in group.table.names:
             cells = (sum((c.get("name", ()) for c in children), ()) for children in group.children)
             table = Table(
-                (*table.columns, Column(name)),
+                (*table.columns, ColumnHeader(name)),
                 [row | {name: cell} for row, cell in zip(table.rows, cells, strict=True)],
                 table.arrays | {name},
                 {other: kept for other, kept in table.groups.items() if other != name},
@@ -184,7 +184,7 @@ def _known(row: Row, name: str) -> tuple[str, ...]:
     return () if name in row.get(FILLED, ()) else row.get(name, ())
 
 
-def _as_declared(attribute: Attribute, column: Column) -> Attribute:
+def _as_declared(attribute: Attribute, column: ColumnHeader) -> Attribute:
     if column.type == PAIRS:
         raise TableError(f"{column.name} cannot hold pairs here. Give them as a column of seeds.")
     if column.type not in (None, attribute.type):

@@ -21,7 +21,7 @@ _SITE = ["domain", "site", "method"]
 _SCORE = [*QUALITY, *Score._fields]
 
 
-class Comparison:
+class MethodComparison:
     """Means are over (site, attribute) pairs, and over sites for time and records."""
 
     def __init__(self, results: Sequence[Result]) -> None:

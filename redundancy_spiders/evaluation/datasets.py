@@ -21,7 +21,7 @@ _DEEPEST_SITE = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
+class LabelledSite:
     domain: str
     name: str
     pages: Path
@@ -32,7 +32,7 @@ class Site:
     suits: frozenset[str] | None = None
     """The kinds of input that the data set lists it for, where the data set says."""
 
-    def unpacked(self, scratch: Path) -> Site:
+    def unpacked(self, scratch: Path) -> LabelledSite:
         """The site with its pages in a folder, under `scratch` if they had to be unpacked."""
         if self.pages.is_dir():
             return self
@@ -47,9 +47,9 @@ class Site:
         return replace(self, pages=folder / "pages" if (folder / "pages").is_dir() else folder)
 
 
-def find_sites(*folders: Path) -> list[Site]:
+def find_sites(*folders: Path) -> list[LabelledSite]:
     """The sites in these folders, each of which is a data set, a domain of one, or a site."""
-    sites: dict[tuple[str, str], Site] = {}
+    sites: dict[tuple[str, str], LabelledSite] = {}
     for folder in folders:
         if not (found := list(_sites_under(absolute(folder), _DEEPEST_SITE))):
             raise UserError(
@@ -62,18 +62,20 @@ def find_sites(*folders: Path) -> list[Site]:
     return list(sites.values())
 
 
-def _sites_under(folder: Path, depth: int) -> Iterator[Site]:
+def _sites_under(folder: Path, depth: int) -> Iterator[LabelledSite]:
     if (folder / _TRUTH).is_file():
         yield _corpus_site(folder)
     elif named := SITE_FOLDER.fullmatch(folder.name):
         domain, name = named.group("domain", "site")
-        yield Site(domain, name, folder, read_swde_truth(folder, domain, name), _table(folder))
+        yield LabelledSite(
+            domain, name, folder, read_swde_truth(folder, domain, name), _table(folder)
+        )
     elif depth:
         for child in sorted(folder.glob("[!.]*/")):
             yield from _sites_under(child, depth - 1)
 
 
-def _corpus_site(folder: Path) -> Site:
+def _corpus_site(folder: Path) -> LabelledSite:
     pages = next((p for p in (folder / "pages", folder / _PACKED_PAGES) if p.exists()), None)
     if pages is None:
         raise UserError(f"{folder} has a truth but no pages. Put them in {folder / 'pages'}.")
@@ -81,7 +83,7 @@ def _corpus_site(folder: Path) -> Site:
     lists = _site_lists(folder.parent.parent / "settings.json")
     suits = frozenset(given for given in lists if name in lists[given].get(domain, ()))
     truth = read_truth(folder / _TRUTH)
-    return Site(domain, name, pages, truth, _table(folder), suits if lists else None)
+    return LabelledSite(domain, name, pages, truth, _table(folder), suits if lists else None)
 
 
 def _table(site_folder: Path) -> Path | None:

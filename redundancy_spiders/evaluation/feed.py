@@ -6,12 +6,12 @@ from pathlib import Path
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.evaluation.datasets import find_sites
-from redundancy_spiders.evaluation.scoring import Marks, mark
+from redundancy_spiders.evaluation.scoring import SiteScores, score_items
 from redundancy_spiders.evaluation.truth import Truth, read_truth
 from redundancy_spiders.tables.reading import FEED_LIMITS, read_table
 
 
-def mark_feed(feed: Path, truth_path: Path) -> Marks:
+def mark_feed(feed: Path, truth_path: Path) -> SiteScores:
     """`truth_path` is a file of true values, or the folder of one site of a data set."""
     table, truth = read_table(feed, FEED_LIMITS), _truth_at(truth_path)
     if "url" not in table.names:
@@ -20,7 +20,7 @@ def mark_feed(feed: Path, truth_path: Path) -> Marks:
         row | {name: group.children[number] for name, group in table.groups.items()}
         for number, row in enumerate(table.rows)
     )
-    marks = mark(items, truth)
+    marks = score_items(items, truth)
     if table.rows and not marks.records.given:
         raise UserError(
             f"No item of {feed} is from a page that {truth_path} labels, such as "

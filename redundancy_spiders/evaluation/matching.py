@@ -34,31 +34,31 @@ class Item(NamedTuple):
     """Each group's children, whose columns are named like `cast.actor`."""
 
 
-class Comparison(NamedTuple):
+class ValueComparison(NamedTuple):
     right: int
     wrong: list[Value]
     missed: list[Spellings]
 
 
-class Pair(NamedTuple):
+class ItemPair(NamedTuple):
     """An item and its true record. A stray item or a missed record has an empty partner."""
 
     page: str
     given: Values
     true: Mapping[str, Sequence[Spellings]]
-    children: Sequence[Pair] = ()
+    children: Sequence[ItemPair] = ()
     """The same for the children of their groups, so that a role counts only beside its actor."""
 
-    def compare(self, column: str, attribute: str) -> Comparison:
+    def compare(self, column: str, attribute: str) -> ValueComparison:
         """Each true value makes one given value right, so a repeat is wrong."""
         given, missed = self.given.get(column, ()), list(self.true.get(attribute, ()))
         wrong = []
         for value in given:
-            if match := next((true for true in missed if is_same(value, true)), None):
+            if match := next((true for true in missed if matches_truth(value, true)), None):
                 missed.remove(match)
             else:
                 wrong.append(value)
-        return Comparison(len(given) - len(wrong), wrong, missed)
+        return ValueComparison(len(given) - len(wrong), wrong, missed)
 
     @property
     def agreement(self) -> int:
@@ -66,7 +66,7 @@ class Pair(NamedTuple):
         return sum(self.compare(name, name).right > 0 for name in self.true)
 
 
-def is_same(value: Value, true: Spellings) -> bool:
+def matches_truth(value: Value, true: Spellings) -> bool:
     """Text matches but for case, spacing and the style of quotes and dashes.
 
     A number, a date and a URL also match any spelling that means them, and an amount with its
@@ -102,7 +102,9 @@ def _sizes(text: str) -> set[float]:
     )
 
 
-def pairs_of(items: Iterable[Item], truth: Truth, discovered: bool = False) -> list[Pair]:
+def pair_with_truth(
+    items: Iterable[Item], truth: Truth, discovered: bool = False
+) -> list[ItemPair]:
     """Every record and every item of the labelled pages, paired within each page.
 
     The names of `discovered` columns mean nothing, so there a value agrees in any column.
@@ -135,7 +137,7 @@ def _endings(url: str) -> Iterator[str]:
 
 def _paired(
     page: str, items: Sequence[Item], records: Sequence[TrueRecord], discovered: bool = False
-) -> Iterator[Pair]:
+) -> Iterator[ItemPair]:
     """The best agreements go first, and between equals those nearest in the page's order."""
     tolerated = [record.tolerated for record in records if record.tolerated]
     given = [_without(item.values, tolerated) for item in items]
@@ -146,7 +148,7 @@ def _paired(
         if discovered:
             true = (chain.from_iterable(cell) for cell in records[r].values.values())
             return -sum(not held[i].isdisjoint(map(_bare, each)) for each in true), abs(i - r)
-        return -Pair(page, given[i], records[r].values).agreement, abs(i - r)
+        return -ItemPair(page, given[i], records[r].values).agreement, abs(i - r)
 
     record_of: dict[int, int] = {}
     unpaired = set(range(len(records)))
@@ -161,19 +163,19 @@ def _paired(
     yield from (_pair(page, Item({}), records[r]) for r in sorted(unpaired))
 
 
-def _pair(page: str, item: Item, record: TrueRecord) -> Pair:
+def _pair(page: str, item: Item, record: TrueRecord) -> ItemPair:
     children = [
         pair
         for name in dict.fromkeys([*record.groups, *item.groups])
         for pair in _paired(page, item.groups.get(name, ()), record.groups.get(name, ()))
     ]
-    return Pair(page, item.values, record.values, children)
+    return ItemPair(page, item.values, record.values, children)
 
 
 def _without(item: Values, tolerated: list[Mapping[str, Sequence[Spellings]]]) -> Values:
     kept = dict(item)
     for name, values in (entry for record in tolerated for entry in record.items()):
-        kept[name] = [v for v in kept.get(name, ()) if not any(is_same(v, t) for t in values)]
+        kept[name] = [v for v in kept.get(name, ()) if not any(matches_truth(v, t) for t in values)]
     return kept
 
 

@@ -12,7 +12,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.comparison import QUALITY, SIGNIFICANCE, TIME, Comparison
+from redundancy_spiders.evaluation.comparison import QUALITY, SIGNIFICANCE, TIME, MethodComparison
 from redundancy_spiders.tables.cells import guard
 
 _HEADINGS = {
@@ -25,7 +25,7 @@ _HEADINGS = {
 _SITE = ["domain", "site", "method"]
 
 
-def show_feed(comparison: Comparison, with_mistakes: bool) -> None:
+def show_feed(comparison: MethodComparison, with_mistakes: bool) -> None:
     """The scores of one feed."""
     scores = comparison.attributes.drop(columns=_SITE)
     site = comparison.sites.iloc[0]
@@ -36,7 +36,7 @@ def show_feed(comparison: Comparison, with_mistakes: bool) -> None:
         _print("Wrong and missed values", comparison.mistakes.drop(columns=_SITE))
 
 
-def show_methods(comparison: Comparison, with_mistakes: bool) -> None:
+def show_methods(comparison: MethodComparison, with_mistakes: bool) -> None:
     """The details first, so that the means stay on the screen."""
     if with_mistakes:
         _print("Wrong and missed values", comparison.mistakes.drop(columns="domain"))
@@ -53,12 +53,12 @@ def show_methods(comparison: Comparison, with_mistakes: bool) -> None:
         _print(title, by_measure.reset_index())
 
 
-def save_feed(comparison: Comparison, folder: Path) -> None:
+def save_feed(comparison: MethodComparison, folder: Path) -> None:
     tables = {"attributes": comparison.attributes, "wrong": comparison.mistakes}
     _save({name: table.drop(columns=_SITE) for name, table in tables.items()}, folder)
 
 
-def save_methods(comparison: Comparison, folder: Path) -> None:
+def save_methods(comparison: MethodComparison, folder: Path) -> None:
     from redundancy_spiders.evaluation.charts import draw_charts  # Slow to load.
 
     tables = {
@@ -75,7 +75,7 @@ def save_methods(comparison: Comparison, folder: Path) -> None:
         raise _unwritable(folder, error) from error
 
 
-def prepare(folder: Path) -> None:
+def prepare_folder(folder: Path) -> None:
     """Make the folder, so that one that cannot be written is known before the work is done."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -85,7 +85,7 @@ def prepare(folder: Path) -> None:
 
 
 def _save(tables: dict[str, pd.DataFrame], folder: Path) -> None:
-    prepare(folder)
+    prepare_folder(folder)
     for name, table in tables.items():
         guarded = table.map(lambda cell: guard(cell) if isinstance(cell, str) else cell)
         try:

@@ -15,8 +15,8 @@ from typing import TypeAlias
 
 from redundancy_spiders.domains.loading import load_domain
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.datasets import Site
-from redundancy_spiders.evaluation.scoring import Marks, mark
+from redundancy_spiders.evaluation.datasets import LabelledSite
+from redundancy_spiders.evaluation.scoring import SiteScores, score_items
 from redundancy_spiders.evaluation.seeds import write_seeds
 from redundancy_spiders.evaluation.trials import PAGE, Trial
 from redundancy_spiders.methods import method_named
@@ -44,7 +44,7 @@ class Result:
     method: str
     domain: str
     site: str
-    marks: Marks
+    marks: SiteScores
     training_seconds: float = 0
     """Its share of the training, which is one for all the sites of a trial."""
     extraction_seconds: float = 0
@@ -122,7 +122,9 @@ def _learn(learner: Learner, trial: Trial) -> Mapping[str, Extractor | Failed]:
     return {site.name: failure for site in trial.sites}
 
 
-def _try_on(site: Site, trial: Trial, outcomes: Mapping[str, Extractor | Failed]) -> list[Result]:
+def _try_on(
+    site: LabelledSite, trial: Trial, outcomes: Mapping[str, Extractor | Failed]
+) -> list[Result]:
     """Each page is parsed once, and every method is charged for it."""
     failures = {m: outcome.reason for m, outcome in outcomes.items() if isinstance(outcome, Failed)}
     extractors = {m: outcome for m, outcome in outcomes.items() if not isinstance(outcome, Failed)}
@@ -143,7 +145,7 @@ def _try_on(site: Site, trial: Trial, outcomes: Mapping[str, Extractor | Failed]
             method,
             site.domain,
             site.name,
-            mark(_renamed(items[method], trial.true_names), site.truth, trial.discovers),
+            score_items(_renamed(items[method], trial.true_names), site.truth, trial.discovers),
             extraction_seconds=seconds[method],
             failure=failures.get(method),
         )
@@ -151,7 +153,7 @@ def _try_on(site: Site, trial: Trial, outcomes: Mapping[str, Extractor | Failed]
     ]
 
 
-def _pages(site: Site) -> Iterator[tuple[str, str]]:
+def _pages(site: LabelledSite) -> Iterator[tuple[str, str]]:
     """The URL and the HTML of each labelled page that can be read."""
     folder = Folder(site.pages)
     for name in dict.fromkeys(record.page for record in site.truth.records):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from redundancy_spiders.evaluation.matching import Item, Pair, Value, Values, pairs_of
+from redundancy_spiders.evaluation.matching import Item, ItemPair, Value, Values, pair_with_truth
 from redundancy_spiders.evaluation.truth import Truth
 from redundancy_spiders.tables.groups import children_of
 from redundancy_spiders.tables.headers import column_name
@@ -44,7 +44,7 @@ class Mistake(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Marks:
+class SiteScores:
     """How one site's items fared."""
 
     attributes: Mapping[str, Score]
@@ -54,9 +54,9 @@ class Marks:
     columns: int = 0
     """How many the items have, apart from those that say where they are from."""
 
-    def only(self, names: Iterable[str]) -> Marks:
+    def only(self, names: Iterable[str]) -> SiteScores:
         wanted = set(names)
-        return Marks(
+        return SiteScores(
             {name: score for name, score in self.attributes.items() if name in wanted},
             self.records,
             [mistake for mistake in self.mistakes if mistake.attribute in wanted],
@@ -64,7 +64,9 @@ class Marks:
         )
 
 
-def mark(items: Iterable[Mapping[str, object]], truth: Truth, discovered: bool = False) -> Marks:
+def score_items(
+    items: Iterable[Mapping[str, object]], truth: Truth, discovered: bool = False
+) -> SiteScores:
     """Score items against the truth. Those from pages that it does not label are left out.
 
     Where the method `discovered` its own columns, each attribute takes the one that fits it best.
@@ -74,7 +76,7 @@ def mark(items: Iterable[Mapping[str, object]], truth: Truth, discovered: bool =
     given = [item.values for item in read]
     keys = dict.fromkeys(name for item in given for name in item)
     columns = [name for name in keys if name not in ("url", "site") and not name.startswith("_")]
-    pairs = pairs_of(read, truth, discovered)
+    pairs = pair_with_truth(read, truth, discovered)
     if discovered:
         pairs = _under_true_names(pairs, columns[:MOST_COLUMNS], truth.attributes)
     pairs = [pair for pair in pairs if not any(pair.true is each.values for each in truth.given)]
@@ -86,7 +88,7 @@ def mark(items: Iterable[Mapping[str, object]], truth: Truth, discovered: bool =
     )
     children = [child for pair in pairs for child in pair.children]
     scored = dict.fromkeys(names, pairs) | {n: children for child in children for n in child.true}
-    return Marks(
+    return SiteScores(
         {name: _score(among, name, name) for name, among in scored.items()},
         records,
         [mistake for name, among in scored.items() for mistake in _mistakes(among, name)],
@@ -119,7 +121,9 @@ def _value(value: object) -> Value:
     return value if isinstance(value, int | float) else str(value)
 
 
-def _under_true_names(pairs: list[Pair], columns: list[str], attributes: list[str]) -> list[Pair]:
+def _under_true_names(
+    pairs: list[ItemPair], columns: list[str], attributes: list[str]
+) -> list[ItemPair]:
     best = {
         name: max(columns, key=lambda column: _score(pairs, column, name).f1, default=name)
         for name in attributes
@@ -136,7 +140,7 @@ def _is_invented(items: Sequence[Values], attribute: str) -> bool:
     return sum(bool(item.get(attribute)) for item in items) > MOST_INVENTED * len(items)
 
 
-def _score(pairs: list[Pair], column: str, attribute: str) -> Score:
+def _score(pairs: list[ItemPair], column: str, attribute: str) -> Score:
     return Score(
         right=sum(pair.compare(column, attribute).right for pair in pairs),
         given=sum(len(pair.given.get(column, ())) for pair in pairs),
@@ -144,7 +148,7 @@ def _score(pairs: list[Pair], column: str, attribute: str) -> Score:
     )
 
 
-def _mistakes(pairs: list[Pair], attribute: str) -> Iterable[Mistake]:
+def _mistakes(pairs: list[ItemPair], attribute: str) -> Iterable[Mistake]:
     for pair in pairs:
         _, wrong, missed = pair.compare(attribute, attribute)
         if wrong or missed:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from redundancy_spiders.domains.loading import built_in_domains, load_domain
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.datasets import Site
+from redundancy_spiders.evaluation.datasets import LabelledSite
 from redundancy_spiders.evaluation.truth import TrueRecord
 from redundancy_spiders.tables.model import Row
 from redundancy_spiders.tables.reading import read_table
@@ -33,7 +33,7 @@ class Trial:
     """One call of `scrapy train`. The pages that it gives away are gone from its sites' truth."""
 
     domain: str
-    sites: Sequence[Site]
+    sites: Sequence[LabelledSite]
     seeds: Path | Sequence[Row] | None = None
     """A file, or rows. A row may name its page, in the trial's one site, under `PAGE`."""
     training_pages: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -52,7 +52,7 @@ class Trial:
         return self.discovers and not self.seeds
 
 
-def plan(given: str, sites: Sequence[Site]) -> list[Trial]:
+def plan(given: str, sites: Sequence[LabelledSite]) -> list[Trial]:
     """The trials for one kind of input, on the sites that suit it."""
     suited = sorted((site for site in sites if suits(site, given)), key=lambda site: site.domain)
     if not suited:
@@ -64,7 +64,7 @@ def plan(given: str, sites: Sequence[Site]) -> list[Trial]:
     return [trial for domain in domains for trial in GIVENS[given](domain)]
 
 
-def suits(site: Site, given: str) -> bool:
+def suits(site: LabelledSite, given: str) -> bool:
     if site.suits is not None:
         return ("table" if given == "paper" else given) in site.suits
     if given in ("builtin", "listings") and _domain_name(site) not in built_in_domains():
@@ -74,7 +74,7 @@ def suits(site: Site, given: str) -> bool:
     )
 
 
-def _table(sites: list[Site]) -> Iterator[Trial]:
+def _table(sites: list[LabelledSite]) -> Iterator[Trial]:
     """The domain's own table. Without one, each site gets the records of the others."""
     if sites[0].table:
         yield Trial(_domain_name(sites[0]), sites, sites[0].table)
@@ -89,7 +89,7 @@ def _table(sites: list[Site]) -> Iterator[Trial]:
         yield Trial(_domain_name(site), [site], rows)
 
 
-def _examples(sites: list[Site]) -> Iterator[Trial]:
+def _examples(sites: list[LabelledSite]) -> Iterator[Trial]:
     """A site's three fullest records, with their pages."""
     for site in sites:
         examples = sorted(site.truth.records, key=lambda record: -len(record.values))[:EXAMPLES]
@@ -97,7 +97,7 @@ def _examples(sites: list[Site]) -> Iterator[Trial]:
         yield Trial(NEW_DOMAIN, [_without(site, [record.page for record in examples])], rows)
 
 
-def _rows(sites: list[Site]) -> Iterator[Trial]:
+def _rows(sites: list[LabelledSite]) -> Iterator[Trial]:
     """The three fullest records of a site's first result page, as typed: with no URL or link."""
     for site in sites:
         first_page = [r for r in site.truth.records if r.page == site.truth.records[0].page]
@@ -106,7 +106,7 @@ def _rows(sites: list[Site]) -> Iterator[Trial]:
         yield Trial(NEW_DOMAIN, [replace(site, truth=replace(site.truth, given=examples))], rows)
 
 
-def _columns(sites: list[Site]) -> Iterator[Trial]:
+def _columns(sites: list[LabelledSite]) -> Iterator[Trial]:
     """The names of the scored attributes, and which of them are lists."""
     for site in sites:
         cells = (cell for record in site.truth.records for cell in record.values.items())
@@ -117,15 +117,15 @@ def _columns(sites: list[Site]) -> Iterator[Trial]:
         yield Trial(NEW_DOMAIN, [site], columns=",".join(names))
 
 
-def _blind(sites: list[Site]) -> Iterator[Trial]:
+def _blind(sites: list[LabelledSite]) -> Iterator[Trial]:
     return (Trial(NEW_DOMAIN, [site], discovers=True) for site in sites)
 
 
-def _name_alone(sites: list[Site]) -> Iterator[Trial]:
+def _name_alone(sites: list[LabelledSite]) -> Iterator[Trial]:
     return (Trial(_domain_name(site), [site]) for site in sites)
 
 
-def _identifiers(sites: list[Site]) -> Iterator[Trial]:
+def _identifiers(sites: list[LabelledSite]) -> Iterator[Trial]:
     """The ten names that most of the sites share."""
     key = _identifier(sites)
     shared = Counter(name for site in sites for name in sorted(_names(site.truth.records, key)))
@@ -133,7 +133,7 @@ def _identifiers(sites: list[Site]) -> Iterator[Trial]:
     yield Trial(NEW_DOMAIN, sites, rows, discovers=True)
 
 
-def _paper(sites: list[Site]) -> Iterator[Trial]:
+def _paper(sites: list[LabelledSite]) -> Iterator[Trial]:
     """Twenty random pages a site to train on, the others to score, and fifty shared records.
 
     A site with fewer than forty pages trains on half of them.
@@ -157,7 +157,7 @@ def _paper(sites: list[Site]) -> Iterator[Trial]:
     )
 
 
-GIVENS: Mapping[str, Callable[[list[Site]], Iterator[Trial]]] = {
+GIVENS: Mapping[str, Callable[[list[LabelledSite]], Iterator[Trial]]] = {
     "table": _table,
     "examples": _examples,
     "builtin": _name_alone,
@@ -170,7 +170,7 @@ GIVENS: Mapping[str, Callable[[list[Site]], Iterator[Trial]]] = {
 }
 
 
-def _domain_name(site: Site) -> str:
+def _domain_name(site: LabelledSite) -> str:
     """SWDE calls its domains by the singular."""
     return f"{site.domain}s" if f"{site.domain}s" in built_in_domains() else site.domain
 
@@ -180,7 +180,7 @@ def _profile_labels(domain: str) -> dict[str, Mapping[str, str]]:
     return {site: profile.labels for site, profile in profiles.items()}
 
 
-def _identifier(sites: Sequence[Site]) -> str:
+def _identifier(sites: Sequence[LabelledSite]) -> str:
     """The attribute that names the entities.
 
     It is the built-in domain's or the table's first where there is one, else the most distinct.
@@ -209,18 +209,18 @@ def _names(records: Sequence[TrueRecord], key: str) -> set[str]:
     return {spellings[0] for record in records for spellings in record.values.get(key, ())}
 
 
-def _rows_of(sites: Sequence[Site]) -> list[Row]:
+def _rows_of(sites: Sequence[LabelledSite]) -> list[Row]:
     """The sites' records, one for each name, with the name in the first column."""
     key = _identifier(sites)
     rows = (record.as_row() for site in sites for record in site.truth.records)
     return list({row[key]: {key: row[key], **row} for row in rows if key in row}.values())
 
 
-def _random_pages(site: Site) -> list[str]:
+def _random_pages(site: LabelledSite) -> list[str]:
     pages = sorted({record.page for record in site.truth.records})
     return random.Random(site.name).sample(pages, min(PAPER_PAGES, len(pages) // 2))
 
 
-def _without(site: Site, pages: Sequence[str]) -> Site:
+def _without(site: LabelledSite, pages: Sequence[str]) -> LabelledSite:
     records = [record for record in site.truth.records if record.page not in pages]
     return replace(site, truth=replace(site.truth, records=records))

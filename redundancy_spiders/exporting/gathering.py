@@ -11,7 +11,7 @@ import msgspec
 
 from redundancy_spiders import wrappers
 from redundancy_spiders.exporting.facts import Facts
-from redundancy_spiders.exporting.modules import Definition, Module, Reference, load
+from redundancy_spiders.exporting.modules import Definition, Module, NameUse, load
 from redundancy_spiders.exporting.pruning import pruned
 from redundancy_spiders.wrappers.part import Part
 
@@ -31,7 +31,7 @@ class Piece:
     takes_parts: bool = False
 
     def __post_init__(self) -> None:
-        self.references: list[Reference] = list(self.module.references(self.node))
+        self.references: list[NameUse] = list(self.module.references(self.node))
         nodes = ast.walk(self.node)
         self.attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
 

@@ -10,13 +10,13 @@ from twisted.python.failure import Failure
 
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.reading import html_of
-from redundancy_spiders.crawling.scope import Scope
+from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.engine import Item, joined
 from redundancy_spiders.wrappers.model import Wrapper
 
 
-def completed(wrapper: Wrapper, item: Item, scope: Scope) -> Item | Request:
+def completed(wrapper: Wrapper, item: Item, scope: CrawlScope) -> Item | Request:
     """The item, or the request for the page that has the rest of it."""
     if not wrapper.follow:
         return item

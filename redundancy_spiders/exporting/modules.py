@@ -95,10 +95,10 @@ class Module:
             return Symbol(f"{symbol.module}.{symbol.name}", "")
         return load(symbol.module).resolve(symbol.name)
 
-    def references(self, node: ast.AST, local: frozenset[str] = frozenset()) -> Iterator[Reference]:
+    def references(self, node: ast.AST, local: frozenset[str] = frozenset()) -> Iterator[NameUse]:
         """Each use of a global name under a node. `urls.digest` is one use, of `digest`."""
         if symbol := self._named_by(node, local):
-            yield Reference(node, symbol, local)
+            yield NameUse(node, symbol, local)
             return
         inner = local | local_names(node) if isinstance(node, _SCOPES) else local
         for child in ast.iter_child_nodes(node):
@@ -116,7 +116,7 @@ class Module:
         return None
 
 
-class Reference(NamedTuple):
+class NameUse(NamedTuple):
     node: ast.AST
     symbol: Symbol
     local: frozenset[str]

@@ -24,7 +24,7 @@ from redundancy_spiders.crawling.actions import link_acts
 from redundancy_spiders.crawling.links import links_of, next_links
 from redundancy_spiders.crawling.reading import FRAME, encoding_of, html_of, link_header
 from redundancy_spiders.crawling.repeats import Repeats, record_key
-from redundancy_spiders.crawling.scope import Scope
+from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.exporting.joining import completed
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
@@ -61,7 +61,7 @@ class ScopedSpider(Spider):
             raise UsageError("Give the address to start at: -a source=URL", print_help=False)
         allow, deny = ([p] if isinstance(p, str) else p for p in (self.allow, self.deny))
         self.start_urls = [self.source]
-        self.scope = Scope(self.start_urls, allow, deny, self.record_shapes)
+        self.scope = CrawlScope(self.start_urls, allow, deny, self.record_shapes)
         self.repeats = Repeats()
 
     @classmethod
@@ -130,7 +130,7 @@ class ScopeMiddleware:
     """A redirect or robots.txt may point to where no link would be followed."""
 
     def __init__(self, spider: Any) -> None:
-        self.scope: Scope = spider.scope
+        self.scope: CrawlScope = spider.scope
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:

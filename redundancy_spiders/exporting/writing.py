@@ -12,7 +12,7 @@ from textwrap import dedent, indent
 
 from redundancy_spiders import crawling
 from redundancy_spiders.exporting.gathering import Gatherer, Piece
-from redundancy_spiders.exporting.modules import Module, Reference, Symbol, load
+from redundancy_spiders.exporting.modules import Module, NameUse, Symbol, load
 
 _INDENT = "    "
 _EMPTY_DICTIONARY = "dataclasses.field(default_factory=dict)"
@@ -43,7 +43,7 @@ class Bundle:
             lines.append(self._class_text(piece) if piece.members else self._text(piece))
         return "\n".join(lines) + "\n"
 
-    def _references(self) -> Iterator[Reference]:
+    def _references(self) -> Iterator[NameUse]:
         return (reference for part in self._parts for reference in part.references)
 
     def _chosen_names(self) -> dict[Symbol, str]:

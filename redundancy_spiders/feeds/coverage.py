@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from scrapy.crawler import Crawler
 
-from redundancy_spiders.crawling import mishaps
+from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.outcome import FAILURE, wrapper_of
 from redundancy_spiders.feeds.identity import KEY_LENGTH
 
@@ -40,7 +40,7 @@ def is_complete(crawler: Crawler) -> bool:
     return (
         stats.get_value("finish_reason") == "finished"
         and not stats.get_value(FAILURE)
-        and not any(mishap.loses_a_page for mishap in mishaps.counted(stats))
+        and not any(reason.loses_a_page for reason in misses.counts_by_reason(stats))
         and not settings.getint("DEPTH_LIMIT")
         and not settings["REDIS_URL"]
     )

@@ -18,7 +18,7 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
 from redundancy_spiders.crawling.outcome import wrapper_of
-from redundancy_spiders.feeds.layout import Layout
+from redundancy_spiders.feeds.layout import GroupLayout
 from redundancy_spiders.tables.cells import cell_text, guard, read_cell, split_values
 from redundancy_spiders.tables.groups import children_of
 from redundancy_spiders.values.characters import writable
@@ -42,11 +42,11 @@ class _WithGroups(BaseItemExporter):
         return exporter
 
     @cached_property
-    def layout(self) -> Layout:
+    def layout(self) -> GroupLayout:
         """Not before the first item: a spider may learn its wrapper as it goes."""
         if not self._crawler or not (wrapper := wrapper_of(self._crawler)):
-            return Layout()
-        return Layout.of(wrapper, getattr(self._crawler.spider, "rows_of_group", None))
+            return GroupLayout()
+        return GroupLayout.of(wrapper, getattr(self._crawler.spider, "rows_of_group", None))
 
     def export_item(self, item: Any) -> None:
         export: Callable[[Any], None] = super().export_item  # type: ignore[safe-super]

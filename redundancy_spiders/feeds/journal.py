@@ -21,7 +21,7 @@ from redundancy_spiders.crawling.outcome import wrapper_of
 from redundancy_spiders.crawling.persistence import writing_job
 from redundancy_spiders.feeds.identity import ItemKeys
 from redundancy_spiders.feeds.pipeline import StorePipeline
-from redundancy_spiders.items import Place, Row
+from redundancy_spiders.items import Row, RowOrder
 
 
 class Journal:
@@ -87,6 +87,6 @@ def _read_entries(file: BinaryIO) -> Iterator[tuple[str, dict[str, Any]]]:
         if not line.endswith(b"\n"):
             break
         key, item, *place = json.loads(line)
-        yield key, Row(item, Place(*place)) if place else item
+        yield key, Row(item, RowOrder(*place)) if place else item
         end += len(line)
     file.truncate(end)

@@ -13,14 +13,14 @@ from redundancy_spiders.wrappers.model import Wrapper
 
 
 @dataclass(frozen=True)
-class Layout:
+class GroupLayout:
     groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Each group's fields. The first item may have no child to show them."""
     rows: str | None = None
     """The group each of whose children gets a row."""
 
     @classmethod
-    def of(cls, wrapper: Wrapper, rows: str | None = None) -> Layout:
+    def of(cls, wrapper: Wrapper, rows: str | None = None) -> GroupLayout:
         groups = {name: list(f.fields) for name, f in wrapper.attributes.items() if f.fields}
         if rows is not None and rows not in groups:
             advice = f"Choose from {', '.join(groups)}." if groups else "It has none; leave it out."

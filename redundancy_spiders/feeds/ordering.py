@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from redundancy_spiders.items import Place, Row
+from redundancy_spiders.items import Row, RowOrder
 from redundancy_spiders.pagination.numbers import position, without_position
 
 _WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|\d+")
@@ -50,7 +50,7 @@ class Spool:
 
     def sight(self, url: str, page_number: int, records: Sequence[bytes]) -> None:
         """Note the records that a page shows, whether or not they are given for this page."""
-        ranks = (_rank(url, Place(page_number, position)) for position in range(len(records)))
+        ranks = (_rank(url, RowOrder(page_number, position)) for position in range(len(records)))
         sightings = [(rank, record, url) for rank, record in zip(ranks, records, strict=True)]
         with _on_disk():
             self._index.executemany("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?)", sightings)
@@ -76,7 +76,7 @@ def _on_disk() -> Iterator[None]:
         raise OSError(errno.EIO, f"its temporary file failed: {error}") from error
 
 
-def _rank(url: str, place: Place) -> bytes:
+def _rank(url: str, place: RowOrder) -> bytes:
     return b"%010d%b\0%010d" % (place.page, _rank_of_url(url), place.position)
 
 

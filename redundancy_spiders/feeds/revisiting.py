@@ -18,7 +18,7 @@ from scrapy.responsetypes import responsetypes
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.fetching import AUXILIARY, spider_of
 from redundancy_spiders.crawling.job import crawl_identity
-from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.copies import Copies, Copy
 from redundancy_spiders.feeds.database import connect
@@ -76,7 +76,7 @@ class RevisitMiddleware:
             self._crawler.stats.inc_value("pages/unchanged")
         elif response.status == 304:
             if not (copy := self._copy_for(request)):
-                raise Missed(Mishap.UNREADABLE, "the store has lost its copy")
+                raise Missed(MissReason.UNREADABLE, "the store has lost its copy")
             self._crawler.stats.inc_value("pages/unchanged")
             if lastmod := self._lastmod(request):
                 self._keep(request, copy._replace(lastmod=lastmod, checked=datetime.now(UTC)))

@@ -41,7 +41,9 @@ class Tables(NamedTuple):
     groups: dict[str, sql.Table]
 
 
-def prepare(engine: sql.Engine, name: str, types: Types, groups: Mapping[str, Types]) -> Tables:
+def prepare_tables(
+    engine: sql.Engine, name: str, types: Types, groups: Mapping[str, Types]
+) -> Tables:
     """The tables, with at least these columns.
 
     The first release had the table of items alone. Each of its rows becomes its own first version,

@@ -23,7 +23,7 @@ from redundancy_spiders.feeds.schema import (
     SINCE,
     SOURCE,
     Tables,
-    prepare,
+    prepare_tables,
 )
 from redundancy_spiders.tables.groups import children_of
 from redundancy_spiders.wrappers.model import Wrapper
@@ -103,7 +103,7 @@ class Store:
             if name not in self._types and name != KEY and value is not None
         }
         if new or self._tables is None:
-            self._tables = prepare(self._engine, self._name, self._types | new, self._groups)
+            self._tables = prepare_tables(self._engine, self._name, self._types | new, self._groups)
             self._types |= new
         return self._tables
 

@@ -19,7 +19,7 @@ from scrapy.utils.misc import load_object
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.files import FeedFile
-from redundancy_spiders.feeds.layout import Layout
+from redundancy_spiders.feeds.layout import GroupLayout
 
 Rows: TypeAlias = Iterable[Mapping[str, object]]
 
@@ -46,7 +46,7 @@ class Outputs:
 
     def write(self, rows: Callable[[], Rows], groups: Mapping[str, Sequence[str]]) -> None:
         for writer in self._writers:
-            writer.write(rows(), Layout(groups))
+            writer.write(rows(), GroupLayout(groups))
 
     def report(self, summary: Iterable[str]) -> None:
         """It keeps off standard output if the rows went there."""
@@ -69,7 +69,7 @@ class FeedWriter:
             self.file = FeedFile(Path(FileFeedStorage(uri).path), options["format"])
             self.file.check()
 
-    def write(self, rows: Rows, layout: Layout) -> None:
+    def write(self, rows: Rows, layout: GroupLayout) -> None:
         if self.file is None:
             self._print(rows, layout)
             return
@@ -82,14 +82,14 @@ class FeedWriter:
             raise self.file.unwritable(error) from error
         self.file.commit()
 
-    def _print(self, rows: Rows, layout: Layout) -> None:
+    def _print(self, rows: Rows, layout: GroupLayout) -> None:
         try:
             with open(sys.stdout.fileno(), "wb", closefd=False) as output:
                 self._export(rows, layout, output)
         except OSError as error:
             raise UserError(f"Cannot write to standard output: {error.strerror}.") from error
 
-    def _export(self, rows: Rows, layout: Layout, file: IO[bytes]) -> None:
+    def _export(self, rows: Rows, layout: GroupLayout, file: IO[bytes]) -> None:
         exporter = self._exporter(
             file,
             fields_to_export=self._options["fields"],

@@ -13,7 +13,7 @@ from redundancy_spiders.forms.finding import is_keyword_box, search_button
 from redundancy_spiders.forms.model import Form, Submission
 from redundancy_spiders.forms.queries import FREE_TEXT, Query, commonest_values, searchable
 from redundancy_spiders.values.spelling import fold
-from redundancy_spiders.values.words import plain
+from redundancy_spiders.values.words import folded_words
 
 _RESULT_COUNT = re.compile(r"\s*\([\d.,\s]+\)$")
 _KNOWN_OPTIONS, _KNOWN_SHARE = 2, 0.3
@@ -73,7 +73,11 @@ class Filler:
 
     def _field_for(self, column: str, text: str) -> Control | None:
         """The column's own field or, for an attribute or free text, the next best."""
-        named = (each for each in self._controls if plain(column) in map(plain, each.captions))
+        named = (
+            each
+            for each in self._controls
+            if folded_words(column) in map(folded_words, each.captions)
+        )
         if own := self._fields.get(column) or next(named, None):
             return own
         if column != FREE_TEXT:
@@ -123,17 +127,17 @@ class Filler:
 
 
 def _has_label_of(control: Control, attribute: Attribute) -> bool:
-    return not _labels(attribute).isdisjoint(map(plain, control.captions))
+    return not _labels(attribute).isdisjoint(map(folded_words, control.captions))
 
 
 def _mentions(control: Control, attribute: Attribute) -> bool:
-    captions = f" {' | '.join(map(plain, control.captions))} "
+    captions = f" {' | '.join(map(folded_words, control.captions))} "
     labels = (label for label in _labels(attribute) if len(label) >= _SHORTEST_INNER_LABEL)
     return any(f" {label} " in captions for label in labels)
 
 
 def _labels(attribute: Attribute) -> set[str]:
-    return set(map(plain, (attribute.name, *attribute.labels)))
+    return set(map(folded_words, (attribute.name, *attribute.labels)))
 
 
 def _choices(select: Control) -> Iterator[str]:

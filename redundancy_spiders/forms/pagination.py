@@ -15,7 +15,9 @@ from redundancy_spiders.pagination.numbers import path_of, position
 _POST_BACK = re.compile(r"__doPostBack\('([^']*)', ?'([^']*)'\)")  # ASP.NET's links are these.
 
 
-def next_pages(page: Page, number: int, search_url: str, forms: list[Form]) -> list[Submission]:
+def next_submissions(
+    page: Page, number: int, search_url: str, forms: list[Form]
+) -> list[Submission]:
     """The ways from a search's page `number` to the next, the likeliest first."""
     result_paths = {path_of(page.url), path_of(search_url)}
     ranks: dict[Submission, tuple[int, ...]] = {}

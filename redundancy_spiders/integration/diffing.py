@@ -63,7 +63,7 @@ class Diff:
     def __init__(self, database: sqlite3.Connection, old: Path, new: Path, key: Sequence[str]):
         self._database = database
         self._flattener = Flattener()
-        self.old, self.new = (_Feed(path, self._flattener) for path in (old, new))
+        self.old, self.new = (_Snapshot(path, self._flattener) for path in (old, new))
         self.key = _key_names(key, [self.old, self.new])
         self.counts: Counter[str] = Counter()
         """How many rows were added, removed and changed."""
@@ -109,7 +109,7 @@ class Diff:
         return list(dict.fromkeys(map(self._flattener.attribute_of, columns)))
 
 
-class _Feed:
+class _Snapshot:
     def __init__(self, path: Path, flattener: Flattener) -> None:
         self.path = path
         self.length = 0
@@ -188,7 +188,7 @@ class _Feed:
         )
 
 
-def _key_names(given: Sequence[str], feeds: Sequence[_Feed]) -> list[str]:
+def _key_names(given: Sequence[str], feeds: Sequence[_Snapshot]) -> list[str]:
     filled = [feed for feed in feeds if feed.columns]
     default = "link" if filled and all("link" in feed.columns for feed in filled) else "url"
     names = list(dict.fromkeys(map(column_name, given))) or [default]

@@ -19,7 +19,7 @@ _USUAL_AGREEMENT, _AGREEMENT_PAIRS = 0.85, 10
 _USUAL_CHANCE, _CHANCE_PAIRS = 0.02, 25
 
 
-class Evidence(NamedTuple):
+class AgreementWeights(NamedTuple):
     agreement: float
     """How often two sites agree about one entity."""
     chance: float
@@ -36,13 +36,16 @@ class Evidence(NamedTuple):
 
 def find_evidence(
     blocks: Iterable[Sequence[Mention]], attributes: Iterable[str]
-) -> dict[str, Evidence]:
+) -> dict[str, AgreementWeights]:
     """A name that no site has twice is nearly always one entity, so its rows serve as examples."""
     blocks = list(blocks)
     mentions = [mention for block in blocks for mention in block]
     clear = (block for block in blocks if len({m.site for m in block}) == len(block) > 1)
     pairs = [(a.forms, b.forms) for block in clear for a, b in pairwise(block)]
-    return {name: Evidence(_agreement(pairs, name), _chance(mentions, name)) for name in attributes}
+    return {
+        name: AgreementWeights(_agreement(pairs, name), _chance(mentions, name))
+        for name in attributes
+    }
 
 
 Forms = Mapping[str, tuple[str, ...]]

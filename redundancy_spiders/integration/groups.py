@@ -6,15 +6,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from redundancy_spiders.integration.comparing import comparable
-from redundancy_spiders.integration.mentions import Feed, Mention, Shape, shape_of, typed
+from redundancy_spiders.integration.mentions import (
+    AttributeShape,
+    Feed,
+    Mention,
+    attribute_shape,
+    typed,
+)
 from redundancy_spiders.integration.voting import Trust
 from redundancy_spiders.tables.groups import pairs_of
-from redundancy_spiders.tables.model import LABEL, Column, Group, Row, Table
+from redundancy_spiders.tables.model import LABEL, ColumnHeader, Group, Row, Table
 
 
 @dataclass(frozen=True)
 class GroupShape:
-    fields: Mapping[str, Shape]
+    fields: Mapping[str, AttributeShape]
     is_pairs: bool
 
 
@@ -24,7 +30,7 @@ def find_group_shapes(feeds: Sequence[Feed]) -> dict[str, GroupShape]:
         tables = [group.table for group in groups]
         fields = dict.fromkeys(field for table in tables for field in table.names)
         is_pairs = all(group.is_pairs for group in groups)
-        shapes[name] = GroupShape({f: shape_of(f, tables, None) for f in fields}, is_pairs)
+        shapes[name] = GroupShape({f: attribute_shape(f, tables, None) for f in fields}, is_pairs)
     return shapes
 
 
@@ -75,7 +81,7 @@ def _as_group(table: Table, name: str, models: Sequence[Group]) -> Table:
     children: list[list[Row]] = [
         [{field: (value,)} for value in row.get(name, ())] for row in table.rows
     ]
-    group = Group((Column(field),), children, is_pairs=not own and models[0].is_pairs)
+    group = Group((ColumnHeader(field),), children, is_pairs=not own and models[0].is_pairs)
     columns = tuple(column for column in table.columns if column.name != name)
     return replace(table, columns=columns, groups={**table.groups, name: group})
 

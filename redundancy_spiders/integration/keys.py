@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.integration.evidence import Evidence
-from redundancy_spiders.integration.mentions import Mention, Shape
+from redundancy_spiders.integration.evidence import AgreementWeights
+from redundancy_spiders.integration.mentions import AttributeShape, Mention
 from redundancy_spiders.tables.headers import column_name, is_naming
 
 _LEAST_DISTINCT = 0.5  # Of a site's rows. An attribute that repeats more names nothing.
@@ -45,7 +45,7 @@ def given_key(names: Sequence[str], mentions: Sequence[Mention]) -> Key:
     return Key(first, tuple(name for name in names if name != first), is_given=True)
 
 
-def find_name(mentions: Sequence[Mention], shapes: Mapping[str, Shape]) -> str:
+def find_name(mentions: Sequence[Mention], shapes: Mapping[str, AttributeShape]) -> str:
     """The attribute whose values differ within a site and recur between sites."""
 
     def merit(name: str) -> tuple[bool, bool, float]:
@@ -66,8 +66,8 @@ def find_name(mentions: Sequence[Mention], shapes: Mapping[str, Shape]) -> str:
 def infer_key(
     name: str,
     blocks: Sequence[Sequence[Mention]],
-    shapes: Mapping[str, Shape],
-    evidence: Mapping[str, Evidence],
+    shapes: Mapping[str, AttributeShape],
+    evidence: Mapping[str, AgreementWeights],
 ) -> Key:
     """The name, a year that the sites agree on, and what else it takes to part namesakes."""
     mentions = [mention for block in blocks for mention in block]

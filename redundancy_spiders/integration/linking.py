@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from redundancy_spiders.integration.comparing import comparable, without_aside, year_of
-from redundancy_spiders.integration.evidence import Evidence
+from redundancy_spiders.integration.evidence import AgreementWeights
 from redundancy_spiders.integration.keys import Key
-from redundancy_spiders.integration.mentions import Mention, Shape
+from redundancy_spiders.integration.mentions import AttributeShape, Mention
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,10 @@ def find_blocks(mentions: Iterable[Mention], name: str) -> list[list[Mention]]:
 
 class Linker:
     def __init__(
-        self, key: Key, shapes: Mapping[str, Shape], evidence: Mapping[str, Evidence]
+        self,
+        key: Key,
+        shapes: Mapping[str, AttributeShape],
+        evidence: Mapping[str, AgreementWeights],
     ) -> None:
         self._key = key
         self._dated = {name for name in key.qualifiers if shapes[name].is_dated}

@@ -44,7 +44,7 @@ class Mention:
 
 
 @dataclass(frozen=True)
-class Shape:
+class AttributeShape:
     """What the feeds together show about an attribute."""
 
     is_list: bool
@@ -62,13 +62,16 @@ def read_feeds(paths: Sequence[Path]) -> list[Feed]:
     ]
 
 
-def find_shapes(feeds: Sequence[Feed], known: Mapping[str, Attribute]) -> dict[str, Shape]:
+def find_shapes(feeds: Sequence[Feed], known: Mapping[str, Attribute]) -> dict[str, AttributeShape]:
     """CSV has no types, so what a known domain says of a column counts too."""
     names = dict.fromkeys(n for feed in feeds for n in feed.table.names if is_attribute(n))
-    return {name: shape_of(name, [feed.table for feed in feeds], known.get(name)) for name in names}
+    return {
+        name: attribute_shape(name, [feed.table for feed in feeds], known.get(name))
+        for name in names
+    }
 
 
-def find_mentions(feeds: Sequence[Feed], shapes: Mapping[str, Shape]) -> list[Mention]:
+def find_mentions(feeds: Sequence[Feed], shapes: Mapping[str, AttributeShape]) -> list[Mention]:
     forms_of = {name: cache(_comparer(shape)) for name, shape in shapes.items()}
     mentions = []
     for feed in feeds:
@@ -86,7 +89,7 @@ def sources_of(mention: Mention) -> tuple[str, ...]:
     return mention.row.get(SOURCES, (mention.site,))
 
 
-def typed(shape: Shape, text: str) -> str | int | float:
+def typed(shape: AttributeShape, text: str) -> str | int | float:
     if shape.number_type is None:
         return str(text)
     if _PLAIN_NUMBER.fullmatch(text) or isinstance(text, Numeral):
@@ -95,7 +98,7 @@ def typed(shape: Shape, text: str) -> str | int | float:
     return reading.value if reading else str(text)
 
 
-def _comparer(shape: Shape) -> Callable[[str], str]:
+def _comparer(shape: AttributeShape) -> Callable[[str], str]:
     if shape.is_isbn:
         return lambda text: isbn_of(text) or comparable(text)
     if shape.number_type:
@@ -103,13 +106,13 @@ def _comparer(shape: Shape) -> Callable[[str], str]:
     return comparable
 
 
-def shape_of(name: str, tables: Sequence[Table], known: Attribute | None) -> Shape:
+def attribute_shape(name: str, tables: Sequence[Table], known: Attribute | None) -> AttributeShape:
     columns = [(t, column) for t in tables for column in t.columns if column.name == name]
     values = [found for table, _ in columns if (found := table.values(name))]
     sample = [value for found in values for value in found[:: 1 + len(found) // _SAMPLE]]
     declared = next((column.type for _, column in columns if column.type), None)
     is_isbn = _nearly_all(isbn_of, sample)
-    return Shape(
+    return AttributeShape(
         is_list=bool(known and known.is_list) or any(t.holds_lists(c) for t, c in columns),
         number_type=None if is_isbn else _number_type(declared, known, values),
         is_dated=_nearly_all(year_of, sample),

@@ -17,9 +17,9 @@ from redundancy_spiders.integration.groups import (
 from redundancy_spiders.integration.keys import Key, find_name, given_key, infer_key
 from redundancy_spiders.integration.linking import Linker, find_blocks
 from redundancy_spiders.integration.mentions import (
+    AttributeShape,
     Feed,
     Mention,
-    Shape,
     find_mentions,
     find_shapes,
     sources_of,
@@ -46,7 +46,7 @@ class Merged:
     key: Key
     entities: Sequence[Sequence[Mention]]
     trust: Trust
-    shapes: Mapping[str, Shape]
+    shapes: Mapping[str, AttributeShape]
     units: Mapping[str, Sequence[str]]
     """The extra columns that belong to an attribute's value, such as its currency."""
     has_filled: bool

@@ -47,7 +47,7 @@ class Sign(IntEnum):
     DOUBLE_ARROW = auto()  # Beside a single arrow or numbers, it leads to the last page.
 
 
-class Control(NamedTuple):
+class PagerControl(NamedTuple):
     element: Element
     sign: Sign
     url: str | None
@@ -77,11 +77,11 @@ def next_urls(page: Page) -> list[str]:
     return sorted(ranks, key=ranks.__getitem__) or list(islice(_counting_on(page), 1))
 
 
-def controls(page: Page, is_next: Callable[[Element, int], bool]) -> list[Control]:
+def controls(page: Page, is_next: Callable[[Element, int], bool]) -> list[PagerControl]:
     """What says that it leads on, the surest first. `is_next` judges one that shows a number."""
-    found = [Control(element, Sign.BATCH, url) for element, url in batch_controls(page)]
+    found = [PagerControl(element, Sign.BATCH, url) for element, url in batch_controls(page)]
     found += [
-        Control(element, sign, target(page, element.get("href", "")))
+        PagerControl(element, sign, target(page, element.get("href", "")))
         for element in page.root.iter("a", "link", "button", "input")
         if (sign := _sign(element, is_next))
     ]

@@ -8,9 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.report.findings import counted, shortened, spelled
+from redundancy_spiders.report.findings import as_text, counted, shortened
 from redundancy_spiders.report.terminal import say
-from redundancy_spiders.sources.files import path_of
+from redundancy_spiders.sources.files import path_in_uri
 from redundancy_spiders.tables.cells import join_values
 from redundancy_spiders.training.changes import Change, Changes, changes
 from redundancy_spiders.training.fixing import Fixed
@@ -100,14 +100,14 @@ def _print_questions(asked: Sequence[Question], wrapper: Wrapper, path: Path) ->
 
 def fix_command(question: Question, wrapper: Wrapper, path: Path) -> str:
     """For a POSIX shell, with the values that the wrapper reads now."""
-    spot = question.spot
+    record = question.record
     values = {name: readings[0].texts for name, readings in question.readings.items()}
-    if spot.link and wrapper.records and not wrapper.records.shared_links:
-        values["link"] = (spot.link,)
+    if record.link and wrapper.records and not wrapper.records.shared_links:
+        values["link"] = (record.link,)
     elif wrapper.records:
-        others = {n: spot.read(f) for n, f in wrapper.attributes.items() if n not in values}
+        others = {n: record.read(f) for n, f in wrapper.attributes.items() if n not in values}
         values |= sorted(others.items(), key=lambda pair: len("".join(pair[1])))[-1:]
-    page = str(path_of(spot.page.url) or spot.page.url)
+    page = str(path_in_uri(record.page.url) or record.page.url)
     answers = (f"{n}={join_values(map(_abridged, texts))}" for n, texts in values.items())
     return shlex.join(["scrapy", "fix", str(path), page, *answers])
 
@@ -126,4 +126,4 @@ def _before_and_after(change: Change) -> list[str | tuple[str, str]]:
 def _quoted(value: object) -> str:
     if value is None or isinstance(value, int | float):
         return "nothing" if value is None else str(value)
-    return f"“{shortened(spelled(value), _WIDTH)}”"
+    return f"“{shortened(as_text(value), _WIDTH)}”"

@@ -27,7 +27,7 @@ class Finding:
 def findings(trained: Trained) -> Iterator[Finding]:
     items = [item for found in trained.items.values() for item in found]
     for name, field in trained.wrapper.attributes.items():
-        values = [spelled(item[name]) for item in items if item[name] is not None]
+        values = [as_text(item[name]) for item in items if item[name] is not None]
         yield Finding(
             name, field, len(values), len(items), [*dict.fromkeys(values)][:_VALUES_SHOWN]
         )
@@ -51,11 +51,11 @@ def _quoted(values: Sequence[str]) -> str:
     return repr(shortened(" | ".join(values), _LONGEST_QUOTED)) if values else "nothing"
 
 
-def spelled(value: object) -> str:
+def as_text(value: object) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{key}: {spelled(v)}" for key, v in value.items() if v is not None)
+        return ", ".join(f"{key}: {as_text(v)}" for key, v in value.items() if v is not None)
     if isinstance(value, list):
-        return " | ".join(map(spelled, value))
+        return " | ".join(map(as_text, value))
     return "" if value is None else str(value)
 
 

@@ -18,13 +18,13 @@ from redundancy_spiders.report.context import Excerpt, excerpt
 from redundancy_spiders.report.corrections import fix_command
 from redundancy_spiders.report.findings import (
     Finding,
+    as_text,
     findings,
     objections,
     sample_line,
     shortened,
-    spelled,
 )
-from redundancy_spiders.training.questions import Question, Reading, questions
+from redundancy_spiders.training.questions import Choice, Question, questions
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.engine import read_field, record_nodes
 from redundancy_spiders.wrappers.model import Wrapper
@@ -114,16 +114,16 @@ def _site(trained: Trained, path: Path) -> SiteView:
         for finding in findings(trained)
     }
     items = islice((item for found in trained.items.values() for item in found), _PREVIEW_ROWS)
-    preview = [[spelled(item[name]) for name in wrapper.attributes] for item in items]
+    preview = [[as_text(item[name]) for name in wrapper.attributes] for item in items]
     asked = [_question(question, wrapper, path) for question in questions(trained)]
     checks = list(objections(trained))
     return SiteView(trained, sample_line(trained), attributes, preview, checks, asked)
 
 
 def _question(question: Question, wrapper: Wrapper, path: Path) -> QuestionView:
-    page, node = question.spot.page, question.spot.node
+    page, node = question.record.page, question.record.node
 
-    def in_context(reading: Reading) -> Excerpt | None:
+    def in_context(reading: Choice) -> Excerpt | None:
         if not (found := read_field(reading.field, page, node)):
             return None
         first = excerpt(found.rule, node)
@@ -146,4 +146,4 @@ def _alternative(runner_up: RunnerUp, records: list[tuple[Page, Element]]) -> Al
     found = filter(None, (runner_up.rule.apply(node) for _, node in records))
     pinned = msgspec.json.encode(msgspec.structs.replace(runner_up.rule, pinned=True))
     pin = msgspec.json.format(pinned, indent=0).decode()
-    return Alternative(runner_up, [spelled(values) for values in islice(found, _EXAMPLES)], pin)
+    return Alternative(runner_up, [as_text(values) for values in islice(found, _EXAMPLES)], pin)

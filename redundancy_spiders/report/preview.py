@@ -10,12 +10,12 @@ from rich.table import Table
 from rich.text import Text
 
 from redundancy_spiders.report.findings import (
+    as_text,
     counted,
     objections,
     printable,
     sample_line,
     shortened,
-    spelled,
 )
 from redundancy_spiders.report.terminal import say
 from redundancy_spiders.training.sampler import Kind
@@ -77,7 +77,7 @@ def print_other_kinds(commands: Mapping[Kind, str]) -> None:
 
 
 def _cell(value: object) -> str:
-    return shortened(printable(spelled(value)), _WIDEST_CELL)
+    return shortened(printable(as_text(value)), _WIDEST_CELL)
 
 
 def _fitting(cells: Mapping[str, Sequence[str]], room: int) -> Iterator[str]:

@@ -14,7 +14,7 @@ _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _FRAMES_A_SECOND = 8
 
 
-class Progress:
+class ProgressDisplay:
     """A line for each site. A terminal redraws them, and a log gets them every few seconds."""
 
     def __init__(self) -> None:

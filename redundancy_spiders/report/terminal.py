@@ -11,15 +11,15 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.report.findings import (
     Finding,
+    as_text,
     counted,
     findings,
     objections,
     printable,
     sample_line,
     shortened,
-    spelled,
 )
-from redundancy_spiders.training.repair import Comparison
+from redundancy_spiders.training.repair import WrapperComparison
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.engine import columns, extract_record, read_field
 from redundancy_spiders.wrappers.model import Field, Wrapper
@@ -56,7 +56,7 @@ def print_cache_age(site: str, seconds: float) -> None:
     say(f"{site}: using the cached sample, {age} old. --fresh fetches it again.")
 
 
-def print_comparison(old: Wrapper, repaired: Trained, comparison: Comparison) -> None:
+def print_comparison(old: Wrapper, repaired: Trained, comparison: WrapperComparison) -> None:
     say((old.site, "bold"), f": {sample_line(repaired)}")
     if comparison.alarm:
         say("  The old wrapper is broken: ", comparison.alarm)
@@ -88,7 +88,7 @@ def print_extraction(wrapper: Wrapper, page: Page) -> None:
             field = wrapper.attributes.get(name)
             if not field and (value is None or name in ("url", "site")):
                 continue
-            shown = ("null", "yellow") if value is None else (spelled(value), "green")
+            shown = ("null", "yellow") if value is None else (as_text(value), "green")
             say((f"  {name:{width}}  ", "bold"), shown)
             if name in wrapper.followed:
                 say(" " * (width + 6), ("a crawl reads it from the linked page", "dim"))

@@ -24,7 +24,7 @@ _MEDIA_SUFFIXES = tuple(
 )
 
 
-class Tree:
+class FileTree:
     """The files under a root, each named by its relative path with `/` between the parts."""
 
     def __init__(self, root: Path) -> None:
@@ -95,7 +95,7 @@ def head_of(path: Path, size: int = SNIFFED_BYTES) -> bytes:
         return b""
 
 
-def read_page(path: Path) -> bytes:
+def read_page_file(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_PAGE_BYTES:
             raise too_large(path)
@@ -129,7 +129,7 @@ def absolute(path: Path) -> Path:
     return named if named.resolve() == path.resolve() else path.resolve()
 
 
-def path_of(uri: str) -> Path | None:
+def path_in_uri(uri: str) -> Path | None:
     """The path in a `file:` URI, or None for any other text."""
     name = file_name_in(uri, on_windows=os.name == "nt")
     return None if name is None else Path(os.path.normpath(name))

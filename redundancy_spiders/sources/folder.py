@@ -8,7 +8,7 @@ from pathlib import Path
 from redundancy_spiders.pages.decoding import is_json, saved_charset
 from redundancy_spiders.pages.page import JSON
 from redundancy_spiders.sources.archive import Archive, StoredResponse
-from redundancy_spiders.sources.files import Tree, absolute, path_of, read_page
+from redundancy_spiders.sources.files import FileTree, absolute, path_in_uri, read_page_file
 from redundancy_spiders.sources.httrack.marks import (
     HEAD_BYTES,
     added_charset,
@@ -27,7 +27,7 @@ class Folder(Archive):
         self._of_json = of_json
         self._root = absolute(root)
         self._real_root = root.resolve()
-        self._tree = Tree(root)
+        self._tree = FileTree(root)
 
     def urls(self) -> Iterator[str]:
         return ((self._root / name).as_uri() for name in self._tree.names() if self._is_page(name))
@@ -55,7 +55,7 @@ class Folder(Archive):
         return self._tree.holds_page(name)
 
     def _name_in(self, url: str) -> str | None:
-        path = path_of(url)
+        path = path_in_uri(url)
         for root in (self._root, self._real_root):
             if path and path.is_relative_to(root):
                 return path.relative_to(root).as_posix()
@@ -79,13 +79,13 @@ class Files(Archive):
         return self._path_in(url) is not None
 
     def _path_in(self, url: str) -> Path | None:
-        path = path_of(url)
+        path = path_in_uri(url)
         return path if path and path.is_absolute() and path.as_uri() in self._uris else None
 
 
 def _response(uri: str, path: Path, takes_json: bool) -> StoredResponse:
     """A page without what a copier or an archive added, in case it was taken from a mirror."""
-    saved = read_page(path)
+    saved = read_page_file(path)
     if takes_json and is_json(saved):
         return StoredResponse(uri, saved, content_type=JSON, charset="utf-8")
     head = saved[:HEAD_BYTES]

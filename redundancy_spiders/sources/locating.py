@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import SNIFFED_BYTES, is_json, looks_like_html
 from redundancy_spiders.sources.archive import Archive
-from redundancy_spiders.sources.files import HTML_SUFFIXES, Tree, path_of, unreadable
+from redundancy_spiders.sources.files import HTML_SUFFIXES, FileTree, path_in_uri, unreadable
 from redundancy_spiders.sources.folder import Files, Folder
 from redundancy_spiders.sources.httrack.mirror import Mirror, is_mirror
 from redundancy_spiders.sources.index import escaped
@@ -34,7 +34,7 @@ def locate(location: str) -> Source:
     location = location.strip()
     if not location:
         raise UserError(f"The source is empty. {_KINDS}")
-    path = path_of(location)
+    path = path_in_uri(location)
     if path is None and (scheme := _SCHEME.match(location)):
         return _live_site(location, scheme[1].lower())
     path = path or Path(os.path.expanduser(location))  # noqa: PTH111 - It spares an unknown ~name.
@@ -66,7 +66,7 @@ def _in_folder(root: Path) -> Archive:
     folder = Folder(root)
     if any(folder.urls()):
         return folder
-    warcs = [root / name for name in Tree(root).names() if name.endswith(WARC_SUFFIXES)]
+    warcs = [root / name for name in FileTree(root).names() if name.endswith(WARC_SUFFIXES)]
     return Warc(warcs) if warcs else Folder(root, of_json=True)
 
 

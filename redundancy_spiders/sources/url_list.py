@@ -14,7 +14,7 @@ import msgspec
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import is_page
 from redundancy_spiders.sources.archive import Archive
-from redundancy_spiders.sources.files import HTML_SUFFIXES, path_of, unreadable
+from redundancy_spiders.sources.files import HTML_SUFFIXES, path_in_uri, unreadable
 from redundancy_spiders.sources.folder import Files
 from redundancy_spiders.sources.index import escaped
 from redundancy_spiders.tables.model import TableError
@@ -176,7 +176,7 @@ def _file(text: str, folder: Path) -> Path | None:
     """The file that an entry names, from the list's own folder or else from the working one."""
     try:
         for name in dict.fromkeys([text, text.replace("\\", "/")]):
-            named = path_of(name) or Path(name).expanduser()
+            named = path_in_uri(name) or Path(name).expanduser()
             for path in (folder / named, named):
                 if path.is_file():
                     return path

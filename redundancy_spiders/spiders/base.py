@@ -11,14 +11,14 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from redundancy_spiders.crawling import configuration, mishaps, sitemaps, urls
+from redundancy_spiders.crawling import configuration, misses, sitemaps, urls
 from redundancy_spiders.crawling.actions import link_acts
 from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.links import Link, links_of, next_links
-from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import FAILURE, abort, fail
 from redundancy_spiders.crawling.reading import FRAME, content_type, meta_of, read_page
-from redundancy_spiders.crawling.scope import Scope
+from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.items import PAGE_NUMBER
 from redundancy_spiders.pages.decoding import is_json_type
@@ -71,7 +71,7 @@ class SourceSpider(Spider):
         self.start_urls = list(map(without_password, starts))
         self.allow = (allow,) if isinstance(allow, str) else tuple(allow)
         self.deny = (deny,) if isinstance(deny, str) else tuple(deny)
-        self.scope = Scope(self.start_urls, self.allow, self.deny)
+        self.scope = CrawlScope(self.start_urls, self.allow, self.deny)
         self.credentials = Credentials(starts, cookies, headers)
         self.lastmods: dict[bytes, str] = {}
         """When the sitemaps say that each page changed, by the digest of its URL."""
@@ -164,7 +164,7 @@ class SourceSpider(Spider):
     def admit(self, request: Request) -> None:
         """The last word on a request to a live site, whoever made it: raise `Missed` to refuse."""
         if not self.in_source(request.url):
-            raise Missed(Mishap.OFF_SITE)
+            raise Missed(MissReason.OFF_SITE)
 
     async def read(self, response: Response) -> Page | None:
         """A response's page. None, and counted, if it is an error or no page."""
@@ -175,23 +175,23 @@ class SourceSpider(Spider):
         try:
             response = await self.crawler.engine.download_async(self.request(url))
         except Exception as error:
-            mishaps.count(self.crawler, url, mishaps.of_exception(error))
+            misses.count(self.crawler, url, misses.of_exception(error))
             return None
         return await self.read(response)
 
     def download_failed(self, failure: Failure) -> Request | None:
         request: Request = failure.request  # type: ignore[attr-defined]
         url = request.meta.get("redirect_urls", [request.url])[0]
-        missed = mishaps.of_exception(failure.value or Exception())
-        if missed.mishap is Mishap.NO_ROBOTS and (again := self._stay_out(request, missed)):
+        missed = misses.of_exception(failure.value or Exception())
+        if missed.reason is MissReason.NO_ROBOTS and (again := self._stay_out(request, missed)):
             return again
-        mishaps.count(self.crawler, url, missed, request.meta)
+        misses.count(self.crawler, url, missed, request.meta)
         return None
 
     def obstacle(self) -> str | None:
         """One line on why little or nothing was got, if fetching is to blame."""
         stats = self.crawler.stats
-        return stats.get_value(FAILURE) or mishaps.obstacle(stats)
+        return stats.get_value(FAILURE) or misses.obstacle(stats)
 
     def _takes_json(self, response: Response) -> bool:
         """JSON is a page where the user named it, or where a page of JSON leads to it."""
@@ -216,14 +216,14 @@ class SourceSpider(Spider):
         if not self.in_source(url) or not self.scope.wants(url):
             return False
         if self.start_urls and urls.names_a_file(url):
-            mishap = Mishap.NOT_A_PAGE
+            reason = MissReason.NOT_A_PAGE
         elif self.scope.acts(url, link_acts or url in self._logouts):
-            mishap = Mishap.ACTS
+            reason = MissReason.ACTS
         else:
             return True
         if urls.digest(url) not in self._counted:
             self._counted.add(urls.digest(url))
-            mishaps.count(self.crawler, url, Missed(mishap))
+            misses.count(self.crawler, url, Missed(reason))
         return False
 
 

@@ -78,7 +78,7 @@ class SampleSpider(SourceSpider):
             if self._cache.sitemap is None:
                 self._cache.sitemap = await self._read_sitemaps()
             for url in filter(self.scope.wants, self._cache.sitemap):
-                self._sampler.hear_of(url)
+                self._sampler.add_link(url)
         return self._sampler.wanted()
 
     def _offer(self, url: str) -> None:
@@ -86,9 +86,9 @@ class SampleSpider(SourceSpider):
         page = self._sampler.offer(url, fetched)
         if page and fetched and isinstance(self.source, LiveSite):
             for link in self.links(page, fetched.encoding):
-                self._sampler.hear_of(link.url, link.text)
+                self._sampler.add_link(link.url, link.text)
             if after := self.next_page(page, fetched.encoding, fetched.link_header):
-                self._sampler.hear_of_next_page(page, after)
+                self._sampler.add_next_page(page, after)
 
     def _find_entries(self) -> None:
         if isinstance(self.source, LiveSite):
@@ -101,7 +101,7 @@ class SampleSpider(SourceSpider):
         examples = (url for url in self._seed_urls if url in inside)
         self._sampler.add_examples(filter(self.scope.wants, examples))
         for url in filter(self.scope.wants, listed):
-            self._sampler.hear_of(url)
+            self._sampler.add_link(url)
 
     async def _read_sitemaps(self) -> list[str]:
         urls: list[str] = []

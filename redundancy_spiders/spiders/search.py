@@ -15,7 +15,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from redundancy_spiders.crawling import mishaps, urls
+from redundancy_spiders.crawling import misses, urls
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.outcome import page_examined
 from redundancy_spiders.crawling.reading import html_of
@@ -24,11 +24,11 @@ from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.forms.finding import is_search, search_button
 from redundancy_spiders.forms.model import Form, Submission, forms_of
-from redundancy_spiders.forms.pagination import next_pages
+from redundancy_spiders.forms.pagination import next_submissions
 from redundancy_spiders.forms.planning import Plan
 from redundancy_spiders.forms.queries import read_queries
 from redundancy_spiders.forms.repeats import Keys, record_keys
-from redundancy_spiders.items import RECORD, Place, Row, record_items
+from redundancy_spiders.items import RECORD, Row, RowOrder, record_items
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.joining import JoiningSpider
@@ -101,7 +101,7 @@ class SearchSpider(JoiningSpider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         kwargs.setdefault("wrapper", crawler.settings["WRAPPER"])
         spider = super().from_crawler(crawler, *args, **kwargs)
-        crawler.signals.connect(spider._page_lost, mishaps.page_lost)
+        crawler.signals.connect(spider._page_lost, misses.page_lost)
         return spider
 
     async def start(self) -> AsyncIterator[Request]:
@@ -119,7 +119,7 @@ class SearchSpider(JoiningSpider):
             seen = self._progress.seen
             for item, keys in records:
                 if keys.isdisjoint(seen):
-                    yield self.join_with_page(Row(item, Place(len(seen))))
+                    yield self.join_with_page(Row(item, RowOrder(len(seen))))
                 else:
                     self.crawler.stats.inc_value("search/repeated_records")
                 seen |= keys
@@ -223,7 +223,7 @@ class SearchSpider(JoiningSpider):
         try:
             response = await self.crawler.engine.download_async(self._request(submission))
         except Exception as error:
-            mishaps.count(self.crawler, submission.url, mishaps.of_exception(error))
+            misses.count(self.crawler, submission.url, misses.of_exception(error))
             return None
         page = await self.read(response)
         return (page, response) if page else None
@@ -235,7 +235,7 @@ class SearchSpider(JoiningSpider):
 
     def _next_page(self, page: Page, response: Response, step: _Step) -> Request | None:
         search = self._progress.searches[step.search]
-        ways = next_pages(page, step.page, search.url, _forms(page, response))
+        ways = next_submissions(page, step.page, search.url, _forms(page, response))
         if not (way := next((each for each in ways if self._may_request(each.url)), None)):
             return None
         if step.page >= self._max_pages:
@@ -270,7 +270,7 @@ class SearchSpider(JoiningSpider):
     def _may_request(self, url: str) -> bool:
         return self.in_source(url) and self.scope.wants(url) and not urls.logs_out(url)
 
-    def _page_lost(self, url: str, missed: mishaps.Missed, meta: dict[str, Any]) -> None:
+    def _page_lost(self, url: str, missed: misses.Missed, meta: dict[str, Any]) -> None:
         self.crawler.stats.inc_value("pages/lost")
         if meta.get("is_further_page"):
             self.crawler.stats.set_value("losses/list", f"{url} was {missed}")

@@ -12,16 +12,16 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from redundancy_spiders.crawling import configuration, mishaps, urls
+from redundancy_spiders.crawling import configuration, misses, urls
 from redundancy_spiders.crawling.exploring import Explorer
 from redundancy_spiders.crawling.job import kept
-from redundancy_spiders.crawling.mishaps import Mishap, Missed
+from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import records_sighted
 from redundancy_spiders.crawling.reading import encoding_of, link_header
 from redundancy_spiders.crawling.repeats import Repeats, record_key
-from redundancy_spiders.crawling.scope import Scope
+from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.feeds.layout import Layout
+from redundancy_spiders.feeds.layout import GroupLayout
 from redundancy_spiders.items import PAGE_NUMBER, records_of
 from redundancy_spiders.pages.decoding import is_json
 from redundancy_spiders.pages.page import Page
@@ -48,14 +48,14 @@ class SiteSpider(JoiningSpider):
             raise UserError("No wrapper is given. Add -a wrapper=FILE; `scrapy train` makes one.")
         self.wrapper = load_wrapper(wrapper)
         self.wrapper_text = Path(wrapper).expanduser().read_bytes()
-        self.rows_of_group = Layout.of(self.wrapper, rows).rows  # The feeds look here.
+        self.rows_of_group = GroupLayout.of(self.wrapper, rows).rows  # The feeds look here.
         origin = self.wrapper.source
         remembered = {"source": origin.location, "allow": origin.allow, "deny": origin.deny}
         given: dict[str, Any] = remembered | arguments
         super().__init__(**given)
         if "allow" not in arguments and self._reads_other_files(origin.location):
             self.allow = ()  # It was written for the site's URLs, or for another folder's.
-        self.scope = Scope(self.start_urls, self.allow, self.deny, origin.url_shapes)
+        self.scope = CrawlScope(self.start_urls, self.allow, self.deny, origin.url_shapes)
         self._list_start = self._start_of_list()
 
     @classmethod
@@ -70,9 +70,9 @@ class SiteSpider(JoiningSpider):
             configuration.configure_revisiting(crawler.settings)
         if crawler.settings["IMAGES_STORE"]:
             configuration.configure_pictures(crawler.settings, spider.wrapper.attributes)
-        crawler.signals.connect(spider._page_lost, mishaps.page_lost)
+        crawler.signals.connect(spider._page_lost, misses.page_lost)
         if isinstance(spider.source, LiveSite) and not spider._list_start:
-            crawler.signals.connect(spider._page_redirected, mishaps.page_redirected)
+            crawler.signals.connect(spider._page_redirected, misses.page_redirected)
             crawler.signals.connect(spider._count_losses, signals.spider_closed)
         return spider
 
@@ -155,7 +155,9 @@ class SiteSpider(JoiningSpider):
         )
         keys = [key for key, v in zip(every, found, strict=True) if not is_empty(self.wrapper, v)]
         if not keys and (missing := response.meta.get("missing_part")):
-            mishaps.count(self.crawler, page.url, Missed(Mishap.NOT_DRAWN, missing), response.meta)
+            misses.count(
+                self.crawler, page.url, Missed(MissReason.NOT_DRAWN, missing), response.meta
+            )
         return keys
 
     def _reads_other_files(self, trained_on: str | None) -> bool:
@@ -201,8 +203,8 @@ class SiteSpider(JoiningSpider):
         fruitful = self._explorer.frontier.fruitful_shapes
         diverted = losses.diverted_records(fruitful)
         for target, _ in diverted.most_common(1):
-            stats.set_value(Mishap.DIVERTED.stat, diverted.total())
-            stats.set_value(f"{Mishap.DIVERTED.stat}/first", f"those sent to {target}")
+            stats.set_value(MissReason.DIVERTED.stat, diverted.total())
+            stats.set_value(f"{MissReason.DIVERTED.stat}/first", f"those sent to {target}")
         stats.set_value("losses/records", losses.lost_records(fruitful) + diverted.total())
         for stat, causes in (("doubt", losses.doubts), ("list", losses.lost_lists)):
             if cause := next(causes(fruitful), None):

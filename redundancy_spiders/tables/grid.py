@@ -6,9 +6,9 @@ from itertools import chain, islice
 
 from redundancy_spiders.tables.cells import read_cell
 from redundancy_spiders.tables.groups import dotted_groups, sheet_groups
-from redundancy_spiders.tables.headers import is_naming, read_header, refuse_collisions
+from redundancy_spiders.tables.headers import is_naming, read_header, refuse_repeated_headers
 from redundancy_spiders.tables.model import (
-    Column,
+    ColumnHeader,
     Group,
     Line,
     Row,
@@ -37,7 +37,7 @@ def table_from_lines(lines: Iterable[Line], with_groups: bool = True) -> Table:
             f"line {number} should name the columns, but it holds the value {value!r:.40}. "
             "Add a header above it."
         )
-    refuse_collisions(header)
+    refuse_repeated_headers(header)
     columns = [read_header(cell) for cell in header]
     names = [column.name for column in columns]
     body: Iterable[Line] = chain(top[start + 1 :], filled)
@@ -55,9 +55,9 @@ def has_known_header(cells: Iterable[str]) -> bool:
     return any(word.lower() == "url" or is_naming(word) for word in words)
 
 
-def distinct_columns(columns: Iterable[Column]) -> tuple[Column, ...]:
+def distinct_columns(columns: Iterable[ColumnHeader]) -> tuple[ColumnHeader, ...]:
     """Columns of one name are one column. One without a name, such as row numbers, is none."""
-    by_name: dict[str, Column] = {}
+    by_name: dict[str, ColumnHeader] = {}
     for column in columns:
         by_name.setdefault(column.name, column)
     return tuple(column for column in by_name.values() if column.name)

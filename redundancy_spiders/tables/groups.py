@@ -12,7 +12,7 @@ from redundancy_spiders.tables.cells import read_cell, read_places
 from redundancy_spiders.tables.model import (
     LABEL,
     VALUE,
-    Column,
+    ColumnHeader,
     Group,
     Row,
     TableError,
@@ -21,7 +21,7 @@ from redundancy_spiders.tables.model import (
 )
 from redundancy_spiders.values.types import PAIRS
 
-PAIR_COLUMNS = (Column(LABEL), Column(VALUE))
+PAIR_COLUMNS = (ColumnHeader(LABEL), ColumnHeader(VALUE))
 
 _FIELD_COLUMN = re.compile(r"([^.]+)\.([^\W\d_][^.]*)")
 
@@ -55,7 +55,7 @@ def dotted_groups(names: Sequence[str]) -> dict[str, list[str]]:
 
 
 def sheet_groups(
-    columns: Sequence[Column], lines: Sequence[Sequence[str]]
+    columns: Sequence[ColumnHeader], lines: Sequence[Sequence[str]]
 ) -> tuple[dict[str, Group], set[str]]:
     """The groups in a sheet's lines, and the names of the columns that they take up."""
     names = [column.name for column in columns]

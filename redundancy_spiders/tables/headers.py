@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
-from redundancy_spiders.tables.model import Column, TableError
+from redundancy_spiders.tables.model import ColumnHeader, TableError
 from redundancy_spiders.values.spelling import fold
 from redundancy_spiders.values.types import PAIRS, TYPES
 
@@ -25,7 +25,7 @@ def column_name(header: str) -> str:
     return "_".join(filter(None, words)).strip(".-")
 
 
-def read_header(header: str) -> Column:
+def read_header(header: str) -> ColumnHeader:
     """The column that a header such as `Cast`, `price:money` or `prices:money:list` heads."""
     parts = header.split(":")
     declared = []
@@ -35,10 +35,10 @@ def read_header(header: str) -> Column:
     if len(parts) > 1 and (meant := get_close_matches(word, _DECLARATIONS, 1, cutoff=0.75)):
         raise TableError(f"the header {header!r} names no type. Did you mean {meant[0]!r}?")
     type_name = next((word for word in declared if word != "list"), None)
-    return Column(column_name(" ".join(parts)), type_name, is_list="list" in declared)
+    return ColumnHeader(column_name(" ".join(parts)), type_name, is_list="list" in declared)
 
 
-def refuse_collisions(headers: Iterable[str]) -> None:
+def refuse_repeated_headers(headers: Iterable[str]) -> None:
     """Headers that differ only in case or spacing are one column. `($)` and `(€)` are two."""
     first: dict[str, str] = {}
     for header in headers:
@@ -55,7 +55,7 @@ def _signs(header: str) -> list[str]:
     return [sign for sign in narrow if sign in "%‰#" or unicodedata.category(sign)[0] == "S"]
 
 
-def write_header(column: Column) -> str:
+def write_header(column: ColumnHeader) -> str:
     return ":".join(filter(None, [column.name, column.type, "list" if column.is_list else None]))
 
 

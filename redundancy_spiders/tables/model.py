@@ -31,7 +31,7 @@ class Numeral(str):
 
 
 @dataclass(frozen=True)
-class Column:
+class ColumnHeader:
     name: str
     """The header in lower case, with `_` for spaces."""
     type: str | None = None
@@ -42,7 +42,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    columns: tuple[Column, ...]
+    columns: tuple[ColumnHeader, ...]
     rows: list[Row]
     """Each row's values by column name. An empty cell has no entry."""
     arrays: frozenset[str] = frozenset()
@@ -57,7 +57,7 @@ class Table:
     def values(self, name: str) -> list[str]:
         return [value for row in self.rows for value in row.get(name, ())]
 
-    def holds_lists(self, column: Column) -> bool:
+    def holds_lists(self, column: ColumnHeader) -> bool:
         if column.is_list or column.name in self.arrays:
             return True
         return any(len(row.get(column.name, ())) > 1 for row in self.rows)
@@ -67,7 +67,7 @@ class Table:
 class Group:
     """The records inside each row of a table, such as a film's cast."""
 
-    columns: tuple[Column, ...]
+    columns: tuple[ColumnHeader, ...]
     children: list[list[Row]]
     """Those of each row of the table, in the rows' order."""
     arrays: frozenset[str] = frozenset()

@@ -11,7 +11,7 @@ from typing import Any
 from redundancy_spiders.tables.cells import NULL_MARKS, read_cell
 from redundancy_spiders.tables.grid import distinct_columns, has_known_header, table_from_lines
 from redundancy_spiders.tables.groups import PAIR_COLUMNS, read_pairs
-from redundancy_spiders.tables.headers import column_name, read_header, refuse_collisions
+from redundancy_spiders.tables.headers import column_name, read_header, refuse_repeated_headers
 from redundancy_spiders.tables.model import (
     LABEL,
     VALUE,
@@ -80,7 +80,7 @@ def _flat_table(records: Iterable[Mapping[str, Any]], is_exact: bool) -> Table:
     """A row for each record, even an empty one."""
     fields = [dict(_flattened(record, "")) for record in records]
     keys = dict.fromkeys(key for record in fields for key in record)
-    refuse_collisions(keys)
+    refuse_repeated_headers(keys)
     columns = {key: read_header(key) for key in keys}
     arrays = frozenset(
         columns[key].name for record in fields for key in record if isinstance(record[key], list)

@@ -25,7 +25,7 @@ _LONGEST_TELLING = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Spot:
+class ShownRecord:
     """Where one record of the sample is."""
 
     page: Page
@@ -77,78 +77,86 @@ class Spot:
         return plain("".join(self.node.itertext()))
 
 
-def spots_on(wrapper: Wrapper, page: Page) -> list[Spot]:
+def records_on(wrapper: Wrapper, page: Page) -> list[ShownRecord]:
     """The records of a page that a crawl would read."""
     if not wrapper.pages.passes(page):
         return []
     if not (records := wrapper.records):
-        return [Spot(page, page.root)]
+        return [ShownRecord(page, page.root)]
     is_json = records.data not in (None, "comments") or bool(records.path)
-    distinct: dict[object, Spot] = {}
+    distinct: dict[object, ShownRecord] = {}
     for position, node in enumerate(records.within(page.root)):
-        spot = Spot(page, node, position, records.link_of(page, node), is_json)
-        distinct.setdefault(spot if records.shared_links else spot.link or spot, spot)
+        record = ShownRecord(page, node, position, records.link_of(page, node), is_json)
+        distinct.setdefault(record if records.shared_links else record.link or record, record)
     return list(distinct.values())
 
 
-def nearest_text(value: str, spots: Iterable[Spot]) -> str | None:
-    texts = [text for spot in spots for text in spot.texts[1:]]
+def nearest_text(value: str, records: Iterable[ShownRecord]) -> str | None:
+    texts = [text for record in records for text in record.texts[1:]]
     best = process.extractOne(value, texts, scorer=fuzz.ratio, processor=str.casefold)
     return best[0] if best else None
 
 
-def answer_at(spot: Spot, values: Mapping[str, Texts], wrapper: Wrapper) -> Answer:
+def answer_at(record: ShownRecord, values: Mapping[str, Texts], wrapper: Wrapper) -> Answer:
     """An answer by which its record can be found again, though the list has moved on."""
     if not wrapper.records:
-        return Answer(spot.page.url, dict(values))
-    if spot.link and not wrapper.records.shared_links:
-        return Answer(spot.page.url, dict(values), (spot.link,))
-    shown = (text for field in wrapper.attributes.values() for text in spot.read(field)[:1])
-    telling = [t for t in shown if len(t) <= _LONGEST_TELLING and plain(t) in spot.letters]
+        return Answer(record.page.url, dict(values))
+    if record.link and not wrapper.records.shared_links:
+        return Answer(record.page.url, dict(values), (record.link,))
+    shown = (text for field in wrapper.attributes.values() for text in record.read(field)[:1])
+    telling = [t for t in shown if len(t) <= _LONGEST_TELLING and plain(t) in record.letters]
     longest = sorted(dict.fromkeys(telling), key=len, reverse=True)[:_TELLING_TEXTS]
-    return Answer(spot.page.url, dict(values), tuple(longest))
+    return Answer(record.page.url, dict(values), tuple(longest))
 
 
-def spot_of(answer: Answer, spots: Sequence[Spot]) -> Spot | None:
+def record_of(answer: Answer, records: Sequence[ShownRecord]) -> ShownRecord | None:
     """The record that an answer is about, if the sample has it."""
     if not answer.record:
-        found = [spot for spot in spots if spot.page.url == answer.url]
+        found = [record for record in records if record.page.url == answer.url]
         return found[0] if len(found) == 1 else None
-    found = [spot for spot in spots if (spot.link,) == answer.record] or [
-        spot for spot in spots if all(plain(text) in spot.letters for text in answer.record)
+    found = [record for record in records if (record.link,) == answer.record] or [
+        record for record in records if all(plain(text) in record.letters for text in answer.record)
     ]
 
-    def merit(spot: Spot) -> tuple[int, bool]:
-        return sum(map(spot.shows_alone, answer.record)), spot.page.url == answer.url
+    def merit(record: ShownRecord) -> tuple[int, bool]:
+        return sum(map(record.shows_alone, answer.record)), record.page.url == answer.url
 
     return max(found, key=merit, default=None)
 
 
-def placed(answers: Iterable[Answer], name: str, spots: Sequence[Spot]) -> dict[Spot, Texts]:
+def placed(
+    answers: Iterable[Answer], name: str, records: Sequence[ShownRecord]
+) -> dict[ShownRecord, Texts]:
     """What was said of an attribute, for the records that are in the sample and still show it."""
-    said = ((spot_of(each, spots), each.values[name]) for each in answers if name in each.values)
-    return {spot: typed for spot, typed in said if spot and all(map(spot.shows, typed))}
+    said = (
+        (record_of(each, records), each.values[name]) for each in answers if name in each.values
+    )
+    return {record: typed for record, typed in said if record and all(map(record.shows, typed))}
 
 
-def typed_examples(wrapper: Wrapper, domain: Domain, spots: Sequence[Spot]) -> Iterator[Answer]:
+def answers_from_seeds(
+    wrapper: Wrapper, domain: Domain, records: Sequence[ShownRecord]
+) -> Iterator[Answer]:
     """The seeds that were copied from these records. An empty cell counts if its page is named."""
     names = [n for n in domain.attributes if any(n in each.values for each in domain.examples)]
-    for record in domain.examples:
-        own = [spot for spot in spots if record.url in (spot.page.url, spot.link)]
-        if record.url and len(own) == 1:
-            yield answer_at(own[0], {n: record.values.get(n, ()) for n in names}, wrapper)
-        elif spot := _reading_most(record.values, own if record.url else spots, wrapper):
-            yield answer_at(spot, record.values, wrapper)
+    for seed in domain.examples:
+        own = [record for record in records if seed.url in (record.page.url, record.link)]
+        if seed.url and len(own) == 1:
+            yield answer_at(own[0], {n: seed.values.get(n, ()) for n in names}, wrapper)
+        elif found := _reading_most(seed.values, own if seed.url else records, wrapper):
+            yield answer_at(found, seed.values, wrapper)
 
 
 def _reading_most(
-    values: Mapping[str, Texts], spots: Sequence[Spot], wrapper: Wrapper
-) -> Spot | None:
+    values: Mapping[str, Texts], records: Sequence[ShownRecord], wrapper: Wrapper
+) -> ShownRecord | None:
     """The one record for which the wrapper gives most of these values."""
     counts = {
-        spot: sum(spot.gives(wrapper.attributes.get(name), typed) for name, typed in values.items())
-        for spot in spots
+        record: sum(
+            record.gives(wrapper.attributes.get(name), typed) for name, typed in values.items()
+        )
+        for record in records
     }
     most = max(counts.values(), default=0)
-    best = [spot for spot in spots if counts[spot] == most]
+    best = [record for record in records if counts[record] == most]
     return best[0] if len(best) == 1 and 2 * most > len(values) else None

@@ -11,7 +11,7 @@ from statistics import fmean
 from weakref import WeakKeyDictionary
 
 from redundancy_spiders.domains.model import Domain, Record
-from redundancy_spiders.domains.names import Match
+from redundancy_spiders.domains.names import NameMatch
 from redundancy_spiders.pages import data
 from redundancy_spiders.pages.page import JSON, Page
 from redundancy_spiders.pagination.api import words_beside_records
@@ -32,11 +32,11 @@ _verdicts: WeakKeyDictionary[Page, dict[tuple[Domain, int], bool]] = WeakKeyDict
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class TemplateEvidence:
     """What speaks for one template's being the detail pages."""
 
     template: Template
-    matches: Mapping[Record, Match]
+    matches: Mapping[Record, NameMatch]
     """The known entities that its pages' headlines surely name."""
     examples: int
     """How many of its pages the seeds give by URL."""
@@ -110,7 +110,7 @@ class Evidence:
         facts = (1 + len(self.labelled)) * self.template.facts * (1.05 - self.template.link_share)
         return (1 + known) * facts * math.sqrt(len(self.template.layouts))
 
-    def is_index_beside(self, details: Evidence) -> bool:
+    def is_index_beside(self, details: TemplateEvidence) -> bool:
         """Whether its pages are little but links, even for a site where detail pages have many."""
         return self.template.link_share > max(_INDEX_LINK_SHARE, details.template.link_share + 0.1)
 
@@ -119,14 +119,14 @@ class Evidence:
 class Division:
     """A site's templates, the likeliest first, divided into those of detail pages and the rest."""
 
-    details: Sequence[Evidence]
-    others: Sequence[Evidence]
+    details: Sequence[TemplateEvidence]
+    others: Sequence[TemplateEvidence]
 
     @classmethod
-    def around(cls, main: Evidence, templates: Sequence[Evidence]) -> Division:
+    def around(cls, main: TemplateEvidence, templates: Sequence[TemplateEvidence]) -> Division:
         """The main template with its other designs, and the rest."""
         details = [main]
-        others: list[Evidence] = []
+        others: list[TemplateEvidence] = []
         for evidence in templates:
             if evidence is not main:
                 (details if _is_another_design(evidence, details) else others).append(evidence)
@@ -139,17 +139,17 @@ class Division:
 
 def weigh(
     pages: Collection[Page],
-    matches: Mapping[Page, Match],
+    matches: Mapping[Page, NameMatch],
     examples: Collection[Page],
     domain: Domain,
-) -> list[Evidence]:
+) -> list[TemplateEvidence]:
     """The pages' templates, the likeliest to be that of detail pages first.
 
     `matches` has the known entity of each page that is surely about one.
     """
     read = {page.url for page in pages}
     weighed = [
-        Evidence(
+        TemplateEvidence(
             template,
             {matches[page].record: matches[page] for page in template.pages if page in matches},
             sum(page in examples for page in template.pages),
@@ -164,7 +164,7 @@ def weigh(
     return weighed
 
 
-def _is_another_design(evidence: Evidence, details: Sequence[Evidence]) -> bool:
+def _is_another_design(evidence: TemplateEvidence, details: Sequence[TemplateEvidence]) -> bool:
     """Whether a template shows the same kind of facts as the first, about other entities."""
     main = details[0]
     if evidence.examples:

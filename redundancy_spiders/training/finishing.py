@@ -16,7 +16,7 @@ from redundancy_spiders.pages.text import Element
 from redundancy_spiders.training.details import Division
 from redundancy_spiders.training.markers import Landmarks, learn_list_test, learn_page_test
 from redundancy_spiders.training.origins import origin
-from redundancy_spiders.training.templates import Layout, Template
+from redundancy_spiders.training.templates import PageLayout, Template
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.wrappers.engine import (
@@ -120,7 +120,7 @@ def with_list_test(wrapper: Wrapper, lists: Sequence[Page], division: Division) 
 
 def _sort_pages(
     wrapper: Wrapper, division: Division, names: Sequence[str]
-) -> tuple[list[Layout], list[Page]]:
+) -> tuple[list[PageLayout], list[Page]]:
     """The detail pages and the others. A page that may be either is in neither list."""
     details = [layout for each in division.details for layout in each.template.layouts]
     others: list[Page] = []
@@ -151,7 +151,7 @@ def _sort_pages(
     return details, others
 
 
-def _is_sparse(layout: Layout, template: Template) -> bool:
+def _is_sparse(layout: PageLayout, template: Template) -> bool:
     """Whether a page is at a URL of the template's, and is half like it: "sold out", say."""
     is_there = url_shape(layout.page.url) in {url_shape(page.url) for page in template.pages}
     return is_there and min(template.coverage(layout), template.familiarity(layout)) >= _HALF

@@ -17,12 +17,12 @@ from redundancy_spiders.tables.cells import split_values
 from redundancy_spiders.tables.headers import read_header
 from redundancy_spiders.tables.model import TableError, is_attribute
 from redundancy_spiders.training.answers import (
-    Spot,
+    ShownRecord,
     answer_at,
     nearest_text,
     placed,
-    spot_of,
-    spots_on,
+    record_of,
+    records_on,
 )
 from redundancy_spiders.training.measuring import remeasured
 from redundancy_spiders.training.relearning import Mending, Relearning
@@ -43,7 +43,7 @@ class Correction(NamedTuple):
     """Which record of a result page is meant."""
 
     def is_shown_on(self, page: Page) -> bool:
-        whole = Spot(page, page.root)
+        whole = ShownRecord(page, page.root)
         return all(whole.shows(value) for typed in self.values.values() for value in typed)
 
 
@@ -101,31 +101,31 @@ def fix(
         return fixed._replace(wrapper=_with_own_page_part(wrapper, fixed.wrapper))
     if followed := [name for name in correction.values if name in wrapper.followed]:
         raise UserError(f"{followed[0]} is read from a record's own page. Give that one as PAGE.")
-    own = spots_on(wrapper, page)
-    spot = _record_meant(correction, own, page, wrapper)
+    own = records_on(wrapper, page)
+    record = _record_meant(correction, own, page, wrapper)
     others = (each for each in sample if each.url != page.url)
-    spots = [*own, *(each for other in others for each in spots_on(wrapper, other))]
+    records = [*own, *(each for other in others for each in records_on(wrapper, other))]
     if forget:
         wrapper = _forgetting(wrapper, correction.values)
-    _refuse_second_opinion(wrapper, spot, spots, correction)
-    answer = answer_at(spot, correction.values, wrapper)
+    _refuse_second_opinion(wrapper, record, records, correction)
+    answer = answer_at(record, correction.values, wrapper)
     earlier = (
-        _without(each, correction.values) if spot_of(each, spots) is spot else each
+        _without(each, correction.values) if record_of(each, records) is record else each
         for each in wrapper.corrections
     )
     corrections = (*(each for each in earlier if each.values), answer)
-    answered = (spot_of(each, spots) for each in (*wrapper.corrections, *wrapper.examples))
-    relearning = Relearning(wrapper, spots, [spot, *filter(None, answered)])
+    answered = (record_of(each, records) for each in (*wrapper.corrections, *wrapper.examples))
+    relearning = Relearning(wrapper, records, [record, *filter(None, answered)])
     fields = {
-        name: _learned(relearning, attribute, spot, correction.values[name], forget)
+        name: _learned(relearning, attribute, record, correction.values[name], forget)
         for name, attribute in correction.attributes.items()
     }
     corrected = with_fields(structs.replace(wrapper, corrections=corrections), fields)
-    pages = list(dict.fromkeys(each.page for each in spots))
+    pages = list(dict.fromkeys(each.page for each in records))
     unchecked = [
         each
         for each in (*wrapper.examples, *wrapper.corrections)
-        if any(name in each.values and not placed([each], name, spots) for name in fields)
+        if any(name in each.values and not placed([each], name, records) for name in fields)
     ]
     changed = [name for name in fields if fields[name] != wrapper.attributes.get(name)]
     return Fixed(remeasured(corrected, changed, pages), unchecked)
@@ -136,8 +136,8 @@ def is_about_own_page(wrapper: Wrapper, page: Page, correction: Correction) -> b
     if not wrapper.follow or not wrapper.follow.pages.passes(page):
         return False
     if any(name in wrapper.followed for name in correction.values):
-        return bool(wrapper.follow.pages.markers) or len(spots_on(wrapper, page)) < 2
-    return not spots_on(wrapper, page)
+        return bool(wrapper.follow.pages.markers) or len(records_on(wrapper, page)) < 2
+    return not records_on(wrapper, page)
 
 
 def own_page_part(wrapper: Wrapper) -> Wrapper:
@@ -163,22 +163,22 @@ def _with_own_page_part(wrapper: Wrapper, part: Wrapper) -> Wrapper:
 
 
 def _learned(
-    sample: Relearning, attribute: Attribute, spot: Spot, typed: Texts, forget: bool
+    sample: Relearning, attribute: Attribute, record: ShownRecord, typed: Texts, forget: bool
 ) -> Field | None:
     """None where the attribute is to be removed."""
     name, wrapper = attribute.name, sample.wrapper
     old = wrapper.attributes.get(name)
     if old and attribute.type != old.type:
         old = Field(old.rules, attribute.type, old.is_list, confidence=old.confidence)
-    hints = placed(wrapper.examples, name, sample.spots)
+    hints = placed(wrapper.examples, name, sample.records)
     earlier = {s: texts for s, texts in hints.items() if texts and s.gives(old, texts)}
-    earlier |= placed(wrapper.corrections, name, sample.spots)
-    binding = earlier | {spot: typed}
+    earlier |= placed(wrapper.corrections, name, sample.records)
+    binding = earlier | {record: typed}
     if old and old.is_pinned:
-        if spot.gives(old, typed):
+        if record.gives(old, typed):
             return old
         raise UserError(
-            f"The rule of {name} is pinned, and reads {_quoted(spot.read(old))} there. "
+            f"The rule of {name} is pinned, and reads {_quoted(record.read(old))} there. "
             'Take "pinned" out of the wrapper first.'
         )
     if not old and not any(binding.values()):
@@ -189,13 +189,13 @@ def _learned(
         if forget or old.is_doubtful:
             return None
         raise UserError(
-            f"{name} reads {_quoted(spot.read(old))} on {spot.page.url}, and no rule tells that "
-            "page from the others. Give its right value for another page first. If the site has "
-            "none at all, --forget removes the column."
+            f"{name} reads {_quoted(record.read(old))} on {record.page.url}, and no rule tells "
+            "that page from the others. Give its right value for another page first. If the site "
+            "has none at all, --forget removes the column."
         )
-    alone = Mending(sample, attribute, None, {spot: typed}, {}).field() if typed else old
+    alone = Mending(sample, attribute, None, {record: typed}, {}).field() if typed else old
     for other, texts in earlier.items():
-        if alone and other is not spot and (not other.gives(alone, texts) if typed else texts):
+        if alone and other is not record and (not other.gives(alone, texts) if typed else texts):
             reason = f"{_quoted(other.read(alone))} there" if typed else "a value here too"
             raise UserError(
                 f"{name}={_quoted(typed)} contradicts an earlier example: {name} is "
@@ -203,41 +203,41 @@ def _learned(
                 f"{'your value' if typed else 'that'} reads {reason}. {_FORGET}"
             )
     raise UserError(
-        f"{_quoted(typed)} is on {spot.page.url}, but no rule reads just that for {name}. "
+        f"{_quoted(typed)} is on {record.page.url}, but no rule reads just that for {name}. "
         "Give the whole value as the page spells it, or correct another page."
     )
 
 
 def _record_meant(
-    correction: Correction, spots: Sequence[Spot], page: Page, wrapper: Wrapper
-) -> Spot:
+    correction: Correction, records: Sequence[ShownRecord], page: Page, wrapper: Wrapper
+) -> ShownRecord:
     """The one record of the page that shows the values."""
-    if not spots:
+    if not records:
         raise UserError(
             f"The wrapper finds no record on {page.url}, so a crawl gives no item for it. Give a "
             "page like those of its training, or run `scrapy repair` if the site has changed."
         )
     if correction.link:
         link = page.absolute(correction.link)
-        if not (spots := [spot for spot in spots if spot.link == link]):
+        if not (records := [record for record in records if record.link == link]):
             raise UserError(f"No record on {page.url} has the link {correction.link}.")
     values = [value for typed in correction.values.values() for value in typed]
     for value in values:
-        if not any(spot.shows(value) for spot in spots):
+        if not any(record.shows(value) for record in records):
             place = f"in any record on {page.url}" if wrapper.records else f"on {page.url}"
-            nearest = nearest_text(value, spots)
+            nearest = nearest_text(value, records)
             hint = f" The nearest text is {_quoted([nearest])}." if nearest else ""
             raise UserError(f"{_quoted([value])} is not {place}.{hint}")
-    if not (showing := [spot for spot in spots if all(map(spot.shows, values))]):
+    if not (showing := [record for record in records if all(map(record.shows, values))]):
         raise UserError(f"No one record on {page.url} shows all of these values.")
 
-    def merit(spot: Spot) -> tuple[int, int]:
+    def merit(record: ShownRecord) -> tuple[int, int]:
         named = correction.values.items() if len(correction.values) > 1 else ()
-        given = (spot.gives(wrapper.attributes.get(n), typed) for n, typed in named if typed)
-        return sum(given), sum(map(spot.shows_alone, values))
+        given = (record.gives(wrapper.attributes.get(n), typed) for n, typed in named if typed)
+        return sum(given), sum(map(record.shows_alone, values))
 
     most = max(map(merit, showing))
-    if len(best := [spot for spot in showing if merit(spot) == most]) > 1:
+    if len(best := [record for record in showing if merit(record) == most]) > 1:
         raise UserError(
             f"{len(best)} records on {page.url} could be meant. Add the value of another attribute "
             "that tells which, or its link=URL."
@@ -246,17 +246,17 @@ def _record_meant(
 
 
 def _refuse_second_opinion(
-    wrapper: Wrapper, spot: Spot, spots: Sequence[Spot], correction: Correction
+    wrapper: Wrapper, record: ShownRecord, records: Sequence[ShownRecord], correction: Correction
 ) -> None:
     """An earlier answer about the same record stands, as long as the record shows it."""
     for name, typed in correction.values.items():
         field = wrapper.attributes.get(name)
-        said = placed((*wrapper.examples, *wrapper.corrections), name, spots).get(spot)
-        is_binding = said or spot in placed(wrapper.corrections, name, spots)
-        if is_binding and spot.gives(field, said or ()) and not spot.gives(field, typed):
+        said = placed((*wrapper.examples, *wrapper.corrections), name, records).get(record)
+        is_binding = said or record in placed(wrapper.corrections, name, records)
+        if is_binding and record.gives(field, said or ()) and not record.gives(field, typed):
             raise UserError(
                 f"{name}={_quoted(typed)} contradicts an earlier example: {name} is "
-                f"{_quoted(said or ())} on {spot.page.url}. {_FORGET}"
+                f"{_quoted(said or ())} on {record.page.url}. {_FORGET}"
             )
 
 

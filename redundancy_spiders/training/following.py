@@ -20,9 +20,9 @@ from redundancy_spiders.training.details import Division, weigh
 from redundancy_spiders.training.finishing import with_notation, with_page_test, with_pins
 from redundancy_spiders.training.fixing import own_page_part
 from redundancy_spiders.training.honouring import with_answers
-from redundancy_spiders.training.measuring import joined_rows, measure
+from redundancy_spiders.training.measuring import joined_rows, measure_baseline
 from redundancy_spiders.training.sampler import Quotas, Sampler
-from redundancy_spiders.training.sites import Site
+from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.trainer import LIST_METHODS, Trained, Training
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.values.types import read
@@ -181,7 +181,7 @@ class Following:
 
 def learn_lists(
     training: Training, earlier: Mapping[str, Wrapper]
-) -> tuple[dict[str, Trained | Failed], dict[Site, Following]]:
+) -> tuple[dict[str, Trained | Failed], dict[TrainingSite, Following]]:
     """Each site's first outcome, and the second half of the training where one is called for.
 
     Seeds call for it if they have a column that the list lacks. If they have one that the detail
@@ -246,7 +246,9 @@ def with_rows_joined(trained: Trained, linked: Mapping[str, Page]) -> Trained:
     items = {page: rows for page in trained.items if (rows := joined_rows(wrapper, page, linked))}
     if not items:
         return trained
-    baseline = structs.replace(measure(wrapper, items, ()), url_shapes=wrapper.baseline.url_shapes)
+    baseline = structs.replace(
+        measure_baseline(wrapper, items, ()), url_shapes=wrapper.baseline.url_shapes
+    )
     return replace(
         trained, wrapper=structs.replace(wrapper, baseline=baseline), items=items, linked=linked
     )

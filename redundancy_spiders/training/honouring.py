@@ -11,7 +11,13 @@ from redundancy_spiders.domains.model import Attribute, Contradiction, Domain
 from redundancy_spiders.learner.columns import Texts
 from redundancy_spiders.methods.base import Learned
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.answers import Spot, placed, spot_of, spots_on, typed_examples
+from redundancy_spiders.training.answers import (
+    ShownRecord,
+    answers_from_seeds,
+    placed,
+    record_of,
+    records_on,
+)
 from redundancy_spiders.training.fixing import with_fields
 from redundancy_spiders.training.relearning import Mending, Relearning
 from redundancy_spiders.training.repair import built_in_knowledge, kept_records
@@ -28,13 +34,13 @@ def with_answers(
     it takes the new rules or, if those contradict a correction, is learned again.
     """
     wrapper = learned.wrapper
-    spots = [spot for page in pages for spot in spots_on(wrapper, page)]
-    wrapper = structs.replace(wrapper, examples=tuple(typed_examples(wrapper, domain, spots)))
+    records = [record for page in pages for record in records_on(wrapper, page)]
+    wrapper = structs.replace(wrapper, examples=tuple(answers_from_seeds(wrapper, domain, records)))
     if not earlier or not earlier.corrections:
         return replace(learned, wrapper=wrapper)
     wrapper = structs.replace(wrapper, corrections=earlier.corrections)
-    answered = (spot_of(each, spots) for each in (*wrapper.corrections, *wrapper.examples))
-    sample = Relearning(wrapper, spots, filter(None, answered))
+    answered = (record_of(each, records) for each in (*wrapper.corrections, *wrapper.examples))
+    sample = Relearning(wrapper, records, filter(None, answered))
     pinned = {name for name, field in wrapper.attributes.items() if field.is_pinned}
     names = [name for name in wrapper.corrected if name not in {*pinned, *earlier.followed}]
     fields = {name: _field(name, sample, earlier) for name in names}
@@ -43,9 +49,9 @@ def with_answers(
     for name in names:
         answers = (*(wrapper.examples if name in changed else ()), *wrapper.corrections)
         contradictions += [
-            Contradiction(name, spot.page.url, typed, spot.read(fields[name]))
-            for spot, typed in placed(answers, name, spots).items()
-            if not spot.gives(fields[name], typed)
+            Contradiction(name, record.page.url, typed, record.read(fields[name]))
+            for record, typed in placed(answers, name, records).items()
+            if not record.gives(fields[name], typed)
         ]
     return replace(
         learned,
@@ -56,12 +62,14 @@ def with_answers(
 
 
 def _field(name: str, sample: Relearning, earlier: Wrapper) -> Field | None:
-    wrapper, spots = sample.wrapper, sample.spots
+    wrapper, records = sample.wrapper, sample.records
     old, new = earlier.attributes.get(name), wrapper.attributes.get(name)
-    binding = placed(wrapper.corrections, name, spots)
-    hints = placed(wrapper.examples, name, spots)
-    seeded = {spot: typed for spot, typed in hints.items() if typed and spot.gives(new, typed)}
-    standing = [old, new] if _still_stands(name, earlier, new, spots) else [new]
+    binding = placed(wrapper.corrections, name, records)
+    hints = placed(wrapper.examples, name, records)
+    seeded = {
+        record: typed for record, typed in hints.items() if typed and record.gives(new, typed)
+    }
+    standing = [old, new] if _still_stands(name, earlier, new, records) else [new]
     for answers in (seeded | binding, binding):
         for field in standing:
             if _gives_all(field, answers):
@@ -71,18 +79,20 @@ def _field(name: str, sample: Relearning, earlier: Wrapper) -> Field | None:
     return Mending(sample, attribute, new, binding, hints).field() or new
 
 
-def _still_stands(name: str, earlier: Wrapper, new: Field | None, spots: Sequence[Spot]) -> bool:
+def _still_stands(
+    name: str, earlier: Wrapper, new: Field | None, records: Sequence[ShownRecord]
+) -> bool:
     """Whether the earlier outcome may stay: a removed column, or rules that no redesign broke."""
     if not (old := earlier.attributes.get(name)):
         return not any(each.values.get(name) for each in earlier.corrections)
-    kept = {value for record in kept_records(earlier) for value in record.values.get(name, ())}
+    kept = {value for each in kept_records(earlier) for value in each.values.get(name, ())}
 
     def known(field: Field) -> int:
-        found = (read_field(field, spot.page, spot.node) for spot in spots)
+        found = (read_field(field, record.page, record.node) for record in records)
         return sum(str(each.values[0]) in kept for each in found if each)
 
-    return any(spot.read(old) for spot in spots) and (not new or known(old) >= known(new))
+    return any(record.read(old) for record in records) and (not new or known(old) >= known(new))
 
 
-def _gives_all(field: Field | None, answers: Mapping[Spot, Texts]) -> bool:
-    return all(spot.gives(field, typed) for spot, typed in answers.items())
+def _gives_all(field: Field | None, answers: Mapping[ShownRecord, Texts]) -> bool:
+    return all(record.gives(field, typed) for record, typed in answers.items())

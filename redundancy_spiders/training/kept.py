@@ -10,14 +10,14 @@ from pathlib import Path
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import Archive, LiveSite, Source, UrlList, locate
-from redundancy_spiders.sources.files import head_of, path_of
+from redundancy_spiders.sources.files import head_of, path_in_uri
 from redundancy_spiders.sources.folder import Files
 from redundancy_spiders.sources.httrack.marks import HEAD_BYTES, mirrored_from
 from redundancy_spiders.sources.passwords import without_password
 from redundancy_spiders.training.cache import SampleCache
 from redundancy_spiders.training.repair import kept_records
 from redundancy_spiders.training.sampler import Fetched
-from redundancy_spiders.training.sites import Site
+from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.survey import read_stored
 from redundancy_spiders.wrappers.engine import extract
 from redundancy_spiders.wrappers.model import Wrapper
@@ -38,12 +38,12 @@ class KeptSample:
 
     def url_of(self, location: str) -> str:
         """The URL of the page that the user names. A mirror's file has that of its original."""
-        if "://" in location and not path_of(location):
+        if "://" in location and not path_in_uri(location):
             return without_password(location.partition("#")[0])
         source = locate(location)
         if not isinstance(source, Archive) or len(urls := list(islice(source.urls(), 2))) != 1:
             raise UserError(f"{location} is not one page. Give a URL or an HTML file.")
-        path = path_of(urls[0])
+        path = path_in_uri(urls[0])
         return next(filter(self._is_stored, _originals(path) if path else ()), urls[0])
 
     def page(self, url: str) -> Page | None:
@@ -67,7 +67,7 @@ class KeptSample:
             source = self._source
             starts = [source.start_url] if isinstance(source, LiveSite) else source.urls
             wanted += (self._recorded() or list(map(without_password, starts)))[:_FETCHED_AT_MOST]
-        return [url for url in dict.fromkeys(wanted) if not path_of(url) and not self.page(url)]
+        return [url for url in dict.fromkeys(wanted) if not path_in_uri(url) and not self.page(url)]
 
     def pages(self, wrapper: Wrapper) -> list[Page]:
         """Those that give items: the answers' pages, those of the kept records, and then others."""
@@ -91,7 +91,7 @@ class KeptSample:
     def _others(self) -> Iterator[str]:
         origin = self._wrapper.source
         if isinstance(self._archive, Archive):
-            site = Site(self._wrapper.site, None, self._archive, origin.allow, origin.deny)
+            site = TrainingSite(self._wrapper.site, None, self._archive, origin.allow, origin.deny)
             yield from filter(site.admits, self._archive.urls())
         if self._cache:
             yield from self._cache.urls()
@@ -102,7 +102,7 @@ class KeptSample:
     def _stored(self, url: str) -> Fetched | None:
         if isinstance(self._archive, Archive) and url in self._archive:
             return read_stored(self._archive, url)
-        if path := path_of(url):
+        if path := path_in_uri(url):
             return read_stored(Files([path]), path.as_uri()) if path.is_file() else None
         return self._cache.page_at(url) if self._cache else None
 

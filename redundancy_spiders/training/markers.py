@@ -21,7 +21,7 @@ from redundancy_spiders.pages.generated_names import is_generated
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.paths import literal, name_test, normalize_space
 from redundancy_spiders.pages.text import Element, TextNode
-from redundancy_spiders.training.templates import Layout
+from redundancy_spiders.training.templates import PageLayout
 from redundancy_spiders.wrappers.recognition import PageTest
 
 _MARKERS = 6
@@ -54,7 +54,7 @@ class Landmarks(NamedTuple):
     values: Sequence[Element]
 
 
-def learn_page_test(details: Mapping[Layout, Landmarks], others: Sequence[Page]) -> PageTest:
+def learn_page_test(details: Mapping[PageLayout, Landmarks], others: Sequence[Page]) -> PageTest:
     """A test that all the detail pages pass and, as far as can be, none of the others.
 
     So does a detail page that lacks any one of the attributes, though the sample has no such page.
@@ -152,7 +152,7 @@ def _cover(
     return chosen if len(chosen) <= _MOST_MARKERS else []
 
 
-def _ranks(details: Mapping[Layout, Landmarks]) -> dict[str, Rank]:
+def _ranks(details: Mapping[PageLayout, Landmarks]) -> dict[str, Rank]:
     seen: dict[str, list[Rank]] = defaultdict(list)
     layouts = list(details)
     for layout in layouts[:: 1 + len(layouts) // _PAGES_RANKED_ON] + layouts[-3:]:
@@ -161,7 +161,7 @@ def _ranks(details: Mapping[Layout, Landmarks]) -> dict[str, Rank]:
     return {marker: median_high(ranks) for marker, ranks in seen.items()}
 
 
-def _ranks_on(layout: Layout, landmarks: Landmarks) -> dict[str, Rank]:
+def _ranks_on(layout: PageLayout, landmarks: Landmarks) -> dict[str, Rank]:
     own = set(layout.own)
     content = _with_ancestors(node.parent for node in own)
     at_values = _with_ancestors(landmarks.values)

@@ -23,7 +23,7 @@ _MOST_URL_SHAPES = 10
 _LEAST_TO_TRUST = 5
 
 
-def measure(
+def measure_baseline(
     wrapper: Wrapper, items: Mapping[Page, Sequence[Item]], fair: Collection[Page]
 ) -> Baseline:
     """`items` has what each page that was read gave, and `fair` the pages that chance chose.
@@ -48,7 +48,7 @@ def remeasured(wrapper: Wrapper, names: Collection[str], pages: Sequence[Page]) 
     items = {page: found for page in pages if (found := extract(wrapper, page))}
     if not names or not items:
         return wrapper
-    old, new = wrapper.baseline, measure(wrapper, items, ())
+    old, new = wrapper.baseline, measure_baseline(wrapper, items, ())
     habits = {name: habit for name, habit in old.attributes.items() if name not in names}
     habits |= {name: habit for name, habit in new.attributes.items() if name in names}
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec import structs
 
-from redundancy_spiders.training.answers import Spot, spot_of, spots_on
+from redundancy_spiders.training.answers import ShownRecord, record_of, records_on
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.model import Field
 from redundancy_spiders.wrappers.rules import Rule
@@ -21,7 +21,7 @@ _LEAST_DOUBT = 0.15
 """The chance that an answer changes a column, from which a question is worth the user's time."""
 
 
-class Reading(NamedTuple):
+class Choice(NamedTuple):
     """What one of the competing rules gives."""
 
     field: Field
@@ -29,33 +29,35 @@ class Reading(NamedTuple):
 
 
 class Question(NamedTuple):
-    spot: Spot
-    readings: Mapping[str, Sequence[Reading]]
+    record: ShownRecord
+    readings: Mapping[str, Sequence[Choice]]
     """For each attribute to check, the wrapper's own first."""
 
 
 def questions(trained: Trained) -> list[Question]:
     """Each is the record on which the likeliest rivals that are left differ from the wrapper."""
     wrapper = trained.wrapper
-    spots = [spot for page in trained.items for spot in spots_on(wrapper, page)]
+    records = [record for page in trained.items for record in records_on(wrapper, page)]
     doubts = dict(_doubts(trained))
     answered = {
-        (spot_of(answer, spots), name)
+        (record_of(answer, records), name)
         for answer in (*wrapper.examples, *wrapper.corrections)
         for name in answer.values
     }
     settles = {
-        spot: [d for d in doubts if (spot, d[0]) not in answered and _settles(spot, d, trained)]
-        for spot in spots[:_MOST_RECORDS]
+        record: [
+            d for d in doubts if (record, d[0]) not in answered and _settles(record, d, trained)
+        ]
+        for record in records[:_MOST_RECORDS]
     }
     asked: list[Question] = []
     while settles and len(asked) < _MOST_QUESTIONS:
-        worth = {spot: _worth(settled, doubts) for spot, settled in settles.items()}
-        spot = max(worth, key=lambda each: sum(worth[each].values()))
-        if not (names := worth[spot]):
+        worth = {record: _worth(settled, doubts) for record, settled in settles.items()}
+        record = max(worth, key=lambda each: sum(worth[each].values()))
+        if not (names := worth[record]):
             break
-        settled = [doubt for doubt in settles.pop(spot) if doubt[0] in names and doubt in doubts]
-        asked.append(Question(spot, {n: _readings(spot, n, settled, trained) for n in names}))
+        settled = [doubt for doubt in settles.pop(record) if doubt[0] in names and doubt in doubts]
+        asked.append(Question(record, {n: _readings(record, n, settled, trained) for n in names}))
         doubts = {doubt: chance for doubt, chance in doubts.items() if doubt not in settled}
     return asked
 
@@ -74,11 +76,11 @@ def _doubts(trained: Trained) -> Iterator[tuple[Doubt, float]]:
             yield (name, None), 1 - field.confidence
 
 
-def _settles(spot: Spot, doubt: Doubt, trained: Trained) -> bool:
+def _settles(record: ShownRecord, doubt: Doubt, trained: Trained) -> bool:
     name, rule = doubt
     field = trained.wrapper.attributes[name]
-    own = spot.read(field)
-    return own != spot.read(structs.replace(field, rules=(rule,))) if rule else bool(own)
+    own = record.read(field)
+    return own != record.read(structs.replace(field, rules=(rule,))) if rule else bool(own)
 
 
 def _worth(settled: Sequence[Doubt], doubts: Mapping[Doubt, float]) -> dict[str, float]:
@@ -88,10 +90,12 @@ def _worth(settled: Sequence[Doubt], doubts: Mapping[Doubt, float]) -> dict[str,
     return {name: chance for name, chance in worth.items() if chance >= _LEAST_DOUBT}
 
 
-def _readings(spot: Spot, name: str, settled: Sequence[Doubt], trained: Trained) -> list[Reading]:
+def _readings(
+    record: ShownRecord, name: str, settled: Sequence[Doubt], trained: Trained
+) -> list[Choice]:
     field = trained.wrapper.attributes[name]
     rivals = (structs.replace(field, rules=(rule,)) for n, rule in settled if rule and n == name)
     by_texts: dict[tuple[str, ...], Field] = {}
     for each in (field, *rivals):
-        by_texts.setdefault(spot.read(each), each)
-    return [Reading(each, texts) for texts, each in by_texts.items()]
+        by_texts.setdefault(record.read(each), each)
+    return [Choice(each, texts) for texts, each in by_texts.items()]

@@ -18,7 +18,7 @@ from redundancy_spiders.learner.records import page_scopes
 from redundancy_spiders.learner.scopes import spread
 from redundancy_spiders.learner.site import Site
 from redundancy_spiders.learner.targets import Target, shape_of
-from redundancy_spiders.training.answers import Spot
+from redundancy_spiders.training.answers import ShownRecord
 from redundancy_spiders.training.repair import built_in_knowledge, kept_records
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.wrappers.model import Field, Wrapper
@@ -47,23 +47,25 @@ THRESHOLDS = Thresholds()
 class Relearning:
     """One site's sample. Its columns are proposed once, for all the attributes to be learned."""
 
-    def __init__(self, wrapper: Wrapper, spots: Sequence[Spot], answered: Iterable[Spot]) -> None:
-        self.wrapper, self.spots = wrapper, spots
+    def __init__(
+        self, wrapper: Wrapper, records: Sequence[ShownRecord], answered: Iterable[ShownRecord]
+    ) -> None:
+        self.wrapper, self.records = wrapper, records
         self._answered = list(dict.fromkeys(answered))
         self._knowledge = built_in_knowledge(wrapper)
 
     def options(
         self,
         attribute: Attribute,
-        typed: Mapping[Spot, Texts],
-        presumed: Mapping[Spot, Texts] | None = None,
-        among: Sequence[Spot] = (),
+        typed: Mapping[ShownRecord, Texts],
+        presumed: Mapping[ShownRecord, Texts] | None = None,
+        among: Sequence[ShownRecord] = (),
     ) -> list[Option]:
         """The likeliest ways to read an attribute, in the whole sample or `among` a few records."""
-        site, spots = self._site_of(among) if among else self._whole
+        site, records = self._site_of(among) if among else self._whole
         target = Target(attribute, self._domain(attribute, typed.values()))
         by_scope = [
-            {at: given[spot] for at, spot in enumerate(spots) if spot in given}
+            {at: given[record] for at, record in enumerate(records) if record in given}
             for given in (typed, presumed or {})
         ]
         found = options(site, target, by_scope[0], by_scope[1], self._knowledge)
@@ -75,21 +77,23 @@ class Relearning:
         """Whether a rule only looks for the typed values, and so would fit any answer."""
         if not any(isinstance(step, OneOf) for step in rule.steps):
             return False
-        return all(plain(text) in answers for spot in self.spots for text in rule.apply(spot.node))
+        return all(
+            plain(text) in answers for record in self.records for text in rule.apply(record.node)
+        )
 
     @cached_property
-    def _whole(self) -> tuple[Site, Sequence[Spot]]:
-        others = [spot for spot in self.spots if spot not in self._answered]
+    def _whole(self) -> tuple[Site, Sequence[ShownRecord]]:
+        others = [record for record in self.records if record not in self._answered]
         if self.wrapper.records:
             others = spread(others, PARAMETERS.most_records)
         return self._site_of([*self._answered, *others])
 
-    def _site_of(self, spots: Sequence[Spot]) -> tuple[Site, Sequence[Spot]]:
-        if records := self.wrapper.records:
-            scopes = scopes_at(records, [(spot.page, spot.position) for spot in spots])
+    def _site_of(self, records: Sequence[ShownRecord]) -> tuple[Site, Sequence[ShownRecord]]:
+        if record_rule := self.wrapper.records:
+            scopes = scopes_at(record_rule, [(record.page, record.position) for record in records])
         else:
-            scopes = page_scopes((spot.page for spot in spots), PARAMETERS.most_pages)
-        return Site(scopes, records), spots[: len(scopes)]
+            scopes = page_scopes((record.page for record in records), PARAMETERS.most_pages)
+        return Site(scopes, record_rule), records[: len(scopes)]
 
     def _domain(self, attribute: Attribute, typed: Iterable[Texts]) -> Domain:
         """The answers, and the other columns' values, which this one should not take."""
@@ -114,13 +118,13 @@ class Mending:
         sample: Relearning,
         attribute: Attribute,
         old: Field | None,
-        binding: Mapping[Spot, Texts],
-        hints: Mapping[Spot, Texts],
+        binding: Mapping[ShownRecord, Texts],
+        hints: Mapping[ShownRecord, Texts],
     ) -> None:
         self._sample, self._attribute, self._old, self._binding = sample, attribute, old, binding
         self._typed = {**hints, **binding}
         self._before = self._values(old)
-        self._unmet = [spot for spot, typed in binding.items() if not spot.gives(old, typed)]
+        self._unmet = [record for record, typed in binding.items() if not record.gives(old, typed)]
 
     def field(self) -> Field | None:
         """The first proposal that the engine shows to give every binding answer."""
@@ -133,7 +137,7 @@ class Mending:
         old = self._old
         if old and not self._unmet:
             yield self._confirmed(old) if old.is_doubtful else old
-        if old and not any(self._binding[spot] for spot in self._unmet):
+        if old and not any(self._binding[record] for record in self._unmet):
             yield from self._emptied(old)
         if any(self._binding.values()):
             yield from self._replaced()
@@ -164,19 +168,19 @@ class Mending:
     def _reads_an_exception(self, new: Field) -> bool:
         """Whether a rule is for other records than the old one is, so that both are needed."""
         after = self._values(new)
-        both = [spot for spot in after if spot in self._before]
-        clashes = sum(after[spot] != self._before[spot] for spot in both)
+        both = [record for record in after if record in self._before]
+        clashes = sum(after[record] != self._before[record] for record in both)
         loses_values = len(both) < PARAMETERS.nearly_all * len(self._before)
         is_rare = len(after) < THRESHOLDS.rare * len(self._before)
         return loses_values and (is_rare or not clashes)
 
     def _extended(self, old: Field) -> Iterator[Field]:
         """The old rules and one more, for records of a design too rare for the whole sample."""
-        unmet = {spot: self._binding[spot] for spot in self._unmet if self._binding[spot]}
+        unmet = {record: self._binding[record] for record in self._unmet if self._binding[record]}
         if not unmet:
             return
-        others = [spot for spot in self._sample.spots if spot not in unmet]
-        others.sort(key=lambda spot: (spot not in self._binding, spot in self._before))
+        others = [record for record in self._sample.records if record not in unmet]
+        others.sort(key=lambda record: (record not in self._binding, record in self._before))
         for among in ((), [*unmet, *others][: PARAMETERS.probes]):
             found = self._sample.options(self._attribute, unmet, among=among)
             for partner in _plausible(found)[: THRESHOLDS.partners]:
@@ -184,7 +188,7 @@ class Mending:
 
     def _emptied(self, old: Field) -> Iterator[Field]:
         """Where a record has no value: a stricter rule, or the old ones without a placeholder."""
-        wrong = tuple(dict.fromkeys(text for spot in self._unmet for text in spot.read(old)))
+        wrong = tuple(dict.fromkeys(text for record in self._unmet for text in record.read(old)))
         presumed = {s: texts for s, texts in self._before.items() if texts[0] not in wrong}
         if self._are_placeholders(wrong, presumed):
             rules = (structs.replace(r, steps=(*r.steps, Drop(wrong))) for r in old.rules)
@@ -193,11 +197,11 @@ class Mending:
         if presumed and not old.is_doubtful:
             for option in self._sample.options(self._attribute, self._typed, presumed):
                 after = self._values(option.field)
-                same = sum(after[spot] == presumed.get(spot) for spot in after)
+                same = sum(after[record] == presumed.get(record) for record in after)
                 if same >= THRESHOLDS.most * len(after) and 2 * same >= len(presumed):
                     yield structs.replace(old, rules=option.field.rules)
 
-    def _are_placeholders(self, wrong: Texts, others: Mapping[Spot, Texts]) -> bool:
+    def _are_placeholders(self, wrong: Texts, others: Mapping[ShownRecord, Texts]) -> bool:
         """Whether the rule reads nothing else that is out of place, and these are such as `TBA`."""
         fitting = filter(self._gives_all, _plausible(self._options))
         if not others or any(self._kept(field) >= THRESHOLDS.rare for field in fitting):
@@ -210,22 +214,22 @@ class Mending:
         """With the site's notation, and what the old field took from another attribute."""
         if self._old and field.rules == self._old.rules and field.type == self._old.type:
             return structs.replace(field, notation=self._old.notation, implied=self._old.implied)
-        nodes = (spot.node for spot in self._sample.spots)
+        nodes = (record.node for record in self._sample.records)
         texts = (text for node in nodes for rule in field.rules for text in rule.apply(node))
         if field.type != "text":
             field = structs.replace(field, notation=infer_notation(field.type, texts))
         return structs.replace(field, implied=self._old.implied if self._old else None)
 
     def _gives_all(self, field: Field) -> bool:
-        return all(spot.gives(field, typed) for spot, typed in self._binding.items())
+        return all(record.gives(field, typed) for record, typed in self._binding.items())
 
     def _kept(self, field: Field) -> float:
         """The share of the old values, where no answer overrules them, that a field gives too."""
-        trusted = [spot for spot in self._before if spot not in self._unmet]
+        trusted = [record for record in self._before if record not in self._unmet]
         return sum(s.read(field) == self._before[s] for s in trusted) / max(len(trusted), 1)
 
-    def _values(self, field: Field | None) -> dict[Spot, Texts]:
-        return {spot: texts for spot in self._sample.spots if (texts := spot.read(field))}
+    def _values(self, field: Field | None) -> dict[ShownRecord, Texts]:
+        return {record: texts for record in self._sample.records if (texts := record.read(field))}
 
 
 def _plausible(found: Sequence[Option]) -> list[Field]:

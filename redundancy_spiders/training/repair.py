@@ -28,7 +28,7 @@ _WORTH_OF_UNKNOWN = 0.4
 
 
 @dataclass(frozen=True)
-class Comparison:
+class WrapperComparison:
     """How the old and the new wrapper do on the site as it is now. A score is from 0 to 1."""
 
     old_scores: Mapping[str, float]
@@ -98,7 +98,7 @@ def compare(
     pages: Sequence[Page],
     domain: Domain,
     linked: Mapping[str, Page] | None = None,
-) -> Comparison:
+) -> WrapperComparison:
     """Judge both wrappers by the known records, on the pages that the new one is for."""
     extract = partial(joined_rows, linked=linked or {})
     known = {name: _keys(domain, name) for name in old.attributes}
@@ -136,7 +136,7 @@ def compare(
     has_gained = any(new_scores[name] >= old_scores[name] + _CLEARLY_BETTER for name in known)
     is_grounded = any(_is_known(item, known) for found in new_items for item in found)
     alarm = _alarm(old, pages, old_items)
-    return Comparison(old_scores, new_scores, merged, alarm, has_gained and is_grounded)
+    return WrapperComparison(old_scores, new_scores, merged, alarm, has_gained and is_grounded)
 
 
 def _keys(domain: Domain, name: str) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.details import Division, Evidence
+from redundancy_spiders.training.details import Division, TemplateEvidence
 
 _A_COUPLE = 2
 
@@ -20,7 +20,7 @@ def result_pages(division: Division, method: str) -> list[Page]:
     return [page for each in listing for page in each.template.pages]
 
 
-def _lone_lists(templates: Sequence[Evidence]) -> list[Evidence]:
+def _lone_lists(templates: Sequence[TemplateEvidence]) -> list[TemplateEvidence]:
     """A page or two teach no template, so a list on them gets the benefit of the doubt."""
     pages = [page for each in templates for page in each.template.pages]
     if not 0 < len(pages) <= _A_COUPLE or any(each.examples for each in templates):

@@ -11,10 +11,10 @@ from typing import NamedTuple, TypeAlias
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.details import Division, Evidence, weigh
+from redundancy_spiders.training.details import Division, TemplateEvidence, weigh
 from redundancy_spiders.training.headlines import HeadlineReader, url_names
-from redundancy_spiders.training.leads import Lead, Leads
 from redundancy_spiders.training.results import result_pages
+from redundancy_spiders.training.url_pool import UrlEntry, UrlPool
 
 _TRIES_A_SHAPE = 2
 _MOST_SHAPES = 15
@@ -27,7 +27,7 @@ PATIENCE = 40
 """The pages in a row that may bring nothing before a live site is left alone."""
 
 
-Stage: TypeAlias = Callable[[], list[Lead]]
+Stage: TypeAlias = Callable[[], list[UrlEntry]]
 
 
 class Fetched(NamedTuple):
@@ -69,7 +69,7 @@ class Sampler:
 
     def __init__(self, domain: Domain, known: KnownNames, quotas: Quotas, prefix: str) -> None:
         self.quotas = quotas
-        self.leads = Leads(known, prefix)
+        self.pool = UrlPool(known, prefix)
         self.headlines = HeadlineReader()
         self.read: dict[str, Page | None] = {}
         """What each URL that was asked for gave."""
@@ -82,8 +82,8 @@ class Sampler:
         self._records = len(known.records)
         self._records_at: Counter[str] = Counter()
         self._first: list[str] = []
-        self._shared: list[Lead] = []
-        self._requested: list[Lead] = []
+        self._shared: list[UrlEntry] = []
+        self._requested: list[UrlEntry] = []
         self._pages: dict[str | bytes, Page] = {}
         self._next_pages: dict[Page, str] = {}
         self._division: Division | None = None
@@ -99,16 +99,18 @@ class Sampler:
         """Seeds' own pages come first. A whole feed may be the seeds, so not all of them do."""
         self._records_at = Counter(urls)
         most = max(self.quotas.size // 2, min(self.quotas.size, _FEW))
-        self.examples = sorted(self._records_at, key=lambda url: (self.leads.lot(url), url))[:most]
+        self.examples = sorted(self._records_at, key=lambda url: (self.pool.shuffle_key(url), url))[
+            :most
+        ]
         self._first[:0] = self.examples
 
-    def hear_of(self, url: str, text: str = "") -> None:
-        self.leads.hear_of(url, [text, *url_names(url)])
+    def add_link(self, url: str, text: str = "") -> None:
+        self.pool.add_link(url, [text, *url_names(url)])
 
-    def hear_of_next_page(self, page: Page, url: str) -> None:
+    def add_next_page(self, page: Page, url: str) -> None:
         self._next_pages[page] = url
         if page.is_json and len(self._next_pages) <= _FEW:  # No link leads there.
-            self.hear_of(url)
+            self.add_link(url)
 
     def needs_sitemaps(self) -> bool:
         """They are the quickest way to the pages about known records."""
@@ -118,13 +120,13 @@ class Sampler:
     def is_api(self) -> bool:
         return bool(self._pages) and all(page.is_json for page in self._pages.values())
 
-    def share(self, leads: Iterable[Lead]) -> None:
+    def share(self, entries: Iterable[UrlEntry]) -> None:
         """Prefer these pages to others that match no record: other sites have their entities."""
-        self._shared = list(leads)
+        self._shared = list(entries)
 
     def request(self, names: Iterable[str]) -> None:
         """Add the pages about these entities to the sample, even if it is full."""
-        more = [lead for lead in self.leads.naming(names) if lead not in self._requested]
+        more = [entry for entry in self.pool.naming(names) if entry not in self._requested]
         self._requested = [*self._requested, *more][: 2 * self.quotas.size]
 
     def wanted(self) -> list[str]:
@@ -150,8 +152,8 @@ class Sampler:
             page = Page.parse(fetched.url, fetched.html)
             self._pages[fetched.url] = self._pages[digest] = page
             self._division = None
-            if not self.leads[page.url].is_seen:
-                self.leads.see(page.url, self.headlines.read(fetched.html), fetched.html)
+            if not self.pool[page.url].is_seen:
+                self.pool.see(page.url, self.headlines.read(fetched.html), fetched.html)
         self.read[url] = page
         return page
 
@@ -163,9 +165,9 @@ class Sampler:
     @property
     def division(self) -> Division:
         if self._division is None:
-            matches = {p: m for p in self.pages if (m := self.leads[p.url].match) and m.is_sure}
+            matches = {p: m for p in self.pages if (m := self.pool[p.url].match) and m.is_sure}
             # A page that several seeds came from is a list of them.
-            single = (self.leads[url] for url in self.examples if self._records_at[url] == 1)
+            single = (self.pool[url] for url in self.examples if self._records_at[url] == 1)
             self._division = self._divide(
                 weigh(self.pages, matches, self._pages_of(single), self._domain)
             )
@@ -207,17 +209,17 @@ class Sampler:
         """The detail pages that chance chose, and that so are a fair picture of the site."""
         aimed = {*self._aimed(), *self._details_of(self._requested)}
         pages = [page for page in self.division.detail_pages if page not in aimed]
-        return sorted(pages, key=lambda page: (self.leads[page.url].lot, page.url))
+        return sorted(pages, key=lambda page: (self.pool[page.url].shuffle_key, page.url))
 
     def is_known(self, page: Page) -> bool:
         """Whether a page is surely about a known record."""
-        match = self.leads[page.url].match
+        match = self.pool[page.url].match
         return bool(match and match.is_sure) or page in map(self.read.get, self.examples)
 
     def has_met(self, enough: int) -> bool:
         """Whether pages have been seen about that many known entities, or about all there are."""
-        met = {e.match.record for e in self.leads if e.is_seen and e.match and e.match.is_sure}
-        examples = len(self._pages_of(self.leads[url] for url in self.examples))
+        met = {e.match.record for e in self.pool if e.is_seen and e.match and e.match.is_sure}
+        examples = len(self._pages_of(self.pool[url] for url in self.examples))
         if self._seeds:
             return max(examples, sum(r.from_seeds for r in met)) >= min(enough, self._seeds)
         return len(met) >= min(enough, self._records)
@@ -225,14 +227,14 @@ class Sampler:
     def _round(self, stages: Iterable[Stage], among: Container[str] | None = None) -> list[str]:
         """The unread URLs of the first stage that finds any."""
         for find in stages:
-            unread = dict.fromkeys(lead.url for lead in find() if lead.url not in self.read)
+            unread = dict.fromkeys(entry.url for entry in find() if entry.url not in self.read)
             if urls := [url for url in unread if among is None or url in among]:
                 return urls
         return []
 
     def _openings(self) -> Iterable[Stage]:
         """The stages that read what the user has named."""
-        return [self._entries]
+        return [self._first_pages]
 
     def _stages(self) -> Iterable[Stage]:
         return self._named, self._new_shapes, self._namesakes, self._spread, self._hunt
@@ -244,7 +246,7 @@ class Sampler:
             return not self._matching()
         return len(self.division.detail_pages) >= least and self._can_do_without_more()
 
-    def _divide(self, templates: Sequence[Evidence]) -> Division:
+    def _divide(self, templates: Sequence[TemplateEvidence]) -> Division:
         return Division.around(templates[0], templates) if templates else Division([], [])
 
     def _lacking(self) -> int:
@@ -273,79 +275,83 @@ class Sampler:
 
     def _aimed(self) -> list[Page]:
         size = self.quotas.size
-        examples = self._details_of(self.leads[url] for url in self.examples)
+        examples = self._details_of(self.pool[url] for url in self.examples)
         known = list(dict.fromkeys([*examples, *self._details_of(self._matching())]))
         known = known[: max(len(examples), (size + 1) // 2)]
         return list(dict.fromkeys([*known, *self._details_of(self._shared)]))[: size - size // 6]
 
-    def _entries(self) -> list[Lead]:
-        return [self.leads[url] for url in self._first]
+    def _first_pages(self) -> list[UrlEntry]:
+        return [self.pool[url] for url in self._first]
 
-    def _named(self) -> list[Lead]:
+    def _named(self) -> list[UrlEntry]:
         return [*self._matching(), *self._shared, *self._requested]
 
-    def _matching(self) -> list[Lead]:
-        """The leads to pages about known entities, the best for each entity, up to the quota."""
+    def _matching(self) -> list[UrlEntry]:
+        """The URLs of pages about known entities, the best for each entity, up to the quota."""
         shared, details = set(self._shared), set(self.division.detail_pages)
         barren = self._barren_shapes()
         ranked = sorted(
-            (lead for lead in self.leads if lead.promise and lead.promise.is_plausible),
-            key=lambda e: (e.rank, e not in shared, e.url not in self.read, e.lot, e.url),
+            (
+                entry
+                for entry in self.pool
+                if entry.expected_match and entry.expected_match.is_plausible
+            ),
+            key=lambda e: (e.rank, e not in shared, e.url not in self.read, e.shuffle_key, e.url),
         )
-        best: dict[object, Lead] = {}
-        for lead in ranked:
-            is_read = lead.url in self.read
-            if self.read[lead.url] in details if is_read else lead.shape not in barren:
-                best.setdefault(lead.record, lead)
+        best: dict[object, UrlEntry] = {}
+        for entry in ranked:
+            is_read = entry.url in self.read
+            if self.read[entry.url] in details if is_read else entry.shape not in barren:
+                best.setdefault(entry.record, entry)
         return list(best.values())[: (self.quotas.size + 1) // 2]
 
-    def _namesakes(self) -> list[Lead]:
+    def _namesakes(self) -> list[UrlEntry]:
         """Other pages about a few entities of each template.
 
         They tell a second design, which has entities of its own, from reviews and cast lists.
         """
         templates = [*self.division.details, *self.division.others][:_MOST_TEMPLATES]
-        about: dict[object, list[Lead]] = {
+        about: dict[object, list[UrlEntry]] = {
             record: [] for each in templates for record in islice(each.matches, _FEW)
         }
-        for lead in self.leads:
-            if lead.record in about and lead.promise and lead.promise.is_sure:
-                about[lead.record].append(lead)
-        return [lead for leads in about.values() for lead in leads[:_FEW]]
+        for entry in self.pool:
+            if entry.record in about and entry.expected_match and entry.expected_match.is_sure:
+                about[entry.record].append(entry)
+        return [entry for entries in about.values() for entry in entries[:_FEW]]
 
-    def _new_shapes(self) -> list[Lead]:
+    def _new_shapes(self) -> list[UrlEntry]:
         """A few URLs of each shape. They show which pages to seek, and which to tell them from."""
-        sizes = Counter(lead.shape for lead in self.leads)
+        sizes = Counter(entry.shape for entry in self.pool)
         room = {shape: _TRIES_A_SHAPE for shape, _ in sizes.most_common(_MOST_SHAPES)}
         for url in self.read:
-            room[self.leads[url].shape] = room.get(self.leads[url].shape, 0) - 1
+            room[self.pool[url].shape] = room.get(self.pool[url].shape, 0) - 1
         found = []
-        for lead in self._unread():
-            if room.get(lead.shape, 0) > 0:
-                room[lead.shape] -= 1
-                found.append(lead)
+        for entry in self._unread():
+            if room.get(entry.shape, 0) > 0:
+                room[entry.shape] -= 1
+                found.append(entry)
         return found
 
-    def _spread(self) -> list[Lead]:
+    def _spread(self) -> list[UrlEntry]:
         barren = self._barren_shapes()
-        return [lead for lead in self._unread() if lead.shape not in barren][: self._lacking()]
+        return [entry for entry in self._unread() if entry.shape not in barren][: self._lacking()]
 
-    def _hunt(self) -> list[Lead]:
+    def _hunt(self) -> list[UrlEntry]:
         """While too few pages match, the ones not yet seen: first lists, which name many more."""
         is_short = len(self.division.detail_pages) < self.quotas.size and not self._has_settled()
         if not is_short and self.has_met(self.quotas.size // 4):
             return []
         if self.quotas.stops_early and self._can_do_without_more() and self._is_out_of_patience():
             return []
-        unread = [e for e in self.leads if e.url not in self.read and (is_short or not e.is_seen)]
+        unread = [e for e in self.pool if e.url not in self.read and (is_short or not e.is_seen)]
         barren = self._barren_shapes()
-        lists = [lead for lead in unread if lead.shape in barren]
+        lists = [entry for entry in unread if entry.shape in barren]
         # The shapes take turns, so that an endless calendar cannot use up the budget.
-        taken = Counter(self.leads[url].shape for url in self.read)
+        taken = Counter(self.pool[url].shape for url in self.read)
         turns = {}
-        for lead in lists or unread:
-            taken[lead.shape] += 1
-            turns[lead] = taken[lead.shape]
+        for entry in lists or unread:
+            taken[entry.shape] += 1
+            turns[entry] = taken[entry.shape]
         return sorted(turns, key=turns.__getitem__)
 
     def _can_do_without_more(self) -> bool:
@@ -360,17 +366,17 @@ class Sampler:
     def _barren_shapes(self) -> set[str]:
         """The shapes of URL that were tried, and gave no detail page."""
         details = set(self.division.detail_pages)
-        fruitful = {self.leads[url].shape for url, page in self.read.items() if page in details}
-        tries = Counter(self.leads[url].shape for url in self.read)
+        fruitful = {self.pool[url].shape for url, page in self.read.items() if page in details}
+        tries = Counter(self.pool[url].shape for url in self.read)
         return {shape for shape, count in tries.items() if count >= _TRIES_A_SHAPE} - fruitful
 
-    def _unread(self) -> list[Lead]:
-        unread = (e for e in self.leads if e.url not in self.read and e.url not in self._pages)
-        return sorted(unread, key=lambda lead: (lead.lot, lead.url))
+    def _unread(self) -> list[UrlEntry]:
+        unread = (e for e in self.pool if e.url not in self.read and e.url not in self._pages)
+        return sorted(unread, key=lambda entry: (entry.shuffle_key, entry.url))
 
-    def _pages_of(self, leads: Iterable[Lead]) -> list[Page]:
-        return [page for lead in leads if (page := self.read.get(lead.url))]
+    def _pages_of(self, entries: Iterable[UrlEntry]) -> list[Page]:
+        return [page for entry in entries if (page := self.read.get(entry.url))]
 
-    def _details_of(self, leads: Iterable[Lead]) -> Sequence[Page]:
+    def _details_of(self, entries: Iterable[UrlEntry]) -> Sequence[Page]:
         details = set(self.division.detail_pages)
-        return [page for page in self._pages_of(leads) if page in details]
+        return [page for page in self._pages_of(entries) if page in details]

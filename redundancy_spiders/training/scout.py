@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.details import Division, Evidence, are_result_pages
-from redundancy_spiders.training.leads import Lead
+from redundancy_spiders.training.details import Division, TemplateEvidence, are_result_pages
 from redundancy_spiders.training.link_groups import LinkGroups, cards_on, places_of_links
 from redundancy_spiders.training.related import without_related
 from redundancy_spiders.training.sampler import PATIENCE, Kind, Quotas, Sampler, Stage
+from redundancy_spiders.training.url_pool import UrlEntry
 from redundancy_spiders.wrappers.recognition import url_shape
 
 _PAGES_OF_A_LIST = 4
@@ -112,7 +112,7 @@ class Scout(Sampler):
         return None
 
     def _openings(self) -> Iterator[Stage]:
-        yield self._entries
+        yield self._first_pages
         if self._may_be_one_list:
             yield from (self._list, self._siblings)
             self.takes_one_list, self._may_be_one_list = self._starts_a_list(), False
@@ -131,25 +131,25 @@ class Scout(Sampler):
     def _start_page(self) -> Page | None:
         return self.read.get(self._start or "")
 
-    def _list(self) -> list[Lead]:
+    def _list(self) -> list[UrlEntry]:
         """The start, and the first of its further pages."""
         urls = [self._start or ""]
         while (page := self.read.get(urls[-1])) in self._next_pages and page is not None:
             if len(urls) == _PAGES_OF_A_LIST or self._next_pages[page] in urls:
                 break
             urls.append(self._next_pages[page])
-        return [self.leads[url] for url in urls]
+        return [self.pool[url] for url in urls]
 
     def _has_further_pages(self) -> bool:
         return len(set(self._pages_of(self._list()))) > 1
 
-    def _siblings(self) -> list[Lead]:
+    def _siblings(self) -> list[UrlEntry]:
         """Two cards that may be like the start. Alone, a "related" box could pass for a list."""
         start = self._start_page
         if start is None or self._is_home(start):
             return []
         cards = self._heard(cards_on(start))
-        return [lead for lead in cards if lead.shape == self.leads[start.url].shape][: _FEW - 1]
+        return [entry for entry in cards if entry.shape == self.pool[start.url].shape][: _FEW - 1]
 
     def _starts_a_list(self) -> bool:
         start = self._start_page
@@ -163,15 +163,15 @@ class Scout(Sampler):
             return False  # The records are behind it.
         return are_result_pages(list(dict.fromkeys([start, *own.template.pages])), self._domain)
 
-    def _cards_of_lists(self) -> list[Lead]:
+    def _cards_of_lists(self) -> list[UrlEntry]:
         """A few pages behind each kind of list. They may be its records, or more of its like."""
         templates = [*self.division.details, *self.division.others]
         lists = (self._heard(each.cards) for each in templates if each.lists_records)
         return [e for cards in lists if len(self._pages_of(cards)) < _FEW for e in cards[:_FEW]]
 
-    def _heard(self, urls: Iterable[str]) -> list[Lead]:
+    def _heard(self, urls: Iterable[str]) -> list[UrlEntry]:
         """Only what the spider has told of may be requested."""
-        return [self.leads[url] for url in urls if url in self.leads]
+        return [self.pool[url] for url in urls if url in self.pool]
 
     def _is_home(self, page: Page) -> bool:
         """At the root, or at the top of a folder that holds all of the site."""
@@ -186,7 +186,7 @@ class Scout(Sampler):
         leads_back = any((m := _FOLDER.fullmatch(url)) and m[1] == top[1] for url in inside)
         return leads_back and len(inside) >= _NEARLY_ALL * len(links)
 
-    def _look_around(self) -> list[Lead]:
+    def _look_around(self) -> list[UrlEntry]:
         main = self._main()
         if main and (main.examples or self._is_meant(main)):
             return []
@@ -196,20 +196,20 @@ class Scout(Sampler):
         if len(main.template.pages) >= self.quotas.size:
             return []
         alike = set(self._likely(main))
-        others = [lead for lead in self._in_turns() if lead not in alike]
+        others = [entry for entry in self._in_turns() if entry not in alike]
         enough = 2 * _LOOK_AROUND if may_have_like else _LOOK_AROUND
         return others[: _room(enough, len(self.read) - len(main.template.pages))]
 
-    def _more_alike(self) -> list[Lead]:
+    def _more_alike(self) -> list[UrlEntry]:
         main = self._main()
         return self._likely(main)[: self._lacking()] if main else []
 
-    def _likely(self, kind: Evidence) -> list[Lead]:
+    def _likely(self, kind: TemplateEvidence) -> list[UrlEntry]:
         chances = self._groups.chances(self._visited, self._urls_of(kind))
-        likely = (lead for lead in chances if chances[lead] >= _LIKELY)
-        return sorted(likely, key=lambda lead: (lead.lot, lead.url))
+        likely = (entry for entry in chances if chances[entry] >= _LIKELY)
+        return sorted(likely, key=lambda entry: (entry.shuffle_key, entry.url))
 
-    def _search(self) -> list[Lead]:
+    def _search(self) -> list[UrlEntry]:
         """Other pages, for their links, while the sample is short or lacks the seeds."""
         if self._main() is None or self._is_out_of_patience():
             return []
@@ -221,23 +221,23 @@ class Scout(Sampler):
             return max(_LISTS - len(main.template.pages), 0)
         return super()._lacking()
 
-    def _divide(self, templates: Sequence[Evidence]) -> Division:
+    def _divide(self, templates: Sequence[TemplateEvidence]) -> Division:
         main = max(filter(self._shows_records, templates), key=self._merit, default=None)
         return Division.around(main, templates) if main else super()._divide(templates)
 
-    def _main(self) -> Evidence | None:
+    def _main(self) -> TemplateEvidence | None:
         return next(filter(self._shows_records, self.division.details[:1]), None)
 
-    def _merit(self, kind: Evidence) -> tuple[bool, bool, bool, float]:
+    def _merit(self, kind: TemplateEvidence) -> tuple[bool, bool, bool, float]:
         size = self._population(kind) / len(kind.template.pages)
         meant = self._is_meant(kind)
         return bool(kind.examples), meant, not kind.lists_records, kind.score * math.sqrt(size)
 
-    def _is_meant(self, kind: Evidence) -> bool:
+    def _is_meant(self, kind: TemplateEvidence) -> bool:
         start = self._start_page
         return start is not None and start in kind.template.pages and not self._is_home(start)
 
-    def _shows_records(self, kind: Evidence) -> bool:
+    def _shows_records(self, kind: TemplateEvidence) -> bool:
         """Terms and contact pages share a template too, but they are all in the menu."""
         pages = kind.template.pages
         if kind.lists_records or kind.is_convincing or kind.shows_entities:
@@ -246,18 +246,18 @@ class Scout(Sampler):
         is_all = len(pages) == len(self.pages) > 1 and pages[0].url.startswith("file:")
         return (outside_menus >= _FEW or is_all) and kind.template.facts >= _LEAST_FACTS
 
-    def _population(self, kind: Evidence) -> float:
+    def _population(self, kind: TemplateEvidence) -> float:
         chances = self._groups.chances(self._visited, self._urls_of(kind))
         return len(kind.template.pages) + sum(chances.values())
 
-    def _urls_of(self, kind: Evidence) -> set[str]:
+    def _urls_of(self, kind: TemplateEvidence) -> set[str]:
         pages = set(kind.template.pages)
         return {url for url, page in self.read.items() if page in pages} | {p.url for p in pages}
 
-    def _plainest(self, kind: Evidence) -> Page:
+    def _plainest(self, kind: TemplateEvidence) -> Page:
         return min(kind.template.pages, key=lambda page: (self._is_home(page), len(page.url)))
 
-    def _in_turns(self) -> list[Lead]:
+    def _in_turns(self) -> list[UrlEntry]:
         return self._groups.in_turns(self._visited)
 
     @property
@@ -266,9 +266,9 @@ class Scout(Sampler):
 
     @property
     def _groups(self) -> LinkGroups:
-        state = len(self.read), len(self.leads)
+        state = len(self.read), len(self.pool)
         if self._grouped is None or self._grouped[0] != state:
-            self._grouped = state, LinkGroups(self.leads, self.pages)
+            self._grouped = state, LinkGroups(self.pool, self.pages)
         return self._grouped[1]
 
 

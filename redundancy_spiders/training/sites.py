@@ -18,7 +18,7 @@ _NAMED = re.compile(r"(?P<name>[\w.-]+)=(?P<location>.*)", re.DOTALL)
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
+class TrainingSite:
     name: str
     location: str | None
     source: Source
@@ -51,7 +51,7 @@ def open_site(
     allow: Iterable[str] = (),
     deny: Iterable[str] = (),
     labels: Mapping[str, str] | None = None,
-) -> Site:
+) -> TrainingSite:
     """The site at a location or, without one, the site of the domain's profile of that name."""
     allow, deny, labels = tuple(allow), tuple(deny), dict(labels or {})
     if location is None:
@@ -69,14 +69,14 @@ def open_site(
     if not location:
         raise UserError(f"No location follows {name}=. Add a URL, a folder or a file.")
     try:
-        return Site(name, location, locate(location), allow, deny, labels)
+        return TrainingSite(name, location, locate(location), allow, deny, labels)
     except UserError as error:
         if domain.profiles and re.fullmatch(r"[\w-]+", location) and not Path(location).exists():
             raise UserError(f"{error} Or name a profile: {', '.join(domain.profiles)}.") from None
         raise
 
 
-def with_corrected_pages(site: Site, earlier: Wrapper | None) -> Site:
+def with_corrected_pages(site: TrainingSite, earlier: Wrapper | None) -> TrainingSite:
     """Those of a live site that are saved files, or on another site, are left out."""
     urls = [answer.url for answer in earlier.corrections] if earlier else []
     if isinstance(site.source, Archive):

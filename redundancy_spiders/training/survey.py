@@ -19,10 +19,11 @@ _FEW = 3
 _MOST_REDIRECTS = 5
 
 
-def by_promise(urls: Iterable[str], sampler: Sampler, known: KnownNames) -> list[str]:
+def likeliest_first(urls: Iterable[str], sampler: Sampler, known: KnownNames) -> list[str]:
     """The URLs that spell a known name, and then the others as chance would order them."""
     return sorted(
-        urls, key=lambda url: (not any(map(known.spells, url_names(url))), sampler.leads.lot(url))
+        urls,
+        key=lambda url: (not any(map(known.spells, url_names(url))), sampler.pool.shuffle_key(url)),
     )
 
 
@@ -35,7 +36,7 @@ def survey(archive: Archive, urls: Sequence[str], sampler: Sampler, least: int) 
     for looked, url in enumerate(urls, start=1):
         if stored := read_stored(archive, url):
             names = (*sampler.headlines.read(stored.html), *url_names(url))
-            sampler.leads.see(url, names, stored.html)
+            sampler.pool.see(url, names, stored.html)
         yield looked
         if looked == next_check:
             if sampler.has_met(sampler.quotas.size // 2 if looked < _LOOKS_FOR_MANY else _FEW):

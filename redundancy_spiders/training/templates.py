@@ -25,7 +25,7 @@ _placed: WeakKeyDictionary[Page, list[tuple[str, str]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class PageLayout:
     """Where one page's own text stands."""
 
     page: Page
@@ -61,7 +61,7 @@ class Layout:
 
 @dataclass(frozen=True, eq=False)
 class Template:
-    layouts: Sequence[Layout]
+    layouts: Sequence[PageLayout]
 
     @property
     def pages(self) -> list[Page]:
@@ -97,20 +97,20 @@ class Template:
             for each in self.layouts
         )
 
-    def coverage(self, layout: Layout) -> float:
+    def coverage(self, layout: PageLayout) -> float:
         """How much of this template a page has. A sparse page has little."""
         return len(self.core & layout.features) / len(self.core) if self.core else 0
 
-    def familiarity(self, layout: Layout) -> float:
+    def familiarity(self, layout: PageLayout) -> float:
         """How much of a page this template explains. It explains all of a sparse page."""
         known = sum(count for slot, count in layout.slots.items() if slot in self.usage)
         return known / layout.slots.total() if layout.slots else 0
 
-    def fits(self, layout: Layout) -> bool:
+    def fits(self, layout: PageLayout) -> bool:
         coverage = self.coverage(layout)
         return coverage >= 0.75 or (coverage >= 0.4 and coverage + self.familiarity(layout) >= 1.2)
 
-    def may_have_made(self, layout: Layout) -> bool:
+    def may_have_made(self, layout: PageLayout) -> bool:
         """Whether a page that is too bare to fit still has nothing that this template lacks."""
         return self.familiarity(layout) >= 0.9
 
@@ -131,13 +131,13 @@ def find_templates(pages: Iterable[Page]) -> list[Template]:
     return templates
 
 
-def _layouts(pages: Sequence[Page]) -> list[Layout]:
+def _layouts(pages: Sequence[Page]) -> list[PageLayout]:
     counts = Counter(placed for page in pages for placed in set(_placed_texts(page)))
     most = max(1, len(pages) // 2)
     return [_layout(page, counts, most) for page in pages]
 
 
-def _layout(page: Page, counts: Counter[tuple[str, str]], most: int) -> Layout:
+def _layout(page: Page, counts: Counter[tuple[str, str]], most: int) -> PageLayout:
     own: list[TextNode] = []
     slots: Counter[str] = Counter()
     labels: Counter[str] = Counter()
@@ -150,7 +150,7 @@ def _layout(page: Page, counts: Counter[tuple[str, str]], most: int) -> Layout:
         if previous_count >= 2 * count and len(previous_text) <= _LONGEST_LABEL:
             labels[previous_text] += 1
         previous_text, previous_count = text, count
-    return Layout(page, own, slots, labels)
+    return PageLayout(page, own, slots, labels)
 
 
 def _placed_texts(page: Page) -> list[tuple[str, str]]:
@@ -178,7 +178,7 @@ def signature(element: Element) -> str:
     return f"{element.tag!s}.{_DIGITS.sub('', names[0])}"
 
 
-def _most_typical(layouts: Sequence[Layout]) -> Layout:
+def _most_typical(layouts: Sequence[PageLayout]) -> PageLayout:
     counts = Counter(feature for layout in layouts for feature in layout.features)
     return max(
         layouts,
@@ -186,7 +186,7 @@ def _most_typical(layouts: Sequence[Layout]) -> Layout:
     )
 
 
-def _overlap(one: Layout, other: Layout) -> float:
+def _overlap(one: PageLayout, other: PageLayout) -> float:
     either = len(one.features | other.features)
     return len(one.features & other.features) / either if either else 1
 

@@ -23,14 +23,14 @@ from redundancy_spiders.training.finishing import (
     with_page_test,
     with_pins,
 )
-from redundancy_spiders.training.measuring import measure, url_shapes
+from redundancy_spiders.training.measuring import measure_baseline, url_shapes
 from redundancy_spiders.training.overlap import share_entities
 from redundancy_spiders.training.sampler import Quotas, Sampler
 from redundancy_spiders.training.scout import Scout
-from redundancy_spiders.training.sites import Site, lasting_location
+from redundancy_spiders.training.sites import TrainingSite, lasting_location
 from redundancy_spiders.training.survey import (
-    by_promise,
     common_folder,
+    likeliest_first,
     read_stored,
     stored_urls,
     survey,
@@ -85,7 +85,7 @@ class Training:
 
     def __init__(
         self,
-        sites: Sequence[Site],
+        sites: Sequence[TrainingSite],
         domain: Domain,
         options: Options,
         on_progress: Callable[[str, str], None] = lambda site, state: None,
@@ -126,7 +126,7 @@ class Training:
                     sampler.offer(url, read_stored(site.source, url))
                 self.report(site)
 
-    def report(self, site: Site) -> None:
+    def report(self, site: TrainingSite) -> None:
         """Tell the progress of a site's sample."""
         sampler = self.samplers[site]
         self._on_progress(site.name, f"pages read: {len(sampler.read):,}; {sampler.found()}")
@@ -147,7 +147,7 @@ class Training:
                 sampler.request(names[site.name])
         return any(sampler.wanted() for sampler in self.samplers.values())
 
-    def samples(self) -> dict[Site, Sample]:
+    def samples(self) -> dict[TrainingSite, Sample]:
         """What the method learns from. A site that gave no page has no sample."""
         samples = {}
         for site, sampler in self.samplers.items():
@@ -161,22 +161,24 @@ class Training:
         """An outcome for each site. The pinned rules of its earlier wrapper are kept."""
         return self._learn(self.samples(), earlier)
 
-    def learn_from_lists(self, site: Site, earlier: Mapping[str, Wrapper]) -> Trained | Failed:
+    def learn_from_lists(
+        self, site: TrainingSite, earlier: Mapping[str, Wrapper]
+    ) -> Trained | Failed:
         """Learn one site from its lists, though it has detail pages."""
         self._by_lists.add(site)
         return self._learn({site: self.samples()[site]}, earlier)[site.name]
 
-    def list_pages(self, site: Site) -> list[Page]:
+    def list_pages(self, site: TrainingSite) -> list[Page]:
         division = self.samplers[site].division
         lists = (each for each in (*division.details, *division.others) if each.lists_records)
         return [page for each in lists for page in each.template.pages]
 
-    def _result_pages(self, site: Site) -> list[Page]:
+    def _result_pages(self, site: TrainingSite) -> list[Page]:
         pages = self.samplers[site].result_pages(self.method.name)
         return pages or (self.list_pages(site) if site in self._by_lists else [])
 
     def _learn(
-        self, samples: Mapping[Site, Sample], earlier: Mapping[str, Wrapper] | None
+        self, samples: Mapping[TrainingSite, Sample], earlier: Mapping[str, Wrapper] | None
     ) -> dict[str, Trained | Failed]:
         domain = self._linked_domain()
         for site, sample in samples.items():
@@ -195,7 +197,7 @@ class Training:
             )
         return outcomes
 
-    def finish(self, site: Site, learned: Learned) -> Trained | Failed:
+    def finish(self, site: TrainingSite, learned: Learned) -> Trained | Failed:
         """Give a method's wrapper all else that a crawl needs, and try it on the sample."""
         sampler, wrapper = self.samplers[site], learned.wrapper
         if wrapper.records:
@@ -223,7 +225,7 @@ class Training:
                 paged=sampler.takes_one_list or (sampler.is_api and bool(wrapper.records)),
                 distinct=self.options.scouts,
             ),
-            baseline=measure(wrapper, items, sampler.unaimed()),
+            baseline=measure_baseline(wrapper, items, sampler.unaimed()),
         )
         matched = sum(map(sampler.is_known, fruitful))
         pinned = {n for n, f in wrapper.attributes.items() if any(r.pinned for r in f.rules)}
@@ -233,7 +235,7 @@ class Training:
         )
 
     def _with_answers(
-        self, site: Site, sample: Sample, learned: Learned, earlier: Mapping[str, Wrapper]
+        self, site: TrainingSite, sample: Sample, learned: Learned, earlier: Mapping[str, Wrapper]
     ) -> Learned:
         if not self.domain.examples and site.name not in earlier:
             return learned
@@ -261,7 +263,7 @@ class Training:
             sampler.point_at(self.options.like)
         return sampler
 
-    def _surveyed(self, site: Site, archive: Archive, is_alone: bool) -> Sampler:
+    def _surveyed(self, site: TrainingSite, archive: Archive, is_alone: bool) -> Sampler:
         """A sampler that has read the seeds' own pages, and has seen the headlines of many more."""
         size, urls = self._size, list(filter(site.admits, archive.urls()))
         budget = self._budget or max(_PARSED_AT_MOST, 5 * size)
@@ -281,7 +283,7 @@ class Training:
         for url in sampler.examples[:budget]:
             sampler.offer(url, read_stored(archive, url))
         least = max(_LOOKS_ALONE if is_alone else _LOOKS_FOR_OVERLAP, 5 * size)
-        ordered = by_promise(urls, sampler, self._known)[: self._budget]
+        ordered = likeliest_first(urls, sampler, self._known)[: self._budget]
         for looked in survey(archive, ordered, sampler, least):
             self._on_progress(site.name, f"titles read: {looked:,} of {len(ordered):,}")
         return sampler
@@ -313,7 +315,7 @@ def train_archives(
 ) -> dict[str, Trained | Failed]:
     """What `scrapy train` learns from stored sites, without Scrapy. `labels` is by site."""
     sites = [
-        Site(name, None, archive, labels=(labels or {}).get(name, {}))
+        TrainingSite(name, None, archive, labels=(labels or {}).get(name, {}))
         for name, archive in archives.items()
     ]
     training = Training(sites, domain, Options(method, size, budget))
@@ -321,6 +323,6 @@ def train_archives(
     return training.learn()
 
 
-def _no_page(site: Site) -> str:
+def _no_page(site: TrainingSite) -> str:
     advice = "Check --allow and --deny." if site.allow or site.deny else "Check the location."
     return f"No page of it could be read. {advice}"

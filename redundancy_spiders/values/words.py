@@ -8,7 +8,7 @@ from redundancy_spiders.values.spelling import fold
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 
 
-def plain(text: str) -> str:
+def folded_words(text: str) -> str:
     """Folded words, also from a name such as `btnSearch` or `search_form`."""
     return fold(_CAMEL_CASE.sub(" ", text))
 
@@ -20,11 +20,11 @@ class Words:
         self._words = words.split()
 
     def occur_in(self, *texts: str) -> bool:
-        return any(self._pattern.search(plain(text)) for text in texts)
+        return any(self._pattern.search(folded_words(text)) for text in texts)
 
     def spell(self, text: str) -> bool:
         """Whether the text is one of the words and nothing else."""
-        return bool(self._pattern.fullmatch(plain(text)))
+        return bool(self._pattern.fullmatch(folded_words(text)))
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:

@@ -3,7 +3,7 @@
 import pytest
 
 from redundancy_spiders.crawling.actions import link_acts
-from redundancy_spiders.crawling.scope import Scope
+from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.pages.page import Page
 from tests.crawling.films import crawl, numbers_in, page, skipped
 from tests.support.server import redirect
@@ -24,7 +24,7 @@ HARMLESS = """
 
 
 def test_urls_that_act_and_urls_that_only_seem_to():
-    scope = Scope([SITE], (), ())
+    scope = CrawlScope([SITE], (), ())
     assert [path for path in ACTING + HARMLESS if scope.acts(SITE + path)] == ACTING
 
 
@@ -49,14 +49,14 @@ def test_links_that_say_they_act(link, acts):
 
 def test_allow_overrides_only_what_it_names():
     url = f"{SITE}/film/1?add-to-cart=1"
-    assert Scope([SITE], ["/film/"], ()).acts(url)
-    assert not Scope([SITE], ["/film/|add-to-cart"], ()).acts(url)
-    assert not Scope([SITE], ["."], ()).acts(url)
+    assert CrawlScope([SITE], ["/film/"], ()).acts(url)
+    assert not CrawlScope([SITE], ["/film/|add-to-cart"], ()).acts(url)
+    assert not CrawlScope([SITE], ["."], ()).acts(url)
 
 
 def test_the_start_url_and_the_learned_pages_are_no_actions():
-    assert not Scope([f"{SITE}/vote/"], (), ()).acts(f"{SITE}/vote/12")
-    learned = Scope([SITE], (), (), ["/film/*", "/film/*/*", "/*"])
+    assert not CrawlScope([f"{SITE}/vote/"], (), ()).acts(f"{SITE}/vote/12")
+    learned = CrawlScope([SITE], (), (), ["/film/*", "/film/*/*", "/*"])
     assert not learned.acts(f"{SITE}/film/vote", link_acts=True)
     assert all(learned.acts(SITE + path) for path in ("/film/1/vote", "/cart", "/film/logout"))
 

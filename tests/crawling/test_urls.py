@@ -1,7 +1,7 @@
 import pytest
 
 from redundancy_spiders.crawling import urls
-from redundancy_spiders.crawling.scope import Scope
+from redundancy_spiders.crawling.scope import CrawlScope
 
 SITE = "https://example.com"
 TOKEN = "0123456789abcdef0123456789abcdef"
@@ -21,7 +21,7 @@ TOKEN = "0123456789abcdef0123456789abcdef"
     ],
 )
 def test_what_belongs_to_a_site(url, is_on_site):
-    assert Scope([SITE], (), ()).is_on_site(url) is is_on_site
+    assert CrawlScope([SITE], (), ()).is_on_site(url) is is_on_site
 
 
 def test_a_host_is_the_same_in_its_own_script_and_in_punycode():

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.comparison import Comparison
+from redundancy_spiders.evaluation.comparison import MethodComparison
 from redundancy_spiders.evaluation.feed import mark_feed
 from redundancy_spiders.evaluation.running import Result
-from redundancy_spiders.evaluation.scoring import Marks, Mistake, Score, mark
+from redundancy_spiders.evaluation.scoring import Mistake, Score, SiteScores, score_items
 from redundancy_spiders.evaluation.truth import read_truth
 
 
@@ -23,7 +23,9 @@ def marks_of(tmp_path):
         lines = [{"page": "a.html", **(r if "values" in r else {"values": r})} for r in records]
         (tmp_path / "absent.txt").write_text(absent)
         truth = read_truth(write_lines(tmp_path / "truth.jsonl", lines))
-        return mark([{"url": "file:///pages/a.html", **item} for item in items], truth, **options)
+        return score_items(
+            [{"url": "file:///pages/a.html", **item} for item in items], truth, **options
+        )
 
     return score
 
@@ -115,9 +117,9 @@ def test_a_truth_that_cannot_be_used_is_refused(name, truth, cause, tmp_path):
 def test_means_are_over_attributes_and_the_test_is_paired():
     def result(method, site, rights):
         scores = {f"a{n}": Score(right, 10, 10) for n, right in enumerate(rights)}
-        return Result(method, "films", site, Marks(scores, Score(1, 1, 1), []))
+        return Result(method, "films", site, SiteScores(scores, Score(1, 1, 1), []))
 
-    comparison = Comparison(
+    comparison = MethodComparison(
         [
             result("new", "north", [2, 4, 6, 8, 10]),
             result("old", "north", [1, 2, 3, 4, 5]),

@@ -8,9 +8,9 @@ import pytest
 
 from benchmarks.damage import DAMAGES, Seeds, damaged
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.datasets import Site, find_sites
+from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
 from redundancy_spiders.evaluation.running import learner_for, run_trial
-from redundancy_spiders.evaluation.scoring import Score, mark
+from redundancy_spiders.evaluation.scoring import Score, score_items
 from redundancy_spiders.evaluation.trials import PAGE, plan
 from redundancy_spiders.evaluation.truth import TrueRecord, Truth
 
@@ -63,10 +63,10 @@ def test_columns_are_the_scored_names_and_blind_is_nothing(swde):
 
 def test_typed_rows_are_not_scored_and_discovered_columns_are_paired_by_their_values():
     records = [TrueRecord("a.html", {"name": [(f"N{n}",)], "link": [(f"/{n}",)]}) for n in range(6)]
-    [trial] = plan("rows", [Site("boats", "list", Path(), Truth(records))])
+    [trial] = plan("rows", [LabelledSite("boats", "list", Path(), Truth(records))])
     assert trial.seeds == [{"name": (f"N{n}",)} for n in range(3)]
     items = [{"url": "a.html", "x": "-", "y": name} for name in ("N5", "N4", "N0", "N1", "N2")]
-    marks = mark(items, trial.sites[0].truth, discovered=True)
+    marks = score_items(items, trial.sites[0].truth, discovered=True)
     assert (marks.attributes["name"], marks.columns) == (Score(right=2, given=2, true=3), 2)
 
 

@@ -1,7 +1,7 @@
 import random
 
 from redundancy_spiders.feeds.ordering import Spool
-from redundancy_spiders.items import Place, Row
+from redundancy_spiders.items import Row, RowOrder
 
 
 def test_a_lists_pages_stand_together_and_in_turn(tmp_path):
@@ -11,7 +11,7 @@ def test_a_lists_pages_stand_together_and_in_turn(tmp_path):
         *("/list.html", "/list-2.html", "/list-10.html"),
     ]
     rows = [
-        Row({"url": f"http://site.test{path}", "position": position}, Place(0, position))
+        Row({"url": f"http://site.test{path}", "position": position}, RowOrder(0, position))
         for path in paths
         for position in (9, 10)
     ]

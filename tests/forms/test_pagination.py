@@ -1,7 +1,7 @@
 import pytest
 
 from redundancy_spiders.forms.model import forms_of
-from redundancy_spiders.forms.pagination import next_pages
+from redundancy_spiders.forms.pagination import next_submissions
 from redundancy_spiders.pages.page import Page
 
 URL = "http://site.test/find?q=a"
@@ -9,7 +9,7 @@ URL = "http://site.test/find?q=a"
 
 def after_page_two(html):
     page = Page.parse(URL, html)
-    return next(iter(next_pages(page, 2, URL, forms_of(page, html))), None)
+    return next(iter(next_submissions(page, 2, URL, forms_of(page, html))), None)
 
 
 @pytest.mark.parametrize(

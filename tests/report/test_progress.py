@@ -3,13 +3,13 @@ from queue import Queue
 from types import SimpleNamespace
 
 from redundancy_spiders.crawling.program import with_program
-from redundancy_spiders.report.progress import Progress
+from redundancy_spiders.report.progress import ProgressDisplay
 
 
 def test_a_log_hears_of_the_progress_while_the_work_holds_the_main_thread(monkeypatch):
     lines = Queue()
     monkeypatch.setattr(sys, "stderr", SimpleNamespace(isatty=lambda: False, write=lines.put))
-    progress = Progress()
+    progress = ProgressDisplay()
     progress.show("shop", "pages read: 12; 9 with a record each")
     with progress.shown():
         assert lines.get(timeout=30).startswith("shop: pages read: 12; 9 with a record each (")

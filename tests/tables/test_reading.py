@@ -5,7 +5,7 @@ import pytest
 from openpyxl import Workbook
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.tables.model import Column
+from redundancy_spiders.tables.model import ColumnHeader
 from redundancy_spiders.tables.reading import Limits, read_table
 
 CLEAN = """title,main_genre,score
@@ -110,10 +110,10 @@ def test_a_bar_separates_columns_only_if_it_splits_the_header(read):
 def test_a_header_declares_a_type_and_a_list(read):
     table = read("Price : Money,cast:list,dc:title,fees:money:list\n1,a,b,2\n")
     assert table.columns == (
-        Column("price", "money"),
-        Column("cast", is_list=True),
-        Column("dc_title"),
-        Column("fees", "money", is_list=True),
+        ColumnHeader("price", "money"),
+        ColumnHeader("cast", is_list=True),
+        ColumnHeader("dc_title"),
+        ColumnHeader("fees", "money", is_list=True),
     )
 
 

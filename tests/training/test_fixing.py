@@ -13,7 +13,7 @@ from redundancy_spiders.report.corrections import fix_command
 from redundancy_spiders.report.page import render_report
 from redundancy_spiders.training.fixing import fix, read_correction
 from redundancy_spiders.training.questions import questions
-from redundancy_spiders.training.sites import Site, with_corrected_pages
+from redundancy_spiders.training.sites import TrainingSite, with_corrected_pages
 from redundancy_spiders.training.trainer import Options, Trained, Training
 from redundancy_spiders.wrappers.engine import extract, joined
 from redundancy_spiders.wrappers.model import Answer, Field, Follow, Wrapper
@@ -200,7 +200,7 @@ def trained_again(earlier, design, seeds=(1, 4, 7)):
         Record({a.name: (book(n)[a.name],) for a in attributes}, url(n), True) for n in seeds
     ]
     domain = Domain("library", {each.name: each for each in attributes}, tuple(records))
-    site = Site("a", None, Stored({path_of(n): design(book(n)) for n in NUMBERS}))
+    site = TrainingSite("a", None, Stored({path_of(n): design(book(n)) for n in NUMBERS}))
     training = Training([with_corrected_pages(site, earlier)], domain, Options(size=8))
     training.sample_stored()
     return training.learn({"a": earlier} if earlier else {})["a"]

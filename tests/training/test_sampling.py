@@ -6,7 +6,7 @@ from redundancy_spiders.methods.aerd import Aerd
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.training.sampler import Fetched
-from redundancy_spiders.training.sites import Site
+from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.trainer import Options, Training
 from tests.training.library import (
     HOST,
@@ -23,7 +23,7 @@ from tests.training.library import (
 
 def sampled(known, size=20, **archives):
     """The numbers of the books in each site's sample. Any other page in it fails the test."""
-    sites = [Site(name, None, archive) for name, archive in archives.items()]
+    sites = [TrainingSite(name, None, archive) for name, archive in archives.items()]
     training = Training(sites, known, Options("aerd", size))
     training.sample_stored()
     return [numbers_in(sample) for sample in training.samples().values()]
@@ -35,7 +35,9 @@ def numbers_in(sample):
 
 def sampled_live(pages, known, size=20, budget=None, cached=()):
     """Does the spider's part, and gives the sample and the paths that were asked for."""
-    training = Training([Site("a", HOST, LiveSite(HOST))], known, Options("aerd", size, budget))
+    training = Training(
+        [TrainingSite("a", HOST, LiveSite(HOST))], known, Options("aerd", size, budget)
+    )
     (sampler,) = training.samplers.values()
     sampler.cached = {HOST + path for path in cached}
     sampler.start_at(f"{HOST}/")
@@ -44,7 +46,7 @@ def sampled_live(pages, known, size=20, budget=None, cached=()):
             html = pages.get(url.removeprefix(HOST))
             if page := sampler.offer(url, html and Fetched(url, html)):
                 for link in page.root.iter("a"):
-                    sampler.hear_of(urljoin(url, link.get("href")), link.text)
+                    sampler.add_link(urljoin(url, link.get("href")), link.text)
     (sample,) = training.samples().values()
     return numbers_in(sample), [url.removeprefix(HOST) for url in sampler.read]
 

@@ -10,7 +10,7 @@ from redundancy_spiders.pagination import next_pages
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.sources.memory import InMemory
 from redundancy_spiders.training.sampler import Fetched
-from redundancy_spiders.training.sites import Site
+from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.trainer import Options, Training
 from tests.support.server import Visit
 from tests.training.shop import CATEGORIES, PRODUCTS, shop
@@ -27,7 +27,7 @@ def html_at(path):
 def scouted(start, folder="", html_at=html_at):
     """The scout, and its sample. The shop may lie in a folder, as a served mirror does."""
     top = HOST + folder
-    site = Site("a", top + start, LiveSite(top + start))
+    site = TrainingSite("a", top + start, LiveSite(top + start))
     training = Training([site], ANYTHING, Options(scouts=True))
     scout = training.samplers[site]
     scout.start_at(top + start)
@@ -36,9 +36,9 @@ def scouted(start, folder="", html_at=html_at):
             html = html_at(url.removeprefix(top)).replace('href="/', f'href="{folder}/')
             page = scout.offer(url, Fetched(url, html))
             for link in page.root.xpath("//a/@href[not(contains(., 'cart'))]"):
-                scout.hear_of(urljoin(url, link))
+                scout.add_link(urljoin(url, link))
             for after in next_pages(page)[:1]:
-                scout.hear_of_next_page(page, after)
+                scout.add_next_page(page, after)
     return scout, training.samples()[site]
 
 
@@ -96,7 +96,7 @@ def test_a_mirror_gives_its_products_though_it_has_more_views_of_lists(like, kin
     views = ["", "?page=2", *(f"?{field}" for field in ("sort=name", "sort=price", "colour=Red"))]
     paths = [f"/{name.lower()}/{view}" for name in CATEGORIES for view in views]
     paths += ["/", "/about.html", "/terms.html", *(f"/{slug}" for slug in sorted(SLUGS)[:12])]
-    site = Site("a", None, InMemory({HOST + path: html_at(path) for path in paths}))
+    site = TrainingSite("a", None, InMemory({HOST + path: html_at(path) for path in paths}))
     training = Training([site], ANYTHING, Options(scouts=True, like=like))
     training.sample_stored()
     sample = training.samples()[site]

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from redundancy_spiders.sources.files import Tree
+from redundancy_spiders.sources.files import FileTree
 
 LOG = "hts-cache/new.txt"
 _ESCAPED_BYTE = re.compile("%[89a-f][0-9a-f]")
@@ -24,7 +24,7 @@ class Download(NamedTuple):
     file: str
 
 
-def logged_downloads(tree: Tree) -> Iterator[Download]:
+def logged_downloads(tree: FileTree) -> Iterator[Download]:
     """The downloads that were saved, each with its file's name inside the mirror."""
     root = _root_as_logged(tree)
     for download in _downloads(tree):
@@ -32,7 +32,7 @@ def logged_downloads(tree: Tree) -> Iterator[Download]:
             yield download._replace(file=_on_disk(tree, download.file.removeprefix(root)))
 
 
-def _downloads(tree: Tree) -> Iterator[Download]:
+def _downloads(tree: FileTree) -> Iterator[Download]:
     if (path := tree.path(LOG)) is None:
         return
     with path.open(encoding="utf-8", errors="surrogateescape") as file:
@@ -46,14 +46,14 @@ def _downloads(tree: Tree) -> Iterator[Download]:
             yield Download(url, status, cells[8].replace("\\", "/").replace("%5c", "/"))
 
 
-def _root_as_logged(tree: Tree) -> str:
+def _root_as_logged(tree: FileTree) -> str:
     """Where the mirror stood when it was made, such as `C:/My%20Web%20Sites/films/`."""
     roots = (_root_of(tree, download.file) for download in _downloads(tree))
     votes = Counter(islice((root for root in roots if root is not None), _ROOT_VOTES))
     return max(votes, key=votes.__getitem__, default="")
 
 
-def _root_of(tree: Tree, logged: str) -> str | None:
+def _root_of(tree: FileTree, logged: str) -> str | None:
     """What comes before the longest end of this path that is a file in the mirror."""
     parts = logged.split("/")
     for first in range(len(parts)):
@@ -64,7 +64,7 @@ def _root_of(tree: Tree, logged: str) -> str | None:
     return None
 
 
-def _on_disk(tree: Tree, name: str) -> str:
+def _on_disk(tree: FileTree, name: str) -> str:
     """The log escapes a name, but leaves alone the escapes that are part of it."""
     if "%" not in name or tree.path(name):
         return name

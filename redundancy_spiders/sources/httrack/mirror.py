@@ -10,7 +10,7 @@ from pathlib import Path
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES
-from redundancy_spiders.sources.files import Tree, read_page, unreadable
+from redundancy_spiders.sources.files import FileTree, read_page_file, unreadable
 from redundancy_spiders.sources.httrack import marks
 from redundancy_spiders.sources.httrack.cache import cached_body, cached_entries
 from redundancy_spiders.sources.httrack.links import Addresses, host_in
@@ -25,7 +25,7 @@ _SAMPLED_PAGES = 20
 class Mirror(IndexedArchive):
     def __init__(self, root: Path) -> None:
         super().__init__()
-        self._tree = Tree(root)
+        self._tree = FileTree(root)
         self._cache = self._tree.path(_CACHE)
         self._host_folder = _host_folder(root)
         self._scheme_of = cache(self._guess_scheme)
@@ -48,7 +48,7 @@ class Mirror(IndexedArchive):
             raise UserError(
                 f"The mirror's copy of {entry.url} is damaged or gone. Mirror it again."
             )
-        saved = marks.without_marks(read_page(path))
+        saved = marks.without_marks(read_page_file(path))
         return self._addresses.restored(saved, entry.file, entry.url)
 
     def _index_log(self) -> None:
@@ -131,7 +131,7 @@ class Mirror(IndexedArchive):
 
 def is_mirror(root: Path) -> bool:
     """Whether HTTrack made a folder, or the one around it. Pages copied out of one are not one."""
-    tree = Tree(root)
+    tree = FileTree(root)
     if any(map(tree.path, (_CACHE, LOG, *_RUN_LOGS))) or _host_folder(root):
         return True
     return marks.is_own_index(tree.head("index.html")) or any(
@@ -141,7 +141,7 @@ def is_mirror(root: Path) -> bool:
 
 def _host_folder(root: Path) -> str | None:
     """The folder's name, if it is the one that holds a host's pages inside a mirror."""
-    name, tree = root.resolve().name, Tree(root)
+    name, tree = root.resolve().name, FileTree(root)
     if host_in(name) is None or tree.has_folder(name):
         return None
     return name if any(_is_from(head, name) for _, head in _sample(tree)) else None
@@ -152,12 +152,12 @@ def _is_from(head: bytes, folder: str) -> bool:
     return address.partition("/")[0] == host_in(folder)
 
 
-def _sample(tree: Tree) -> Iterator[tuple[str, bytes]]:
+def _sample(tree: FileTree) -> Iterator[tuple[str, bytes]]:
     names = islice(_saved_pages(tree), _SAMPLED_PAGES)
     return ((name, tree.head(name, marks.HEAD_BYTES)) for name in names)
 
 
-def _saved_pages(tree: Tree, folder: str = "") -> Iterator[str]:
+def _saved_pages(tree: FileTree, folder: str = "") -> Iterator[str]:
     for name in tree.names(folder):
         is_own = name.startswith("hts-") or (
             name == "index.html" and marks.is_own_index(tree.head(name))

@@ -32,10 +32,10 @@ class Json(TextStep, frozen=True):
             node
             for text in texts
             for node in json_objects(text)
-            if self.of_type is None or self.of_type in members(node.get("@type"))
+            if self.of_type is None or self.of_type in as_list(node.get("@type"))
         ]
         for key in self.path:
-            nodes = [v for node in nodes if isinstance(node, dict) for v in members(node.get(key))]
+            nodes = [v for node in nodes if isinstance(node, dict) for v in as_list(node.get(key))]
         scalars = (node for node in nodes if type(node) is str)
         return [squeeze(html.unescape(scalar)) for scalar in scalars]
 
@@ -46,13 +46,13 @@ def json_objects(text: str) -> Iterator[dict[str, object]]:
         document = json.loads(text, strict=False, parse_int=str, parse_float=str)
     except (ValueError, RecursionError):
         return
-    for node in members(document):
+    for node in as_list(document):
         if isinstance(node, dict):
             yield node
-            yield from (inner for inner in members(node.get("@graph")) if isinstance(inner, dict))
+            yield from (inner for inner in as_list(node.get("@graph")) if isinstance(inner, dict))
 
 
-def members(value: object) -> list[object]:
+def as_list(value: object) -> list[object]:
     """JSON-LD writes one value bare and several in a list."""
     return value if isinstance(value, list) else [value]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from redundancy_spiders.domains.model import Record
-from redundancy_spiders.domains.names import KnownNames, Match, pieces
+from redundancy_spiders.domains.names import KnownNames, NameMatch, pieces
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.wrappers.recognition import url_shape
 
@@ -16,14 +16,14 @@ _SHORTEST_NAME = 3
 
 
 @dataclass(eq=False)
-class Lead:
+class UrlEntry:
     url: str
     shape: str
-    lot: int
+    shuffle_key: int
     """Its place in an order that looks random, and is the same on every run."""
     texts: tuple[str, ...] = ()
     """The page's headlines once it has been seen, and until then what links call it."""
-    match: Match | None = None
+    match: NameMatch | None = None
     is_seen: bool = False
 
     @property
@@ -31,26 +31,26 @@ class Lead:
         return self.match.record if self.match else None
 
     @property
-    def promise(self) -> Match | None:
+    def expected_match(self) -> NameMatch | None:
         """Its match, with the benefit of the doubt while the page has not been seen."""
         return self.match._replace(witnesses=2) if self.match and not self.is_seen else self.match
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
         """Sure matches sort first, and among them the user's seeds."""
-        if not (match := self.promise):
+        if not (match := self.expected_match):
             return True, True, 0
         return not match.is_sure, not match.record.from_seeds, -match.strength
 
 
-class Leads:
+class UrlPool:
     def __init__(self, known: KnownNames, prefix: str) -> None:
         """`prefix` is what all the URLs start with. A site's sample is the same wherever it is."""
         self._known = known
         self._prefix = prefix
-        self._by_url: dict[str, Lead] = {}
+        self._by_url: dict[str, UrlEntry] = {}
 
-    def __iter__(self) -> Iterator[Lead]:
+    def __iter__(self) -> Iterator[UrlEntry]:
         return iter(self._by_url.values())
 
     def __contains__(self, url: str) -> bool:
@@ -59,46 +59,46 @@ class Leads:
     def __len__(self) -> int:
         return len(self._by_url)
 
-    def __getitem__(self, url: str) -> Lead:
+    def __getitem__(self, url: str) -> UrlEntry:
         if url not in self._by_url:
-            self._by_url[url] = Lead(url, url_shape(url), self.lot(url))
+            self._by_url[url] = UrlEntry(url, url_shape(url), self.shuffle_key(url))
         return self._by_url[url]
 
-    def lot(self, url: str) -> int:
+    def shuffle_key(self, url: str) -> int:
         checksum = zlib.crc32(url.removeprefix(self._prefix).encode(errors="replace"))
         return checksum * 2654435761 % 2**32  # Knuth's multiplier parts similar checksums.
 
-    def hear_of(self, url: str, texts: Iterable[str]) -> None:
+    def add_link(self, url: str, texts: Iterable[str]) -> None:
         """Note what a link or the URL itself calls a page."""
-        lead = self[url]
-        new = [text for text in texts if text and text not in lead.texts]
-        if new and not lead.is_seen and len(lead.texts) < 6:
-            lead.texts += tuple(new)
-            lead.match = self._known.match(lead.texts)
+        entry = self[url]
+        new = [text for text in texts if text and text not in entry.texts]
+        if new and not entry.is_seen and len(entry.texts) < 6:
+            entry.texts += tuple(new)
+            entry.match = self._known.match(entry.texts)
 
     def see(self, url: str, headlines: Sequence[str], html: str) -> None:
-        lead = self[url]
-        if not lead.is_seen:
-            lead.texts = (*headlines, *lead.texts)
-            lead.match = self._known.match(lead.texts, html)
-            lead.is_seen = True
+        entry = self[url]
+        if not entry.is_seen:
+            entry.texts = (*headlines, *entry.texts)
+            entry.match = self._known.match(entry.texts, html)
+            entry.is_seen = True
 
-    def naming(self, names: Iterable[str]) -> list[Lead]:
-        """For each of the names, the lead that names it best."""
+    def naming(self, names: Iterable[str]) -> list[UrlEntry]:
+        """For each of the names, the entry that names it best."""
         wanted = KnownNames.of_names(names)
-        best: dict[object, tuple[float, Lead]] = {}
-        for lead in sorted(self, key=lambda lead: lead.lot):
-            match = wanted.match(lead.texts)
+        best: dict[object, tuple[float, UrlEntry]] = {}
+        for entry in sorted(self, key=lambda entry: entry.shuffle_key):
+            match = wanted.match(entry.texts)
             if match and match.likeness > best.get(match.record, (0.5,))[0]:
-                best[match.record] = match.likeness, lead
-        return [lead for _, lead in sorted(best.values(), key=lambda pair: -pair[0])]
+                best[match.record] = match.likeness, entry
+        return [entry for _, entry in sorted(best.values(), key=lambda pair: -pair[0])]
 
-    def own_names(self) -> dict[str, Lead]:
+    def own_names(self) -> dict[str, UrlEntry]:
         """By their keys, the opening words of headlines that belong to one page alone."""
-        holders: dict[str, list[Lead]] = defaultdict(list)
-        for lead in self:
-            openings = (piece for text in lead.texts for piece in pieces(text)[:2])
+        holders: dict[str, list[UrlEntry]] = defaultdict(list)
+        for entry in self:
+            openings = (piece for text in entry.texts for piece in pieces(text)[:2])
             for key in dict.fromkeys(map(name_key, openings)):
                 if len(key) >= _SHORTEST_NAME and key[0].isalpha():
-                    holders[key].append(lead)
-        return {key: leads[0] for key, leads in holders.items() if len(leads) == 1}
+                    holders[key].append(entry)
+        return {key: entries[0] for key, entries in holders.items() if len(entries) == 1}

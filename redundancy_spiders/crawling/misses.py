@@ -25,7 +25,7 @@ _SLOW_DOWN = "Slow down with -s DOWNLOAD_DELAY=5"
 _LOG_IN = "Log in with a browser and give its cookies with -a cookies=FILE"
 
 
-class Mishap(Enum):
+class MissReason(Enum):
     """Each has its words for the summary, then what to try if it stops a whole crawl."""
 
     NOT_A_PAGE = "not HTML", "Give a source that holds HTML pages"
@@ -70,14 +70,14 @@ class Mishap(Enum):
 
 
 _HARMLESS = {
-    Mishap.NOT_A_PAGE,
-    Mishap.NOT_FOUND,
-    Mishap.OFF_SITE,
-    Mishap.UNWANTED,
-    Mishap.ROBOTS,
-    Mishap.ENDLESS,
-    Mishap.NOTHING_NEW,
-    Mishap.ACTS,
+    MissReason.NOT_A_PAGE,
+    MissReason.NOT_FOUND,
+    MissReason.OFF_SITE,
+    MissReason.UNWANTED,
+    MissReason.ROBOTS,
+    MissReason.ENDLESS,
+    MissReason.NOTHING_NEW,
+    MissReason.ACTS,
 }
 """Every site has these, and nothing that we should have got is behind them."""
 
@@ -85,23 +85,23 @@ _HARMLESS = {
 class Missed(exceptions.IgnoreRequest):
     """Raised to give up a request for a known cause."""
 
-    def __init__(self, mishap: Mishap, detail: str = "") -> None:
-        super().__init__(mishap.words)
-        self.mishap = mishap
+    def __init__(self, reason: MissReason, detail: str = "") -> None:
+        super().__init__(reason.words)
+        self.reason = reason
         self.detail = detail
 
     def __str__(self) -> str:
-        return f"{self.mishap.words}: {self.detail}" if self.detail else self.mishap.words
+        return f"{self.reason.words}: {self.detail}" if self.detail else self.reason.words
 
 
 def of_status(status: int) -> Missed:
     if status == 429:
-        mishap = Mishap.RATE_LIMITED
+        reason = MissReason.RATE_LIMITED
     elif status in (401, 402, 403, 405, 406, 407, 418, 451, 999):
-        mishap = Mishap.BLOCKED
+        reason = MissReason.BLOCKED
     else:
-        mishap = Mishap.SERVER_ERROR if status >= 500 or status == 408 else Mishap.NOT_FOUND
-    return Missed(mishap, f"HTTP {status}")
+        reason = MissReason.SERVER_ERROR if status >= 500 or status == 408 else MissReason.NOT_FOUND
+    return Missed(reason, f"HTTP {status}")
 
 
 def of_exception(error: BaseException) -> Missed:
@@ -110,14 +110,14 @@ def of_exception(error: BaseException) -> Missed:
     if isinstance(error, Missed):
         return error
     if "max redirections" in message:
-        return Missed(Mishap.REDIRECT_LOOP)
+        return Missed(MissReason.REDIRECT_LOOP)
     if isinstance(error, exceptions.DownloadCancelledError) or "DOWNLOAD_MAXSIZE" in message:
-        return Missed(Mishap.TOO_LARGE)
+        return Missed(MissReason.TOO_LARGE)
     if "Timeout" in type(error).__name__:
-        return Missed(Mishap.TIMED_OUT)
+        return Missed(MissReason.TIMED_OUT)
     if "certificate" in message.lower() or "VerificationError" in message:
-        return Missed(Mishap.CERTIFICATE)
-    return Missed(Mishap.UNREACHABLE, type(error).__name__)
+        return Missed(MissReason.CERTIFICATE)
+    return Missed(MissReason.UNREACHABLE, type(error).__name__)
 
 
 def count(
@@ -125,44 +125,44 @@ def count(
 ) -> None:
     """Count a URL that gave no page, and keep the first of each kind as an example."""
     example = f"{url} ({missed.detail})" if missed.detail else url
-    logger.info("Missed, %s: %s", missed.mishap.words, example)
+    logger.info("Missed, %s: %s", missed.reason.words, example)
     stats = crawler.stats
-    stats.inc_value(missed.mishap.stat)
-    if stats.get_value(f"{missed.mishap.stat}/first") is None:
-        stats.set_value(f"{missed.mishap.stat}/first", example)
-    if missed.mishap.loses_a_page:
+    stats.inc_value(missed.reason.stat)
+    if stats.get_value(f"{missed.reason.stat}/first") is None:
+        stats.set_value(f"{missed.reason.stat}/first", example)
+    if missed.reason.loses_a_page:
         crawler.signals.send_catch_log(page_lost, url=url, missed=missed, meta=meta or {})
 
 
-def counted(stats: StatsCollector) -> dict[Mishap, int]:
-    """The mishaps that happened, the most frequent first."""
-    counts = {mishap: n for mishap in Mishap if (n := stats.get_value(mishap.stat))}
+def counts_by_reason(stats: StatsCollector) -> dict[MissReason, int]:
+    """How often each reason applied, the most frequent first."""
+    counts = {reason: n for reason in MissReason if (n := stats.get_value(reason.stat))}
     return dict(sorted(counts.items(), key=lambda pair: -pair[1]))
 
 
-def first(stats: StatsCollector, mishap: Mishap) -> str:
-    return str(stats.get_value(f"{mishap.stat}/first"))
+def first(stats: StatsCollector, reason: MissReason) -> str:
+    return str(stats.get_value(f"{reason.stat}/first"))
 
 
-def worst(stats: StatsCollector) -> Mishap | None:
-    """The most frequent of the mishaps that lose pages."""
-    return next((mishap for mishap in counted(stats) if mishap.loses_a_page), None)
+def worst(stats: StatsCollector) -> MissReason | None:
+    """The most frequent of the reasons that lose pages."""
+    return next((reason for reason in counts_by_reason(stats) if reason.loses_a_page), None)
 
 
-def explain(stats: StatsCollector, mishap: Mishap) -> str:
+def explain(stats: StatsCollector, reason: MissReason) -> str:
     """One line: the cause, then what to try."""
-    number, example = stats.get_value(mishap.stat), first(stats, mishap)
+    number, example = stats.get_value(reason.stat), first(stats, reason)
     if number == 1:
-        return f"{example} was {mishap.words}. {mishap.advice}."
-    return f"{number:,} URLs were {mishap.words}, first {example}. {mishap.advice}."
+        return f"{example} was {reason.words}. {reason.advice}."
+    return f"{number:,} URLs were {reason.words}, first {example}. {reason.advice}."
 
 
 def obstacle(stats: StatsCollector) -> str | None:
     """Why a crawl got little or nothing, if fetching is to blame."""
-    read, counts = stats.get_value("pages/read", 0), counted(stats)
-    for mishap in (worst(stats), Mishap.ROBOTS):
-        if mishap and counts.get(mishap, 0) >= max(read, 1):
-            return explain(stats, mishap)
+    read, counts = stats.get_value("pages/read", 0), counts_by_reason(stats)
+    for reason in (worst(stats), MissReason.ROBOTS):
+        if reason and counts.get(reason, 0) >= max(read, 1):
+            return explain(stats, reason)
     if not read and counts:
         return explain(stats, next(iter(counts)))
     if url := stats.get_value("pages/login_form"):
@@ -178,4 +178,4 @@ def obstacle(stats: StatsCollector) -> str | None:
                 f"{url} is an empty shell that JavaScript fills. Install "
                 "redundancy-spiders[playwright] and add -s PLAYWRIGHT_ENABLED=1."
             )
-    return explain(stats, Mishap.LOGIN) if Mishap.LOGIN in counts else None
+    return explain(stats, MissReason.LOGIN) if MissReason.LOGIN in counts else None
