@@ -9,12 +9,12 @@ from benchmarks.long_text import shingles
 from redundancy_spiders.domains.model import Record
 from redundancy_spiders.evaluation.matching import ItemPair, Value
 from redundancy_spiders.evaluation.truth import TrueRecord
-from redundancy_spiders.learner.candidates import Candidate
-from redundancy_spiders.learner.columns import Texts
-from redundancy_spiders.learner.scopes import Scope
-from redundancy_spiders.learner.segment import Segmentation
-from redundancy_spiders.learner.targets import reading_of
-from redundancy_spiders.learner.trees import Tree
+from redundancy_spiders.learner.knowledge.targets import reading_of
+from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.propose.columns import Texts
+from redundancy_spiders.learner.segment.segmentation import Segmentation
+from redundancy_spiders.learner.trees.nodes import Tree
+from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.phrases import phrase_key
 

@@ -24,17 +24,20 @@ from redundancy_spiders.domains.model import Attribute, Domain, Record
 from redundancy_spiders.evaluation.datasets import LabelledSite as Labelled
 from redundancy_spiders.evaluation.trials import EXAMPLES, NEW_DOMAIN
 from redundancy_spiders.evaluation.truth import TrueRecord, read_truth
-from redundancy_spiders.learner import discovery, features, segment_features
-from redundancy_spiders.learner.candidates import Search
+from redundancy_spiders.learner.discover import search as discovery
+from redundancy_spiders.learner.knowledge.targets import targets_of
 from redundancy_spiders.learner.link import Example, link
+from redundancy_spiders.learner.measure import features
+from redundancy_spiders.learner.measure.overlap import overlaps
 from redundancy_spiders.learner.measuring import Matrix, Measured
-from redundancy_spiders.learner.overlap import overlaps
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.records import page_scopes, record_scopes
-from redundancy_spiders.learner.scopes import spread
-from redundancy_spiders.learner.segment import Segmentation, Survey
-from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.targets import targets_of
+from redundancy_spiders.learner.propose.candidates import Search
+from redundancy_spiders.learner.propose.site import Site
+from redundancy_spiders.learner.samples import spread
+from redundancy_spiders.learner.segment import features as segment_features
+from redundancy_spiders.learner.segment.records import page_scopes, record_scopes
+from redundancy_spiders.learner.segment.segmentation import Segmentation
+from redundancy_spiders.learner.segment.survey import Survey
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.spelling import name_key

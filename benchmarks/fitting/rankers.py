@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 
 from benchmarks.fitting.logistic import Choice, fit
 from benchmarks.fitting.questions import Question
-from redundancy_spiders.learner import discovery, features, segment_features
+from redundancy_spiders.learner.discover import search as discovery
+from redundancy_spiders.learner.measure import features
+from redundancy_spiders.learner.measure.traits import TRAITS
 from redundancy_spiders.learner.measuring import AGAINST_BEST, Measured
 from redundancy_spiders.learner.ranker import STANDING, Ranker, Ranking
-from redundancy_spiders.learner.traits import TRAITS
+from redundancy_spiders.learner.segment import features as segment_features
 
 RIGHT = 0.95
 """The F1 from which a column counts as right."""

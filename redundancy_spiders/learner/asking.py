@@ -8,14 +8,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from redundancy_spiders.domains.model import Domain, Record
-from redundancy_spiders.learner.candidates import Search
-from redundancy_spiders.learner.columns import Texts
-from redundancy_spiders.learner.fields import field_of
+from redundancy_spiders.learner.knowledge.targets import Target
 from redundancy_spiders.learner.link import Example, link
-from redundancy_spiders.learner.scopes import Scope
-from redundancy_spiders.learner.select import Contest
-from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.targets import Target
+from redundancy_spiders.learner.propose.candidates import Search
+from redundancy_spiders.learner.propose.columns import Texts
+from redundancy_spiders.learner.propose.site import Site
+from redundancy_spiders.learner.select.contest import Contest
+from redundancy_spiders.learner.select.fields import field_of
+from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.model import Field
 from redundancy_spiders.wrappers.records import Records

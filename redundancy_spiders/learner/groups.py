@@ -7,15 +7,16 @@ from dataclasses import replace
 from itertools import chain
 
 from redundancy_spiders.domains.model import Attribute, Contradiction, Domain, Record
-from redundancy_spiders.learner.fields import contradictions, field_of
+from redundancy_spiders.learner.knowledge.targets import targets_of
 from redundancy_spiders.learner.link import Example, link
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.records import likely_records, record_scopes
-from redundancy_spiders.learner.scopes import Scope
-from redundancy_spiders.learner.segment import Segmentation, Survey
-from redundancy_spiders.learner.select import select
-from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.targets import targets_of
+from redundancy_spiders.learner.propose.site import Site
+from redundancy_spiders.learner.segment.records import likely_records, record_scopes
+from redundancy_spiders.learner.segment.segmentation import Segmentation
+from redundancy_spiders.learner.segment.survey import Survey
+from redundancy_spiders.learner.select.contest import select
+from redundancy_spiders.learner.select.fields import contradictions, field_of
+from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.values.types import PAIRS
 from redundancy_spiders.wrappers.model import Field, ValueField
 

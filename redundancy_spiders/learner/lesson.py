@@ -8,24 +8,25 @@ from hashlib import sha256
 from itertools import islice, zip_longest
 
 from redundancy_spiders.domains.model import Contradiction, Domain, Record
-from redundancy_spiders.learner.candidates import Candidate, Search
-from redundancy_spiders.learner.fields import contradictions, field_of, with_implied
+from redundancy_spiders.learner.discover.naming import discover
 from redundancy_spiders.learner.groups import learn_group
+from redundancy_spiders.learner.knowledge.targets import targets_of
 from redundancy_spiders.learner.link import is_named_in, link, shown_share
-from redundancy_spiders.learner.links import with_link
-from redundancy_spiders.learner.naming import discover
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.records import (
+from redundancy_spiders.learner.propose.candidates import Candidate, Search
+from redundancy_spiders.learner.propose.site import Site
+from redundancy_spiders.learner.segment.records import (
     chance_of_list,
     likely_records,
     page_scopes,
     record_scopes,
 )
-from redundancy_spiders.learner.scopes import Scope
-from redundancy_spiders.learner.segment import Segmentation, Survey
-from redundancy_spiders.learner.select import Choice, select
-from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.targets import targets_of
+from redundancy_spiders.learner.segment.segmentation import Segmentation
+from redundancy_spiders.learner.segment.survey import Survey
+from redundancy_spiders.learner.select.contest import Choice, select
+from redundancy_spiders.learner.select.fields import contradictions, field_of, with_implied
+from redundancy_spiders.learner.select.links import with_link
+from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.model import Field

@@ -12,7 +12,7 @@ from itertools import islice
 from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.domains.names import KnownNames, identifying
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.scopes import Scope
+from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import squeeze
 from redundancy_spiders.values.phrases import phrase_key

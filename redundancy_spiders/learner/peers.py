@@ -9,14 +9,14 @@ from typing import TypeAlias
 
 from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.domains.names import identifying
-from redundancy_spiders.learner.agreement import agreement
-from redundancy_spiders.learner.candidates import Candidate
-from redundancy_spiders.learner.columns import Texts
-from redundancy_spiders.learner.discovery import kind_of, term_called
+from redundancy_spiders.learner.discover.search import kind_of, term_called
+from redundancy_spiders.learner.knowledge.agreement import agreement
 from redundancy_spiders.learner.lesson import Lesson, Table
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.select import Choice
-from redundancy_spiders.learner.traits import mean
+from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.propose.columns import Texts
+from redundancy_spiders.learner.samples import mean
+from redundancy_spiders.learner.select.contest import Choice
 from redundancy_spiders.values.spelling import name_key
 
 SiteColumn: TypeAlias = tuple[str, str]

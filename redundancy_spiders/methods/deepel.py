@@ -10,11 +10,12 @@ from rapidfuzz.distance import JaroWinkler
 
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.domains.seeds import with_values
-from redundancy_spiders.learner import Lesson, features
-from redundancy_spiders.learner.segment import Segmentation
-from redundancy_spiders.learner.segment_features import attributes_in
-from redundancy_spiders.learner.select import Choice
-from redundancy_spiders.learner.traits import mean
+from redundancy_spiders.learner import Lesson
+from redundancy_spiders.learner.measure import features
+from redundancy_spiders.learner.samples import mean
+from redundancy_spiders.learner.segment.features import attributes_in
+from redundancy_spiders.learner.segment.segmentation import Segmentation
+from redundancy_spiders.learner.select.contest import Choice
 from redundancy_spiders.methods.auto import outcome_of
 from redundancy_spiders.methods.base import Failed, Method, Outcome, Sample
 from redundancy_spiders.pages.page import Page

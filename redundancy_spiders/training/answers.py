@@ -9,10 +9,10 @@ from functools import cached_property
 from rapidfuzz import fuzz, process
 
 from redundancy_spiders.domains.model import Domain
-from redundancy_spiders.learner.agreement import Match, agreement, holds, match, plain
-from redundancy_spiders.learner.columns import Texts
-from redundancy_spiders.learner.scopes import Scope
-from redundancy_spiders.learner.targets import is_url
+from redundancy_spiders.learner.knowledge.agreement import Match, agreement, holds, match, plain
+from redundancy_spiders.learner.knowledge.targets import is_url
+from redundancy_spiders.learner.propose.columns import Texts
+from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, squeeze
 from redundancy_spiders.values.distance import infer_type

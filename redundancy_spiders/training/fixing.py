@@ -11,7 +11,7 @@ from msgspec import structs
 from redundancy_spiders.domains.model import Attribute
 from redundancy_spiders.domains.seeds import attribute_name, distinct, new_attribute
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.learner.columns import Texts
+from redundancy_spiders.learner.propose.columns import Texts
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.cells import split_values
 from redundancy_spiders.tables.headers import read_header

@@ -8,7 +8,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from redundancy_spiders.domains.model import Attribute, Contradiction, Domain
-from redundancy_spiders.learner.columns import Texts
+from redundancy_spiders.learner.propose.columns import Texts
 from redundancy_spiders.methods.base import Learned
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.training.answers import (

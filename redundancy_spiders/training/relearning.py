@@ -10,14 +10,14 @@ from itertools import islice
 from msgspec import structs
 
 from redundancy_spiders.domains.model import Attribute, Domain, Record
-from redundancy_spiders.learner.agreement import plain
 from redundancy_spiders.learner.asking import Option, options, scopes_at
-from redundancy_spiders.learner.columns import Texts
+from redundancy_spiders.learner.knowledge.agreement import plain
+from redundancy_spiders.learner.knowledge.targets import Target, shape_of
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.records import page_scopes
-from redundancy_spiders.learner.scopes import spread
-from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.targets import Target, shape_of
+from redundancy_spiders.learner.propose.columns import Texts
+from redundancy_spiders.learner.propose.site import Site
+from redundancy_spiders.learner.samples import spread
+from redundancy_spiders.learner.segment.records import page_scopes
 from redundancy_spiders.training.answers import ShownRecord
 from redundancy_spiders.training.repair import built_in_knowledge, kept_records
 from redundancy_spiders.values.notation import infer_notation

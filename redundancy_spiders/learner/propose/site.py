@@ -8,12 +8,13 @@ from functools import cached_property, wraps
 from statistics import median
 from typing import Any, TypeVar
 
-from redundancy_spiders.learner.columns import Column, Place, Proposal, propose
-from redundancy_spiders.learner.context import Beside, Names, beside, names_of
-from redundancy_spiders.learner.cuts import Cut, inner_labels, parting, splitting, tidying
-from redundancy_spiders.learner.index import TextIndex
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.scopes import Scope, spread
+from redundancy_spiders.learner.propose.columns import Column, Place, Proposal, propose
+from redundancy_spiders.learner.propose.context import Beside, Names, beside, names_of
+from redundancy_spiders.learner.propose.cuts import Cut, inner_labels, parting, splitting, tidying
+from redundancy_spiders.learner.propose.index import TextIndex
+from redundancy_spiders.learner.samples import spread
+from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.records import Records
 

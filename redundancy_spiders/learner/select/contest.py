@@ -9,15 +9,15 @@ from functools import cached_property
 import numpy as np
 from msgspec.structs import replace
 
-from redundancy_spiders.learner.admission import admissible
-from redundancy_spiders.learner.candidates import Candidate, Search
-from redundancy_spiders.learner.features import measure
+from redundancy_spiders.learner.knowledge.targets import Target
 from redundancy_spiders.learner.link import Example
-from redundancy_spiders.learner.overlap import overlaps
+from redundancy_spiders.learner.measure.features import measure
+from redundancy_spiders.learner.measure.overlap import overlaps
 from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.propose.candidates import Candidate, Search
+from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.ranker import Ranking, shipped_weights
-from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.targets import Target
+from redundancy_spiders.learner.select.admission import admissible
 from redundancy_spiders.values.numbers import find_numbers
 from redundancy_spiders.values.reading import UNKNOWN_NOTATION
 from redundancy_spiders.wrappers.rules import Rule

@@ -12,9 +12,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
-from redundancy_spiders.learner.columns import Column
+from redundancy_spiders.learner.knowledge.targets import Target, readings_in
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.targets import Target, readings_in
+from redundancy_spiders.learner.propose.columns import Column
 from redundancy_spiders.values.placeholders import PLACEHOLDERS
 from redundancy_spiders.wrappers.steps import Step
 from redundancy_spiders.wrappers.steps.cutting import (

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import TypeVar
 
-from redundancy_spiders.learner.trees import Node, Tree, trees_of
+from redundancy_spiders.learner.trees.nodes import Node, Tree, trees_of
 from redundancy_spiders.pages.grid import grid_of, table_of
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.reader import seen_text
 from redundancy_spiders.pages.text import Element, squeeze
 from redundancy_spiders.values.phrases import phrase_key
-
-T = TypeVar("T")
 
 _HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5")
 _MOST_HEADER_ROWS = 4
@@ -115,10 +112,3 @@ def column_headings(row: Element) -> list[str]:
         is_data = any(character.isdigit() for cell in first for character in seen_text(cell))
         headers = [] if is_data or len(first) < 3 else [first]
     return [seen_text(cell).replace("\n", " ") for cell in headers[-1]] if headers else []
-
-
-def spread(items: Sequence[T], most: int) -> list[T]:
-    """At most so many of the items, from all along the sequence."""
-    if len(items) <= most:
-        return list(items)
-    return [items[at * len(items) // most] for at in range(most)]

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from redundancy_spiders.learner.columns import Column, Place
-from redundancy_spiders.learner.scopes import Scope, column_headings
-from redundancy_spiders.learner.trees import TEXT, Node
+from redundancy_spiders.learner.propose.columns import Column, Place
+from redundancy_spiders.learner.trees.nodes import TEXT, Node
+from redundancy_spiders.learner.trees.scopes import Scope, column_headings
 from redundancy_spiders.wrappers.paths import Where
 
 _NAMING = re.compile(r"class|id|itemprop|property|name|rel|slot|headers|title|aria-label|data-.*")

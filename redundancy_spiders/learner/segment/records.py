@@ -11,9 +11,11 @@ from redundancy_spiders.domains.model import Record
 from redundancy_spiders.learner.link import shown_share
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.ranker import shipped_weights
-from redundancy_spiders.learner.scopes import Scope, column_headings, spread, with_own_headings
-from redundancy_spiders.learner.segment import Segmentation, Survey
-from redundancy_spiders.learner.segment_features import FEATURES, has_one_text, unevenness
+from redundancy_spiders.learner.samples import spread
+from redundancy_spiders.learner.segment.features import FEATURES, has_one_text, unevenness
+from redundancy_spiders.learner.segment.segmentation import Segmentation
+from redundancy_spiders.learner.segment.survey import Survey
+from redundancy_spiders.learner.trees.scopes import Scope, column_headings, with_own_headings
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.paths import literal
 from redundancy_spiders.pages.reader import seen_text

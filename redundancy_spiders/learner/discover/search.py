@@ -7,14 +7,15 @@ from collections.abc import Iterator, Sequence
 
 from redundancy_spiders.domains.lexicon import Term, terms_for
 from redundancy_spiders.domains.model import Attribute, Domain
-from redundancy_spiders.learner.candidates import Candidate, Search, Sign
-from redundancy_spiders.learner.columns import Column
-from redundancy_spiders.learner.cuts import finding
+from redundancy_spiders.learner.knowledge.targets import Target, readings_in, vocabulary_targets
+from redundancy_spiders.learner.measure.traits import measure_traits
 from redundancy_spiders.learner.measuring import Features, Measured
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.targets import Target, readings_in, vocabulary_targets
-from redundancy_spiders.learner.traits import mean, measure_traits
+from redundancy_spiders.learner.propose.candidates import Candidate, Search, Sign
+from redundancy_spiders.learner.propose.columns import Column
+from redundancy_spiders.learner.propose.cuts import finding
+from redundancy_spiders.learner.propose.site import Site
+from redundancy_spiders.learner.samples import mean
 from redundancy_spiders.wrappers.steps import Step
 from redundancy_spiders.wrappers.steps.cutting import (
     After,

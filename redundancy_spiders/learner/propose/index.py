@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from redundancy_spiders.learner.agreement import likeness, numbers_in
-from redundancy_spiders.learner.columns import Column
+from redundancy_spiders.learner.knowledge.agreement import likeness, numbers_in
+from redundancy_spiders.learner.knowledge.targets import readings_in
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.targets import readings_in
+from redundancy_spiders.learner.propose.columns import Column
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.values.spelling import fold
 

@@ -14,9 +14,9 @@ from redundancy_spiders.domains.lexicon import terms_for
 from redundancy_spiders.domains.loading import built_in, built_in_domains, kindred_domain
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.domains.qualifiers import qualifiers_in
+from redundancy_spiders.learner.knowledge.words import Vocabulary, words_of
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.scopes import spread
-from redundancy_spiders.learner.words import Vocabulary, words_of
+from redundancy_spiders.learner.samples import spread
 from redundancy_spiders.values.distance import infer_type
 from redundancy_spiders.values.phrases import Phrases, phrase_key
 from redundancy_spiders.values.reading import Reading

@@ -9,9 +9,9 @@ from itertools import count, islice, pairwise, takewhile
 from math import ceil
 from typing import NamedTuple, TypeAlias
 
-from redundancy_spiders.learner.anchors import Anchor, Fragility, find_anchors, find_labels
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.trees import TEXT, Node, Tree
+from redundancy_spiders.learner.trees.anchors import Anchor, Fragility, find_anchors, find_labels
+from redundancy_spiders.learner.trees.nodes import TEXT, Node, Tree
 from redundancy_spiders.pages.paths import literal
 from redundancy_spiders.wrappers.paths import Path, Where
 

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.trees import TEXT, Node, Tree
+from redundancy_spiders.learner.trees.nodes import TEXT, Node, Tree
 from redundancy_spiders.pages.generated_names import is_generated, lasting_stem
 from redundancy_spiders.pages.paths import literal, normalize_space
 from redundancy_spiders.pages.text import Element

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from redundancy_spiders.learner.agreement import plain
-from redundancy_spiders.learner.candidates import Candidate
+from redundancy_spiders.learner.knowledge.agreement import plain
 from redundancy_spiders.learner.measuring import Matrix
 from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.propose.candidates import Candidate
 
 
 def overlaps(candidates: Sequence[Candidate]) -> Matrix:

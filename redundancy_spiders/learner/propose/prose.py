@@ -10,12 +10,12 @@ from heapq import nlargest, nsmallest
 
 from msgspec.structs import replace
 
-from redundancy_spiders.learner.agreement import ends_of, is_abridged
-from redundancy_spiders.learner.anchors import Fragility, own_anchors
-from redundancy_spiders.learner.columns import Column, Place, rule_for
+from redundancy_spiders.learner.knowledge.agreement import ends_of, is_abridged
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.trees import Node
+from redundancy_spiders.learner.propose.columns import Column, Place, rule_for
+from redundancy_spiders.learner.propose.site import Site
+from redundancy_spiders.learner.trees.anchors import Fragility, own_anchors
+from redundancy_spiders.learner.trees.nodes import Node
 from redundancy_spiders.pages.text import LINE_TAGS
 from redundancy_spiders.values.phrases import phrase_key
 

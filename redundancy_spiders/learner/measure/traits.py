@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
-from redundancy_spiders.learner.candidates import Candidate
-from redundancy_spiders.learner.cuts import inner_labels
+from redundancy_spiders.learner.knowledge.targets import holds_separator, shape_of, shares_of_shapes
 from redundancy_spiders.learner.measuring import Features, Measured
-from redundancy_spiders.learner.targets import holds_separator, shape_of, shares_of_shapes
-from redundancy_spiders.learner.trees import TEXT, Node
+from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.propose.cuts import inner_labels
+from redundancy_spiders.learner.samples import mean
+from redundancy_spiders.learner.trees.nodes import TEXT, Node
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.values.placeholders import PLACEHOLDERS
 from redundancy_spiders.wrappers.steps import cutting, reading, vocabulary
@@ -28,11 +29,6 @@ def measure_traits(candidates: Sequence[Candidate]) -> Measured:
     """Several attributes consider the same column, and it is measured once."""
     rows = [c.search.site.recall((TRAITS, c.identity, *c.twins), TRAITS.row, c) for c in candidates]
     return TRAITS.of_rows(rows)
-
-
-def mean(values: Iterable[float]) -> float:
-    listed = list(values)
-    return sum(listed) / len(listed) if listed else 0
 
 
 @trait(0)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from redundancy_spiders.learner.candidates import Candidate
-from redundancy_spiders.learner.columns import Column
+from redundancy_spiders.learner.knowledge.words import Vocabulary
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.words import Vocabulary
+from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.propose.columns import Column
+from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.records import Records, leads_to_page
 

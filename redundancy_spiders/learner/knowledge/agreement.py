@@ -12,8 +12,8 @@ from urllib.parse import unquote
 
 from rapidfuzz import fuzz
 
+from redundancy_spiders.learner.knowledge.targets import reading_of, readings_in
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.targets import reading_of, readings_in
 from redundancy_spiders.values.distance import QUANTITIES, distance, parse
 from redundancy_spiders.values.numbers import NUMBER, to_number
 from redundancy_spiders.values.phrases import phrase_key

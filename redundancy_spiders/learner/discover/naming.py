@@ -12,20 +12,26 @@ from msgspec.structs import astuple, replace
 
 from redundancy_spiders.domains.lexicon import Term
 from redundancy_spiders.domains.loading import built_in, built_in_domains
-from redundancy_spiders.learner import traits
-from redundancy_spiders.learner.agreement import agreement
-from redundancy_spiders.learner.candidates import Candidate
-from redundancy_spiders.learner.discovery import KINDS, Discovery, kind_of, measure, term_called
-from redundancy_spiders.learner.fields import field_of
+from redundancy_spiders.learner.discover.search import (
+    KINDS,
+    Discovery,
+    kind_of,
+    measure,
+    term_called,
+)
+from redundancy_spiders.learner.knowledge.agreement import agreement
+from redundancy_spiders.learner.knowledge.targets import Target, readings_in, targets_of
+from redundancy_spiders.learner.knowledge.words import words_of
+from redundancy_spiders.learner.measure import traits
+from redundancy_spiders.learner.measure.overlap import overlaps
 from redundancy_spiders.learner.measuring import Matrix
-from redundancy_spiders.learner.overlap import overlaps
 from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.ranker import shipped_weights
-from redundancy_spiders.learner.select import Choice
-from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.targets import Target, readings_in, targets_of
-from redundancy_spiders.learner.traits import mean
-from redundancy_spiders.learner.words import words_of
+from redundancy_spiders.learner.samples import mean
+from redundancy_spiders.learner.select.contest import Choice
+from redundancy_spiders.learner.select.fields import field_of
 from redundancy_spiders.pages.generated_names import is_generated
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import is_attribute

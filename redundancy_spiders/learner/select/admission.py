@@ -7,11 +7,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from redundancy_spiders.learner import features, traits
-from redundancy_spiders.learner.candidates import Candidate
-from redundancy_spiders.learner.overlap import overlaps
+from redundancy_spiders.learner.knowledge.targets import readings_in
+from redundancy_spiders.learner.measure import features, traits
+from redundancy_spiders.learner.measure.overlap import overlaps
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.targets import readings_in
+from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.samples import mean
 
 
 def admissible(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -44,7 +45,7 @@ def _is_unfounded(candidate: Candidate) -> bool:
         return False
     if traits.finds_known_values(candidate):
         lengths = map(len, candidate.column.origin.probed)
-        return not target.hints.mandatory and traits.mean(lengths) > 2 * PARAMETERS.longest_label
+        return not target.hints.mandatory and mean(lengths) > 2 * PARAMETERS.longest_label
     is_known = features.near_agreement(candidate) or any(map(target.familiarity, candidate.flat))
     return not is_known and (target.is_closed or _is_repetitive(candidate))
 

@@ -9,12 +9,12 @@ from rapidfuzz import fuzz, process
 
 from redundancy_spiders.domains.implying import implied_values
 from redundancy_spiders.domains.model import Contradiction, Domain
-from redundancy_spiders.learner import features, traits
-from redundancy_spiders.learner.agreement import holds
-from redundancy_spiders.learner.candidates import Candidate, Search
+from redundancy_spiders.learner.knowledge.agreement import holds
+from redundancy_spiders.learner.measure import features, traits
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.scopes import Scope
-from redundancy_spiders.learner.select import Choice
+from redundancy_spiders.learner.propose.candidates import Candidate, Search
+from redundancy_spiders.learner.select.contest import Choice
+from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.values.types import read

@@ -10,12 +10,13 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from redundancy_spiders.learner.anchors import Fragility
+from redundancy_spiders.learner.knowledge.targets import is_url
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.routes import Nodes, Route, find_routes, least_scopes
-from redundancy_spiders.learner.scopes import Scope, spread
-from redundancy_spiders.learner.targets import is_url
-from redundancy_spiders.learner.trees import TEXT, Node
+from redundancy_spiders.learner.samples import spread
+from redundancy_spiders.learner.trees.anchors import Fragility
+from redundancy_spiders.learner.trees.nodes import TEXT, Node
+from redundancy_spiders.learner.trees.routes import Nodes, Route, find_routes, least_scopes
+from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.pages.pictures import PICTURE_TAGS, is_stand_in
 from redundancy_spiders.pages.text import squeeze
 from redundancy_spiders.wrappers.rules import Rule, refine

@@ -13,30 +13,30 @@ from collections.abc import Callable, Sequence
 from statistics import median, pstdev
 
 from redundancy_spiders.domains.qualifiers import CURRENT, FORMER, qualifiers_in
-from redundancy_spiders.learner.agreement import numbers_in
-from redundancy_spiders.learner.candidates import Candidate
-from redundancy_spiders.learner.measuring import Features, Measured
-from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.targets import (
+from redundancy_spiders.learner.knowledge.agreement import numbers_in
+from redundancy_spiders.learner.knowledge.targets import (
     Target,
     log_size,
     readings_in,
     shape_of,
     targets_of,
 )
-from redundancy_spiders.learner.traits import (
+from redundancy_spiders.learner.knowledge.words import words_of
+from redundancy_spiders.learner.measure.traits import (
     drops_further_values,
     finds_known_values,
     holds_separators,
     length,
-    mean,
     measure_traits,
     share_of_heading,
     splits,
     stands_as_a_list,
     variety,
 )
-from redundancy_spiders.learner.words import words_of
+from redundancy_spiders.learner.measuring import Features, Measured
+from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.samples import mean
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.values.spelling import fold
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from heapq import nlargest
 from typing import TypeAlias
 
-from redundancy_spiders.learner.agreement import (
+from redundancy_spiders.learner.knowledge.agreement import (
     Agreement,
     Match,
     agreement,
@@ -17,16 +17,16 @@ from redundancy_spiders.learner.agreement import (
     is_abridged,
     match,
 )
-from redundancy_spiders.learner.anchors import Fragility
-from redundancy_spiders.learner.columns import Column, Texts
-from redundancy_spiders.learner.context import Beside, Names
-from redundancy_spiders.learner.cuts import finding
+from redundancy_spiders.learner.knowledge.targets import Target, reading_of
 from redundancy_spiders.learner.link import Example
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.prose import is_long_text, known_texts, main_texts
-from redundancy_spiders.learner.scopes import spread
-from redundancy_spiders.learner.site import Site
-from redundancy_spiders.learner.targets import Target, reading_of
+from redundancy_spiders.learner.propose.columns import Column, Texts
+from redundancy_spiders.learner.propose.context import Beside, Names
+from redundancy_spiders.learner.propose.cuts import finding
+from redundancy_spiders.learner.propose.prose import is_long_text, known_texts, main_texts
+from redundancy_spiders.learner.propose.site import Site
+from redundancy_spiders.learner.samples import spread
+from redundancy_spiders.learner.trees.anchors import Fragility
 from redundancy_spiders.wrappers.steps.cutting import Split
 from redundancy_spiders.wrappers.steps.vocabulary import SplitNames
 

@@ -7,14 +7,14 @@ import re
 from collections import Counter
 from statistics import median, pstdev
 
+from redundancy_spiders.learner.knowledge.targets import readings_in, shape_of, targets_of
 from redundancy_spiders.learner.link import is_about_known_record, shown_share
 from redundancy_spiders.learner.measuring import Features
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.scopes import spread
-from redundancy_spiders.learner.segment import Run, Segmentation, Survey
-from redundancy_spiders.learner.targets import readings_in, shape_of, targets_of
-from redundancy_spiders.learner.traits import mean
-from redundancy_spiders.learner.trees import Node
+from redundancy_spiders.learner.samples import mean, spread
+from redundancy_spiders.learner.segment.segmentation import Run, Segmentation
+from redundancy_spiders.learner.segment.survey import Survey
+from redundancy_spiders.learner.trees.nodes import Node
 from redundancy_spiders.values.phrases import phrase_key
 
 FEATURES: Features[Segmentation] = Features()

@@ -1,0 +1,1 @@
+"""Discovery: the columns that a person would keep, where nobody has said which."""

@@ -1,0 +1,1 @@
+"""What is known of an attribute, and how a text compares with it."""

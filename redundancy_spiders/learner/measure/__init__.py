@@ -1,0 +1,1 @@
+"""Measure: the features of a candidate."""

@@ -1,0 +1,1 @@
+"""Propose: a template's columns, their cuts, and the candidates worth measuring."""

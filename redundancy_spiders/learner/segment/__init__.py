@@ -1,0 +1,1 @@
+"""Segment: cutting pages into records, or finding that each page is one."""

@@ -1,0 +1,1 @@
+"""Select: one column for each attribute, or none, as a wrapper's field."""

@@ -1,0 +1,1 @@
+"""Scopes as trees, and the routes by which a rule can reach their nodes."""
