@@ -134,7 +134,9 @@ def _run(parts: list[Part], store: Store, jobs: int) -> None:
 def _scores(part: Part, results: list[Result]) -> Iterator[str]:
     for method in part.experiment.methods:
         own = [result for result in results if result.method == method]
-        f1 = mean([score.f1 for result in own for score in result.marks.attributes.values()] or [0])
+        f1 = mean(
+            [score.f1 for result in own for score in result.scores.attributes.values()] or [0]
+        )
         failed = sum(result.failure is not None for result in own)
         yield f"{method} {f1:.3f}" + (f" ({failed} failed)" if failed else "")
 

@@ -63,14 +63,14 @@ class User:
         self.items = self._extracted()
 
     @property
-    def marks(self) -> SiteScores:
+    def scores(self) -> SiteScores:
         return score_items(self.items, self._site.truth)
 
     def next_answer(self) -> tuple[Page, list[str]] | None:
         """A page and the arguments for it, the corrected attribute first."""
-        scores = self.marks.attributes
+        scores = self.scores.attributes
         wrong = sorted((n for n in scores if scores[n].f1 < 1), key=lambda name: scores[name].f1)
-        mistakes = self.marks.mistakes
+        mistakes = self.scores.mistakes
         truth = self._site.truth
         pairs = pair_with_truth(map(_scored, self.items), truth)
         pairs = [p for p in pairs if all(p.true is not each.values for each in truth.given)]
@@ -116,17 +116,17 @@ def run(name: str, trial: Trial) -> Outcome:
         if isinstance(trained, Failed):
             return Outcome(name, 0, 0, [])
         user = User(site, trained.wrapper)
-        before = _f1(user.marks)
+        before = _f1(user.scores)
         answers: list[str] = []
         refused = moved = 0
         while len(answers) < MOST_ANSWERS and (answer := user.next_answer()):
             try:
                 moved += user.correct(*answer)
-                result = f"{_f1(user.marks):.3f}"
+                result = f"{_f1(user.scores):.3f}"
             except UserError as error:
                 refused, result = refused + 1, f"refused: {error}"
             answers.append(f"{answer[0].url.rpartition('/')[2]} {answer[1][0]:.80} → {result}")
-        return Outcome(name, before, _f1(user.marks), answers, refused, moved)
+        return Outcome(name, before, _f1(user.scores), answers, refused, moved)
 
 
 def summary(outcomes: Sequence[Outcome]) -> Iterator[str]:
@@ -148,9 +148,9 @@ def summary(outcomes: Sequence[Outcome]) -> Iterator[str]:
         yield f"| {' | '.join(map(str, cells))} |"
 
 
-def _f1(marks: SiteScores) -> float:
+def _f1(scores: SiteScores) -> float:
     """As in the accuracy benchmark, an invented column counts as 0 for as long as it is there."""
-    return mean(score.f1 for score in marks.attributes.values())
+    return mean(score.f1 for score in scores.attributes.values())
 
 
 def _argument(name: str, pair: ItemPair) -> str:

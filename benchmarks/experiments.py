@@ -56,7 +56,7 @@ class Part:
             for method in self.experiment.methods
         }
         return [
-            replace(result, marks=result.marks.only(result.marks.attributes.keys() - lost))
+            replace(result, scores=result.scores.only(result.scores.attributes.keys() - lost))
             for result in run_trial(trial, learners)
         ]
 

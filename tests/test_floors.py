@@ -47,7 +47,7 @@ def test_mean_f1_stays_above_its_floor(corpus, given, method, folders, floor):
         f"{result.site} {name}": score.f1
         for part in experiment.parts(sites)
         for result in part.run()
-        for name, score in result.marks.attributes.items()
+        for name, score in result.scores.attributes.items()
     }
     f1 = mean(scores.values())
     print(f"{given}, {method}: mean F1 {f1:.3f}, floor {floor}")

@@ -70,13 +70,13 @@ class Command(BaseCommand):
 
     def _score_feed(self, feed: Path, truth: Path, opts: argparse.Namespace) -> None:
         from redundancy_spiders.evaluation.comparison import MethodComparison
-        from redundancy_spiders.evaluation.feed import mark_feed
+        from redundancy_spiders.evaluation.feed import score_feed
         from redundancy_spiders.evaluation.output import save_feed, show_feed
         from redundancy_spiders.evaluation.running import Result
 
-        marks = mark_feed(feed, truth)
-        wanted = _attributes(opts.attributes, list(marks.attributes))
-        comparison = MethodComparison([Result("", "", feed.stem, marks.only(wanted))])
+        scores = score_feed(feed, truth)
+        wanted = _attributes(opts.attributes, list(scores.attributes))
+        comparison = MethodComparison([Result("", "", feed.stem, scores.only(wanted))])
         show_feed(comparison, opts.wrong)
         if opts.out:
             save_feed(comparison, opts.out)
@@ -104,7 +104,7 @@ class Command(BaseCommand):
         for trial in trials:
             for result in run_trial(trial, learners):
                 _report_progress(result)
-                results.append(replace(result, marks=result.marks.only(wanted)))
+                results.append(replace(result, scores=result.scores.only(wanted)))
         comparison = MethodComparison(results)
         save_methods(comparison, folder)
         show_methods(comparison, opts.wrong)

@@ -7,6 +7,8 @@ from scrapy.exceptions import UsageError
 
 from redundancy_spiders.crawling.command import BaseCommand
 
+_VALUES_SHOWN = 3
+
 
 class Command(BaseCommand):
     def syntax(self) -> str:
@@ -32,6 +34,7 @@ class Command(BaseCommand):
         growth = grow(args[0], [Path(feed) for feed in args[1:]], opts.out.expanduser())
         print(f"New records: {len(growth.records):,}")
         for name, values in growth.values.items():
-            print(f"New values of {name}: {len(values):,}, such as {', '.join(values[:3])}")
+            shown = ", ".join(values[:_VALUES_SHOWN])
+            print(f"New values of {name}: {len(values):,}, such as {shown}")
         folder = opts.out if opts.out.parent.name else f"./{opts.out}"
         print(f"To use it, give {folder} as the domain.")

@@ -38,7 +38,11 @@ class Growth(NamedTuple):
 
 
 def grow(name_or_folder: str, feeds: Sequence[Path], out: Path) -> Growth:
-    """Adds what is new in the feeds to `out`, which starts as a copy of the domain."""
+    """Adds what is new in the feeds to `out`, which starts as a copy of the domain.
+
+    The feeds are loaded as seeds. Of those, what the folder lacks and will still be true later is
+    written: records without their prices, and the texts that are in no record.
+    """
     origin = domain_folder(name_or_folder)
     _check_destination(out, origin)
     is_started = is_domain_folder(out)

@@ -34,8 +34,9 @@ def with_knowledge_base(domain: Domain, path: Path) -> Domain:
     names = dict.fromkeys(name for row in rows for name in row)
     domain = with_table(domain, Table(tuple(map(ColumnHeader, names)), records), from_seeds=True)
     for name in names:
-        alone = (value for row in rows if len(row) == 1 for value in row.get(name, ()))
-        domain = with_values(domain, name, alone) if name in domain.attributes else domain
+        if name in domain.attributes:
+            alone = (value for row in rows if len(row) == 1 for value in row.get(name, ()))
+            domain = with_values(domain, name, alone)
     attributes = {name: reader.described(known) for name, known in domain.attributes.items()}
     return replace(domain, attributes=attributes)
 
@@ -73,7 +74,10 @@ class _Reader:
         """The records under an element. Each has the values of the elements around it."""
         name, own = self._name(element), self._own_values(element)
         self._note(name, element)
-        row = outer | ({name: own} if own else {}) | _columns(element)
+        row = dict(outer)
+        if own:
+            row[name] = own
+        row |= _columns(element)
         children = [child for child in element if not self._is_about_parent(child)]
         if own and outer and name not in outer:
             self._implied_by.setdefault(next(reversed(outer)), name)

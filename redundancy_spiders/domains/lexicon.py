@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from configparser import ConfigParser
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import product
 
 from redundancy_spiders.domains.loading import built_in_root
 from redundancy_spiders.values.spelling import fold, singular
@@ -123,7 +124,9 @@ def _called(words: list[str]) -> list[Term]:
     """The terms with this spelling, in the singular or the plural."""
     key = "".join(words)
     numbers = [key, f"{key}s", key.removesuffix("s"), re.sub("ies$", "y", key)]
-    found = [term for index in _indexes() for each in numbers for term in index.get(each, ())]
+    found: list[Term] = []
+    for index, spelling in product(_indexes(), numbers):
+        found += index.get(spelling, ())
     return found or [*_by_stem().get(singular(key), ())]
 
 

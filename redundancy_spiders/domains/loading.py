@@ -35,6 +35,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import Table
 
+_KINDRED_SHARE = 1 / 3  # Of a new domain's columns, a built-in one must have more.
 _NAME = re.compile(r"\w[\w. -]*")
 
 
@@ -86,7 +87,9 @@ def load_domain(
             domain = with_table(domain, each, from_seeds=True)
         else:
             domain = _with_seeds(domain, Path(each).expanduser())
-    domain = replace(with_columns(domain, columns) if columns else domain, is_open=is_open)
+    if columns:
+        domain = with_columns(domain, columns)
+    domain = replace(domain, is_open=is_open)
     if not domain.attributes and not is_open:
         raise UserError(
             f"The domain {domain.name} has no attribute. Give its seeds a column other than url, "
@@ -111,7 +114,9 @@ def kindred_domain(domain: Domain) -> Domain | None:
         name: _built_in_columns(name) & domain.attributes.keys() for name in built_in_domains()
     }
     best = max(shared, key=lambda name: len(shared[name]))
-    return built_in(best) if len(shared[best]) > max(1, len(domain.attributes) / 3) else None
+    if len(shared[best]) <= max(1, _KINDRED_SHARE * len(domain.attributes)):
+        return None
+    return built_in(best)
 
 
 @cache

@@ -5,18 +5,46 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.values.spelling import fold, name_key
 
 _SEPARATOR = re.compile(r"\s[-–—/»›>~]\s|[|·•()\[\]«»“”\"：（）【】｜]|[:,;]\s")
-_MOST_PIECES = 12
-_MOST_NAMESAKES = 20
-_LEAST_SHARE = 0.6
-"""How much of a name, by the rarity of its words, a headline holds when it names it loosely."""
-_SHORTEST_WITNESS = 4
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    pieces: int = 12
+    """Of a headline, so many pieces are read."""
+    pieces_in_a_name: int = 3
+    namesakes: int = 20
+    """A name, or a word of one, stands for at most so many records."""
+    indexed_words: int = 2
+    """A name is looked up by its rarest words."""
+    loose_share: float = 0.6
+    """How much of a name, by the rarity of its words, a headline holds when it names it loosely."""
+    loose_likeness: float = 0.8
+    """The most that shared words give, where the name spelled out gives 1."""
+    telling_words: int = 3
+    """One shared word in a long headline is often chance; so many seldom are."""
+    rivals: int = 5
+    """The likeliest records, whose other values are then looked for on the page."""
+    values_sought: int = 3
+    """Of each attribute."""
+    shortest_value: int = 4
+    """A shorter one is on any page."""
+    witnesses: int = 2
+    """More add nothing to a match's strength."""
+    plausible: float = 0.55
+    sure: float = 1.5
+    """It takes a witness, if the record has any value but its name."""
+
+
+THRESHOLDS = Thresholds()
 
 
 class NameMatch(NamedTuple):
@@ -30,31 +58,35 @@ class NameMatch(NamedTuple):
 
     @property
     def strength(self) -> float:
-        return self.likeness * (1 + min(self.witnesses, 2))
+        return self.likeness * (1 + min(self.witnesses, THRESHOLDS.witnesses))
 
     @property
     def is_plausible(self) -> bool:
-        return self.strength >= 0.55
+        return self.strength >= THRESHOLDS.plausible
 
     @property
     def is_sure(self) -> bool:
         """Neither a shared word nor a namesake is likely to explain it."""
-        return self.strength >= (1 if len(self.record.values) == 1 else 1.5)
+        if len(self.record.values) == 1:
+            return self.strength >= 1
+        return self.strength >= THRESHOLDS.sure
 
 
 class KnownNames:
-    """Records by their names, through differences of spelling and of word order."""
+    """Records by their names, through differences of spelling and of word order.
+
+    A piece of a headline that spells a name is a whole match. Failing that, a headline that has
+    most of a name's rare words is a loose one. The record's other values, where the page shows
+    them, are witnesses that strengthen either.
+    """
 
     def __init__(self, records: Sequence[Record], attributes: Sequence[str]) -> None:
         self.records = records
         self._attributes = attributes
         self._by_key: dict[str, list[Record]] = defaultdict(list)
-        names = [
-            (record, name)
-            for record in records
-            for attribute in attributes
-            for name in record.values.get(attribute, ())
-        ]
+        names: list[tuple[Record, str]] = []
+        for record, attribute in product(records, attributes):
+            names += [(record, name) for name in record.values.get(attribute, ())]
         spelled = [(record, frozenset(fold(name).split())) for record, name in names]
         counts = Counter(word for _, words in spelled for word in words)
         self._rarity = {word: math.log(1 + len(names) / count) for word, count in counts.items()}
@@ -62,8 +94,9 @@ class KnownNames:
         for (record, name), (_, words) in zip(names, spelled, strict=True):
             if key := name_key(name):
                 self._by_key[key].append(record)
-            for word in sorted(words, key=lambda word: (counts[word], word))[:2]:
-                if counts[word] <= _MOST_NAMESAKES:
+            rarest = sorted(words, key=lambda word: (counts[word], word))
+            for word in rarest[: THRESHOLDS.indexed_words]:
+                if counts[word] <= THRESHOLDS.namesakes:
                     self._by_rare_word[word].append((record, words))
 
     @classmethod
@@ -82,7 +115,7 @@ class KnownNames:
         """The records that the texts may name: 1 for a whole piece, less for shared words."""
         likeness = self._loosely_named(texts)
         for key in phrase_keys(texts):
-            likeness.update(dict.fromkeys(self._by_key.get(key, ())[:_MOST_NAMESAKES], 1.0))
+            likeness.update(dict.fromkeys(self._by_key.get(key, ())[: THRESHOLDS.namesakes], 1))
         return likeness
 
     def match(self, texts: Sequence[str], content: str = "") -> NameMatch | None:
@@ -91,7 +124,7 @@ class KnownNames:
         if not likeness:
             return None
         content = content.lower()
-        likeliest = sorted(likeness, key=likeness.__getitem__, reverse=True)[:5]
+        likeliest = sorted(likeness, key=likeness.__getitem__, reverse=True)[: THRESHOLDS.rivals]
         matches = (NameMatch(r, likeness[r], self._witnesses(r, content)) for r in likeliest)
         return max(matches, key=lambda match: (match.strength, match.record.from_seeds))
 
@@ -101,25 +134,27 @@ class KnownNames:
             words = dict.fromkeys(fold(text).split())
             for word in words:
                 for record, name in self._by_rare_word.get(word, ()):
-                    shared = name & words.keys()
-                    share = self._weight(shared) / self._weight(name)
-                    if share >= _LEAST_SHARE:
-                        # One word in a long headline is often chance; three seldom are.
-                        telling = max(len(shared) / len(words), min(len(shared), 3) / 3)
-                        found[record] = max(found.get(record, 0), 0.8 * share * telling**0.5)
+                    if likeness := self._loose_likeness(name, words.keys()):
+                        found[record] = max(found.get(record, 0), likeness)
         return found
+
+    def _loose_likeness(self, name: Set[str], headline: Set[str]) -> float:
+        shared = name & headline
+        share = self._weight(shared) / self._weight(name)
+        if share < THRESHOLDS.loose_share:
+            return 0
+        telling = max(len(shared) / len(headline), min(len(shared) / THRESHOLDS.telling_words, 1))
+        return THRESHOLDS.loose_likeness * share * math.sqrt(telling)
 
     def _weight(self, words: Iterable[str]) -> float:
         return math.fsum(self._rarity[word] for word in words)
 
     def _witnesses(self, record: Record, content: str) -> int:
-        return sum(
-            any(
-                len(value) >= _SHORTEST_WITNESS and value.lower() in content for value in values[:3]
-            )
-            for attribute, values in record.values.items()
-            if attribute not in self._attributes
-        )
+        def is_shown(value: str) -> bool:
+            return len(value) >= THRESHOLDS.shortest_value and value.lower() in content
+
+        others = (cell for name, cell in record.values.items() if name not in self._attributes)
+        return sum(any(map(is_shown, cell[: THRESHOLDS.values_sought])) for cell in others)
 
 
 def identifying(domain: Domain) -> list[str]:
@@ -130,7 +165,7 @@ def identifying(domain: Domain) -> list[str]:
 
 def pieces(text: str) -> list[str]:
     """A headline cut at its punctuation: `Alien (1979) - Films` gives three pieces."""
-    return [piece for piece in map(str.strip, _SEPARATOR.split(text)) if piece][:_MOST_PIECES]
+    return [piece for piece in map(str.strip, _SEPARATOR.split(text)) if piece][: THRESHOLDS.pieces]
 
 
 def phrase_keys(texts: Iterable[str]) -> Iterator[str]:
@@ -139,5 +174,5 @@ def phrase_keys(texts: Iterable[str]) -> Iterator[str]:
         yield name_key(text)
         cut = pieces(text)
         for start in range(len(cut)):
-            for end in range(start + 1, min(start + 3, len(cut)) + 1):
+            for end in range(start + 1, min(start + THRESHOLDS.pieces_in_a_name, len(cut)) + 1):
                 yield name_key(", ".join(cut[start:end]))

@@ -27,7 +27,11 @@ _LONGEST_NAME = 120  # Characters, on average. A longer text describes rather th
 
 
 def with_table(domain: Domain, table: Table, from_seeds: bool) -> Domain:
-    """The domain with a table's attributes and records. A user's records come first."""
+    """The domain with a table's attributes and records. A user's records come first.
+
+    A column joins the attribute that it names, in any spelling, or else becomes a new one. Its
+    values are respelled so that each can be read alone, without the rest of its column.
+    """
     table = _with_named_children_as_lists(domain, table)
     names = {name: attribute_name(domain, name) for name in table.names if is_attribute(name)}
     attributes = dict(domain.attributes)
@@ -38,18 +42,17 @@ def with_table(domain: Domain, table: Table, from_seeds: bool) -> Domain:
                 raise TableError(f"{name} is a group in other seeds. Write it alike in all.")
             attributes[name] = _as_declared(known, column)
     values = _values(table, {column: attributes[name] for column, name in names.items()})
-    for name, stand_in in _stand_ins(domain, list(names.values())).items():
-        for record in values:
-            record.update({name: record[stand_in]} if stand_in in record else {})
+    stand_ins = _stand_ins(domain, list(names.values()))
+    for record in values:
+        record |= {name: record[other] for name, other in stand_ins.items() if other in record}
 
     groups: list[dict[str, tuple[Row, ...]]] = [{} for _ in table.rows]
     for column_name, group in table.groups.items():
         name = attribute_name(domain, column_name)
         attributes[name] = _group_attribute(domain, name, group)
-        known_children = iter(_values(group.table, {f.name: f for f in attributes[name].fields}))
-        for own, children in zip(groups, group.children, strict=True):
-            if kept := tuple(filter(None, islice(known_children, len(children)))):
-                own[name] = kept
+        for own, children in zip(groups, _children(group, attributes[name]), strict=True):
+            if children:
+                own[name] = children
 
     records = [
         Record(record, row["url"][0] if "url" in row else None, from_seeds, own)
@@ -140,6 +143,12 @@ def _values(table: Table, attributes: Mapping[str, Attribute]) -> list[Row]:
                 if cell := distinct(map(respell, _known(row, column.name))):
                     record[attribute.name] = cell
     return values
+
+
+def _children(group: Group, attribute: Attribute) -> list[tuple[Row, ...]]:
+    """Each row's children that have any value, in their plain spelling."""
+    values = iter(_values(group.table, {field.name: field for field in attribute.fields}))
+    return [tuple(filter(None, islice(values, len(children)))) for children in group.children]
 
 
 def _group_attribute(domain: Domain, name: str, group: Group) -> Attribute:

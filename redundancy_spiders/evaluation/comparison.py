@@ -12,12 +12,13 @@ from redundancy_spiders.evaluation.running import Result
 from redundancy_spiders.evaluation.scoring import Score
 from redundancy_spiders.tables.cells import cell_text
 
+SITE = ["domain", "site", "method"]
 QUALITY = ["precision", "recall", "f1"]
 TIME = ["training_seconds", "extraction_seconds", "seconds"]
 ALL_DOMAINS = "all"
 SIGNIFICANCE = 0.05  # Serafini (2015), section 4.3.
 
-_SITE = ["domain", "site", "method"]
+_DIGITS = 12  # A smaller difference is a rounding error, and a tie.
 _SCORE = [*QUALITY, *Score._fields]
 
 
@@ -29,18 +30,18 @@ class MethodComparison:
             [
                 (*_site(result), name, *_figures(score))
                 for result in results
-                for name, score in result.marks.attributes.items()
+                for name, score in result.scores.attributes.items()
             ],
-            columns=[*_SITE, "attribute", *_SCORE],
+            columns=[*SITE, "attribute", *_SCORE],
         )
         self.sites = self._sites(results)
         self.mistakes = pd.DataFrame(
             [
                 (*_site(result), name, page, cell_text(wrong), cell_text(missed))
                 for result in results
-                for name, page, wrong, missed in result.marks.mistakes
+                for name, page, wrong, missed in result.scores.mistakes
             ],
-            columns=[*_SITE, "attribute", "page", "wrong", "missed"],
+            columns=[*SITE, "attribute", "page", "wrong", "missed"],
         )
 
     @property
@@ -69,19 +70,19 @@ class MethodComparison:
             [
                 (
                     *_site(result),
-                    result.marks.records.f1,
+                    result.scores.records.f1,
                     result.training_seconds,
                     result.extraction_seconds,
                     result.training_seconds + result.extraction_seconds,
-                    result.marks.columns,
+                    result.scores.columns,
                     result.failure or "",
                 )
                 for result in results
             ],
-            columns=[*_SITE, "records_f1", *TIME, "columns", "failure"],
+            columns=[*SITE, "records_f1", *TIME, "columns", "failure"],
         )
-        quality = self.attributes.groupby(_SITE, sort=False)[QUALITY].mean().reset_index()
-        return quality.merge(facts, on=_SITE)
+        quality = self.attributes.groupby(SITE, sort=False)[QUALITY].mean().reset_index()
+        return quality.merge(facts, on=SITE)
 
 
 def _site(result: Result) -> tuple[str, str, str]:
@@ -108,6 +109,6 @@ def _tests(
         for first, second in combinations(rows["method"].unique(), 2):
             for measure in measures:
                 by_method = rows.pivot(index=keys, columns="method", values=measure)
-                differences = (by_method[first] - by_method[second]).dropna().round(12)
+                differences = (by_method[first] - by_method[second]).dropna().round(_DIGITS)
                 p = wilcoxon(differences).pvalue if differences.any() else 1.0
                 yield domain, first, second, measure, len(differences), differences.mean(), p

@@ -11,7 +11,7 @@ from redundancy_spiders.evaluation.truth import Truth, read_truth
 from redundancy_spiders.tables.reading import FEED_LIMITS, read_table
 
 
-def mark_feed(feed: Path, truth_path: Path) -> SiteScores:
+def score_feed(feed: Path, truth_path: Path) -> SiteScores:
     """`truth_path` is a file of true values, or the folder of one site of a data set."""
     table, truth = read_table(feed, FEED_LIMITS), _truth_at(truth_path)
     if "url" not in table.names:
@@ -20,13 +20,13 @@ def mark_feed(feed: Path, truth_path: Path) -> SiteScores:
         row | {name: group.children[number] for name, group in table.groups.items()}
         for number, row in enumerate(table.rows)
     )
-    marks = score_items(items, truth)
-    if table.rows and not marks.records.given:
+    scores = score_items(items, truth)
+    if table.rows and not scores.records.given:
         raise UserError(
             f"No item of {feed} is from a page that {truth_path} labels, such as "
             f"{truth.records[0].page}. An item's url must end with its page's name there."
         )
-    return marks
+    return scores
 
 
 def _truth_at(path: Path) -> Truth:

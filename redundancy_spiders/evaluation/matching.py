@@ -97,9 +97,9 @@ def _means(value: Value, spelling: str) -> bool:
 def _sizes(text: str) -> set[float]:
     """What a text's only number may be, with either decimal mark."""
     found = re.findall(NUMBER, text)
-    return (
-        {to_number(found[0], Notation(decimal=m)) for m in (".", ",")} if len(found) == 1 else set()
-    )
+    if len(found) != 1:
+        return set()
+    return {to_number(found[0], Notation(decimal=mark)) for mark in (".", ",")}
 
 
 def pair_with_truth(

@@ -12,7 +12,13 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.comparison import QUALITY, SIGNIFICANCE, TIME, MethodComparison
+from redundancy_spiders.evaluation.comparison import (
+    QUALITY,
+    SIGNIFICANCE,
+    SITE,
+    TIME,
+    MethodComparison,
+)
 from redundancy_spiders.tables.cells import guard
 
 _HEADINGS = {
@@ -22,18 +28,18 @@ _HEADINGS = {
     "training_seconds": "train s",
     "extraction_seconds": "extract s",
 }
-_SITE = ["domain", "site", "method"]
+_WIDTH_OF_A_LOG = 200
 
 
 def show_feed(comparison: MethodComparison, with_mistakes: bool) -> None:
     """The scores of one feed."""
-    scores = comparison.attributes.drop(columns=_SITE)
+    scores = comparison.attributes.drop(columns=SITE)
     site = comparison.sites.iloc[0]
     _print("Scores", scores)
     print("Mean: precision {:.3f}, recall {:.3f}, F1 {:.3f}.".format(*site[QUALITY]), end=" ")
     print(f"Whole records: F1 {site['records_f1']:.3f}.")
     if with_mistakes:
-        _print("Wrong and missed values", comparison.mistakes.drop(columns=_SITE))
+        _print("Wrong and missed values", comparison.mistakes.drop(columns=SITE))
 
 
 def show_methods(comparison: MethodComparison, with_mistakes: bool) -> None:
@@ -42,10 +48,10 @@ def show_methods(comparison: MethodComparison, with_mistakes: bool) -> None:
         _print("Wrong and missed values", comparison.mistakes.drop(columns="domain"))
     for domain, rows in comparison.attributes.groupby("domain", sort=False):
         _print(f"Attributes: {domain}", rows[["site", "method", "attribute", *QUALITY]])
-    _print("Sites", comparison.sites[[*_SITE, *QUALITY, *TIME[:2]]])
+    _print("Sites", comparison.sites[[*SITE, *QUALITY, *TIME[:2]]])
     _print("Means", comparison.means[["domain", "method", *QUALITY, "records_f1", *TIME[:2]]])
     if not (tests := comparison.tests).empty:
-        marked = [f"{p:.2g}" + " *" * (p < SIGNIFICANCE) for p in tests["p"]]
+        marked = [f"{p:.2g} *" if p < SIGNIFICANCE else f"{p:.2g}" for p in tests["p"]]
         by_measure = tests.assign(p=marked).pivot_table(
             "p", ["domain", "first", "second"], "measure", aggfunc="first", sort=False
         )
@@ -55,7 +61,7 @@ def show_methods(comparison: MethodComparison, with_mistakes: bool) -> None:
 
 def save_feed(comparison: MethodComparison, folder: Path) -> None:
     tables = {"attributes": comparison.attributes, "wrong": comparison.mistakes}
-    _save({name: table.drop(columns=_SITE) for name, table in tables.items()}, folder)
+    _save({name: table.drop(columns=SITE) for name, table in tables.items()}, folder)
 
 
 def save_methods(comparison: MethodComparison, folder: Path) -> None:
@@ -114,7 +120,7 @@ def _print(title: str, rows: pd.DataFrame) -> None:
         table.add_row(*map(_cell, rows.columns, row))
     console = Console()
     if not console.is_terminal:
-        console.width = max(console.width, 200)
+        console.width = max(console.width, _WIDTH_OF_A_LOG)
     console.print(Text(title, "bold"), table, "")
 
 

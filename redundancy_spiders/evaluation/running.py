@@ -44,7 +44,7 @@ class Result:
     method: str
     domain: str
     site: str
-    marks: SiteScores
+    scores: SiteScores
     training_seconds: float = 0
     """Its share of the training, which is one for all the sites of a trial."""
     extraction_seconds: float = 0
@@ -99,8 +99,10 @@ def _apply(wrapper: Wrapper, page: Page, html: str) -> list[Item]:
 
 
 def _seeds_files(trial: Trial, scratch: Path) -> list[Path]:
-    if trial.seeds is None or isinstance(trial.seeds, Path):
-        return [trial.seeds] if trial.seeds else []
+    if trial.seeds is None:
+        return []
+    if isinstance(trial.seeds, Path):
+        return [trial.seeds]
     return [write_seeds(scratch / "seeds.csv", [_linked(row, trial) for row in trial.seeds])]
 
 

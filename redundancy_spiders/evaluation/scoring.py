@@ -128,12 +128,14 @@ def _under_true_names(
         name: max(columns, key=lambda column: _score(pairs, column, name).f1, default=name)
         for name in attributes
     }
-    return [
-        pair._replace(given={**pair.given, **{n: pair.given.get(best[n], ()) for n in best}})
-        if pair.given
-        else pair
-        for pair in pairs
-    ]
+
+    def renamed(pair: ItemPair) -> ItemPair:
+        if not pair.given:
+            return pair
+        aliases = {name: pair.given.get(column, ()) for name, column in best.items()}
+        return pair._replace(given={**pair.given, **aliases})
+
+    return [renamed(pair) for pair in pairs]
 
 
 def _is_invented(items: Sequence[Values], attribute: str) -> bool:

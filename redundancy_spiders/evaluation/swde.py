@@ -19,6 +19,7 @@ from redundancy_spiders.tables.headers import column_name
 
 SITE_FOLDER = re.compile(r"(?P<domain>[^-]+)-(?P<site>.+)\(\d+\)")
 _HEADER_LINES = 2
+_FOLDERS_TO_THE_TOP = 3
 _NO_VALUE = "<NULL>"
 
 
@@ -40,7 +41,7 @@ def read_swde_truth(folder: Path, domain: str, site: str) -> Truth:
 
 
 def _truth_files(folder: Path, domain: str, prefix: str) -> list[Path]:
-    for near in list(folder.parents)[:3]:
+    for near in list(folder.parents)[:_FOLDERS_TO_THE_TOP]:
         for place in (near / "groundtruth" / domain, near / "groundtruth", near):
             if found := sorted(place.glob(f"{glob.escape(prefix)}*.txt")):
                 return found

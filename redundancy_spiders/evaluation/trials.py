@@ -13,7 +13,8 @@ from redundancy_spiders.domains.loading import built_in_domains, load_domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.evaluation.datasets import LabelledSite
 from redundancy_spiders.evaluation.truth import TrueRecord
-from redundancy_spiders.tables.model import Row
+from redundancy_spiders.tables.headers import write_header
+from redundancy_spiders.tables.model import ColumnHeader, Row
 from redundancy_spiders.tables.reading import read_table
 from redundancy_spiders.values.spelling import name_key
 
@@ -69,9 +70,10 @@ def suits(site: LabelledSite, given: str) -> bool:
         return ("table" if given == "paper" else given) in site.suits
     if given in ("builtin", "listings") and _domain_name(site) not in built_in_domains():
         return False
-    return given in ("columns", "blind") or site.truth.lists_records == (
-        given in ("listings", "rows")
-    )
+    if given in ("columns", "blind"):
+        return True
+    needs_result_pages = given in ("listings", "rows")
+    return site.truth.lists_records == needs_result_pages
 
 
 def _table(sites: list[LabelledSite]) -> Iterator[Trial]:
@@ -92,7 +94,7 @@ def _table(sites: list[LabelledSite]) -> Iterator[Trial]:
 def _examples(sites: list[LabelledSite]) -> Iterator[Trial]:
     """A site's three fullest records, with their pages."""
     for site in sites:
-        examples = sorted(site.truth.records, key=lambda record: -len(record.values))[:EXAMPLES]
+        examples = _fullest(site.truth.records)
         rows = [{PAGE: (record.page,), **record.as_row()} for record in examples]
         yield Trial(NEW_DOMAIN, [_without(site, [record.page for record in examples])], rows)
 
@@ -101,7 +103,7 @@ def _rows(sites: list[LabelledSite]) -> Iterator[Trial]:
     """The three fullest records of a site's first result page, as typed: with no URL or link."""
     for site in sites:
         first_page = [r for r in site.truth.records if r.page == site.truth.records[0].page]
-        examples = sorted(first_page, key=lambda record: -len(record.values))[:EXAMPLES]
+        examples = _fullest(first_page)
         rows = [{n: cell for n, cell in each.as_row().items() if n != "link"} for each in examples]
         yield Trial(NEW_DOMAIN, [replace(site, truth=replace(site.truth, given=examples))], rows)
 
@@ -111,10 +113,9 @@ def _columns(sites: list[LabelledSite]) -> Iterator[Trial]:
     for site in sites:
         cells = (cell for record in site.truth.records for cell in record.values.items())
         lists = {name for name, values in cells if len(values) > 1}
-        names = [
-            name + ":list" * (name in lists) for name in site.truth.attributes if name != "link"
-        ]
-        yield Trial(NEW_DOMAIN, [site], columns=",".join(names))
+        names = [name for name in site.truth.attributes if name != "link"]
+        headers = [write_header(ColumnHeader(name, is_list=name in lists)) for name in names]
+        yield Trial(NEW_DOMAIN, [site], columns=",".join(headers))
 
 
 def _blind(sites: list[LabelledSite]) -> Iterator[Trial]:
@@ -168,6 +169,10 @@ GIVENS: Mapping[str, Callable[[list[LabelledSite]], Iterator[Trial]]] = {
     "blind": _blind,
     "paper": _paper,
 }
+
+
+def _fullest(records: Sequence[TrueRecord]) -> list[TrueRecord]:
+    return sorted(records, key=lambda record: -len(record.values))[:EXAMPLES]
 
 
 def _domain_name(site: LabelledSite) -> str:

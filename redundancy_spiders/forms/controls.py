@@ -111,15 +111,12 @@ class Control:
     def _label(self) -> str:
         element = self.element
         named = element.xpath("//label[@for = $id]", id=element.get("id", "\n"))
-        for label in [*named, *element.iterancestors("label")]:
-            return text_of(label)
+        if labels := [*named, *element.iterancestors("label")]:
+            return text_of(labels[0])
         # Without a label, the text just before it, unless another control stands between.
         before = "preceding::node()[self::input or self::select or self::text()[normalize-space()]]"
-        for node in element.xpath(
-            f"{before}[1][self::text()][ancestor::form][not(parent::option)]"
-        ):
-            return squeeze(node)
-        return ""
+        texts = element.xpath(f"{before}[1][self::text()][ancestor::form][not(parent::option)]")
+        return squeeze(texts[0]) if texts else ""
 
 
 def _option_value(option: Element) -> str:

@@ -18,7 +18,7 @@ _TRIALS_WITH_A_LISTING = 20
 _MOST_TRIALS = 100
 
 
-class Trials:
+class TrialSearches:
     """Collects the first page of each trial search, until there are enough to learn from."""
 
     def __init__(self, domains: Sequence[Domain]) -> None:

@@ -50,7 +50,8 @@ class Form:
     def action(self, button: Control | None) -> str:
         """Where the form is sent. It is empty if the address is malformed."""
         target = self._setting("action", button).strip()
-        return ((self.page.absolute(target) or "") if target else self.page.url).partition("#")[0]
+        url = self.page.absolute(target) if target else self.page.url
+        return (url or "").partition("#")[0]
 
     def is_posted(self, button: Control | None) -> bool:
         return self._setting("method", button).strip().lower() == "post"

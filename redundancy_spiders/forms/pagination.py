@@ -22,7 +22,8 @@ def next_submissions(
     result_paths = {path_of(page.url), path_of(search_url)}
     ranks: dict[Submission, tuple[int, ...]] = {}
     for element, sign, url in controls(page, lambda _, shown: shown == number + 1):
-        if way := Submission(url) if url else _submitted(element, forms, result_paths):
+        way = Submission(url) if url else _submitted(element, forms, result_paths)
+        if way:
             place = position(way.url, unquote(way.body or b""))
             is_paging = sign is Sign.REL or is_in_pager(element) or place >= number
             stays = path_of(way.url) in result_paths
@@ -40,10 +41,8 @@ def _submitted(element: Element, forms: list[Form], result_paths: set[str]) -> S
         if not button and not (post_back and form.element in element.iterancestors("form")):
             continue
         if path_of(form.action(button)) in result_paths and is_harmless(form, button):
-            event = (
-                {"__EVENTTARGET": post_back[1], "__EVENTARGUMENT": post_back[2]}
-                if post_back
-                else {}
-            )
+            event = {}
+            if post_back:
+                event = {"__EVENTTARGET": post_back[1], "__EVENTARGUMENT": post_back[2]}
             return form.submit(event, button)
     return None

@@ -12,7 +12,7 @@ from redundancy_spiders.forms.model import Form, Submission
 from redundancy_spiders.forms.queries import Query
 
 
-class Plan:
+class SearchPlan:
     """The searches for the user's queries or, without any, for what the domains know."""
 
     def __init__(self, forms: Sequence[Form], queries: Sequence[Query] = ()) -> None:

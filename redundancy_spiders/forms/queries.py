@@ -37,9 +37,9 @@ def read_queries(path: Path) -> list[Query]:
 def searchable(domain: Domain) -> list[Attribute]:
     """The attributes that people search by. The first gives most results for each query."""
     attributes = domain.attributes.values()
-    return [each for each in attributes if each.mandatory] + [
-        each for each in attributes if each.identifies and not each.mandatory
-    ]
+    mandatory = [each for each in attributes if each.mandatory]
+    naming = [each for each in attributes if each.identifies and not each.mandatory]
+    return mandatory + naming
 
 
 def commonest_values(domain: Domain, attribute: str) -> list[str]:

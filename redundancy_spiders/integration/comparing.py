@@ -33,9 +33,10 @@ def without_aside(name: str) -> str:
 
 def year_of(text: str) -> str | None:
     """The year of a text that is a year or a date, and nothing else."""
-    if len(text) == 4:
-        return text if _YEAR.match(text) else None
-    return date[:4] if (date := _date(without_aside(text))) else None
+    if _YEAR.fullmatch(text):
+        return text
+    date = _date(without_aside(text))
+    return date.partition("-")[0] if date else None
 
 
 def isbn_of(text: str) -> str | None:

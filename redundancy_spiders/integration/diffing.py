@@ -148,7 +148,9 @@ class _Snapshot:
         return self._flatten(msgspec.json.decode(encoded)) if encoded else {}
 
     def _flatten(self, item: Mapping[str, Any]) -> Flat:
-        return (self._flattener.flatten_cells if self._has_cells else self._flattener.flatten)(item)
+        if self._has_cells:
+            return self._flattener.flatten_cells(item)
+        return self._flattener.flatten(item)
 
     def _first_items(self) -> list[dict[str, Any]]:
         items, self._has_cells = self._open(self.path)
@@ -171,12 +173,10 @@ class _Snapshot:
             yield _BETWEEN_KEY_PARTS.join(map(self._key_part, values)), msgspec.json.encode(item)
 
     def _key_part(self, value: Any) -> str:
+        if isinstance(value, list):
+            return "|".join(map(self._key_part, value))
         if not isinstance(value, str):
-            return (
-                "|".join(map(self._key_part, value))
-                if isinstance(value, list)
-                else cell_text(value)
-            )
+            return cell_text(value)
         return "|".join(read_cell(value)) if self._has_cells else value
 
     def _not_unique(self, key: Sequence[str], value: str, count: int) -> UserError:

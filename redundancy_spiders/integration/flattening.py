@@ -71,11 +71,15 @@ class Flattener:
         """An attribute as a JSON feed holds it."""
         if attribute not in self.groups:
             values = self._typed(flat, attribute)
-            return (values if attribute in self._lists else values[0]) if values else None
+            if not values:
+                return None
+            return values if attribute in self._lists else values[0]
         fields = list(self.groups[attribute])
         places = zip_longest(*(self._typed(flat, f"{attribute}.{field}") for field in fields))
         children = [dict(zip(fields, values, strict=True)) for values in places]
-        return (pairs_of(children) if set(fields) == {LABEL, VALUE} else children) or None
+        if set(fields) == {LABEL, VALUE}:
+            return pairs_of(children) or None
+        return children or None
 
     def _typed(self, flat: Flat, column: str) -> list[Any]:
         values = flat.get(column, [])

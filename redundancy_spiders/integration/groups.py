@@ -36,14 +36,14 @@ def find_group_shapes(feeds: Sequence[Feed]) -> dict[str, GroupShape]:
 
 def with_lists_as_groups(feeds: Sequence[Feed]) -> list[Feed]:
     """Where one site's `cast` is a group, another's list of names fills the likeliest field."""
-    for name, groups in _groups_by_name(feeds).items():
-        feeds = [
-            feed._replace(table=_as_group(feed.table, name, groups))
-            if name in feed.table.names
-            else feed
-            for feed in feeds
-        ]
-    return list(feeds)
+    groups_by_name = _groups_by_name(feeds)
+    alike = []
+    for feed_name, table in feeds:
+        for name, groups in groups_by_name.items():
+            if name in table.names:
+                table = _as_group(table, name, groups)
+        alike.append(Feed(feed_name, table))
+    return alike
 
 
 def merged_group(mentions: Sequence[Mention], name: str, shape: GroupShape, trust: Trust) -> object:

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.integration.evidence import AgreementWeights
 from redundancy_spiders.integration.mentions import AttributeShape, Mention
+from redundancy_spiders.integration.weights import AgreementWeights
 from redundancy_spiders.tables.headers import column_name, is_naming
 
 _LEAST_DISTINCT = 0.5  # Of a site's rows. An attribute that repeats more names nothing.
@@ -67,20 +67,22 @@ def infer_key(
     name: str,
     blocks: Sequence[Sequence[Mention]],
     shapes: Mapping[str, AttributeShape],
-    evidence: Mapping[str, AgreementWeights],
+    weights: Mapping[str, AgreementWeights],
 ) -> Key:
     """The name, a year that the sites agree on, and what else it takes to part namesakes."""
     mentions = [mention for block in blocks for mention in block]
-    usable = [n for n in evidence if not shapes[n].is_list and any(n in m.forms for m in mentions)]
-    usable.sort(key=lambda n: -evidence[n].agreement)
+    usable = [n for n in weights if not shapes[n].is_list and any(n in m.forms for m in mentions)]
+    usable.sort(key=lambda n: -weights[n].agreement)
     code = next((n for n in usable if shapes[n].is_isbn), None)
     years = [
         n
         for n in usable
-        if shapes[n].is_dated and evidence[n].agreement >= _LEAST_AGREEMENT_ON_A_YEAR
+        if shapes[n].is_dated and weights[n].agreement >= _LEAST_AGREEMENT_ON_A_YEAR
     ]
-    qualifiers = [*years[:1], *([code] if code else [])]
-    steady = [n for n in usable if evidence[n].agreement >= _LEAST_AGREEMENT]
+    qualifiers = years[:1]
+    if code:
+        qualifiers.append(code)
+    steady = [n for n in usable if weights[n].agreement >= _LEAST_AGREEMENT]
     crowded = [block for block in blocks if len({m.site for m in block}) < len(block)]
     inseparable = _namesakes(crowded, usable)
     left = _namesakes(crowded, qualifiers)

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from redundancy_spiders.integration.comparing import comparable, without_aside, year_of
-from redundancy_spiders.integration.evidence import AgreementWeights
 from redundancy_spiders.integration.keys import Key
 from redundancy_spiders.integration.mentions import AttributeShape, Mention
+from redundancy_spiders.integration.weights import AgreementWeights
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Odds:
     """One contradiction on an attribute that sites mostly agree on parts them."""
     near: float = -3
     """The years are one apart, or one name has an aside. It takes a rare value in common."""
-    lead: float = 2
+    margin: float = 2
     """How far the best of several candidates must be ahead of the next."""
 
 
@@ -61,22 +61,30 @@ def find_blocks(mentions: Iterable[Mention], name: str) -> list[list[Mention]]:
         if name in mention.forms:
             spelled = mention.row[name][0]
             bare = without_aside(spelled)
-            blocks[mention.forms[name][0] if bare == spelled else comparable(bare)].append(mention)
+            form = mention.forms[name][0] if bare == spelled else comparable(bare)
+            blocks[form].append(mention)
         else:
             blocks[mention].append(mention)
     return list(blocks.values())
 
 
 class Linker:
+    """Record linkage after Fellegi and Sunter (1969), within the blocks of one name.
+
+    How two rows' keys compare gives the prior odds that they are one entity, and each other
+    attribute adds its weight for agreeing or disagreeing. A row joins an entity only if the odds
+    favour it, and by a margin over any other.
+    """
+
     def __init__(
         self,
         key: Key,
         shapes: Mapping[str, AttributeShape],
-        evidence: Mapping[str, AgreementWeights],
+        weights: Mapping[str, AgreementWeights],
     ) -> None:
         self._key = key
         self._dated = {name for name in key.qualifiers if shapes[name].is_dated}
-        others = {} if key.is_given else evidence
+        others = {} if key.is_given else weights
         self._weights = {
             name: {True: found.weight(True), False: found.weight(False), None: 0}
             for name, found in others.items()
@@ -98,16 +106,18 @@ class Linker:
             same_key[parts].append(Entity(mention))
         entities: list[Entity] = []
         for alike in same_key.values():
-            entities += self._gather(alike) if self._known_parts(alike[0])[0] else alike
+            entities += self._gather(alike) if self._has_whole_key(alike[0]) else alike
         # 2. Those whose key is partly missing, or nearly the same.
-        if len(same_key) > 1 or not self._known_parts(entities[0])[0]:
+        if len(same_key) > 1 or not self._has_whole_key(entities[0]):
             entities.sort(key=self._known_parts, reverse=True)
             entities = self._gather(entities, all_or_none=True)
         yield from (entity.mentions for entity in entities)
 
-    def _known_parts(self, entity: Entity) -> tuple[bool, int]:
-        known = sum(name in entity.forms for name in self._key.qualifiers)
-        return known == len(self._key.qualifiers), known
+    def _known_parts(self, entity: Entity) -> int:
+        return sum(name in entity.forms for name in self._key.qualifiers)
+
+    def _has_whole_key(self, entity: Entity) -> bool:
+        return self._known_parts(entity) == len(self._key.qualifiers)
 
     def _gather(self, entities: Sequence[Entity], all_or_none: bool = False) -> list[Entity]:
         """Joins each entity to the one earlier entity that it clearly is, if there is one."""
@@ -117,7 +127,7 @@ class Linker:
             candidates = [] if is_crowded else kept[-_MOST_CANDIDATES:]
             odds = [self._odds(other, entity) for other in candidates]
             best, second, *_ = sorted([*odds, _NEVER, _NEVER], reverse=True)
-            if best > 0 and best - second >= ODDS.lead:
+            if best > 0 and best - second >= ODDS.margin:
                 candidates[odds.index(best)].absorb(entity)
             else:
                 kept.append(entity)
@@ -155,15 +165,11 @@ class Linker:
 
     def _prior_with_asides(self, one: Entity, other: Entity) -> float:
         """`Alien (film)` may be `Alien`, but `Lens (red)` is not `Lens (blue)`."""
-        both_have_one = all(
-            any(
-                without_aside(name) != name
-                for m in entity.mentions[:_MOST_CANDIDATES]
-                for name in m.row[self._key.name]
-            )
-            for entity in (one, other)
-        )
-        return _NEVER if both_have_one else ODDS.near
+        return _NEVER if self._has_aside(one) and self._has_aside(other) else ODDS.near
+
+    def _has_aside(self, entity: Entity) -> bool:
+        cells = (mention.row[self._key.name] for mention in entity.mentions[:_MOST_CANDIDATES])
+        return any(without_aside(name) != name for cell in cells for name in cell)
 
     def _prior_with_dates(self, one: Entity, other: Entity, name: str) -> float:
         """Sites date one thing by its first showing, or by its release in their own country."""
@@ -172,7 +178,9 @@ class Linker:
         cells = (m.row.get(name, ()) for e in (one, other) for m in e.mentions[:_MOST_CANDIDATES])
         years = [int(year) for cell in cells for text in cell if (year := year_of(text))]
         span = max(years) - min(years) if len(years) > 1 else 0
-        return ODDS.part_missing if span == 0 else ODDS.near if span == 1 else _NEVER
+        if span == 0:
+            return ODDS.part_missing
+        return ODDS.near if span == 1 else _NEVER
 
 
 def _joined_by_code(groups: list[list[Mention]], code: str) -> list[list[Mention]]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from redundancy_spiders.domains.model import Attribute
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.integration.evidence import find_evidence
 from redundancy_spiders.integration.groups import (
     GroupShape,
     find_group_shapes,
@@ -33,6 +32,7 @@ from redundancy_spiders.integration.voting import (
     kept_values,
     winner,
 )
+from redundancy_spiders.integration.weights import find_weights
 from redundancy_spiders.tables.model import FILLED, SOURCES
 
 URLS = "_urls"
@@ -55,12 +55,16 @@ class Merged:
     def rows(self, explain: bool = False) -> Iterator[MergedRow]:
         """Every row has every column. `explain` adds each site's vote, and what was disputed."""
         extras = [column for columns in self.units.values() for column in columns]
-        extras += [FILLED] if self.has_filled else []
+        if self.has_filled:
+            extras.append(FILLED)
         columns = [*self.shapes, *self.groups, *extras, SOURCES, URLS]
         for mentions in self.entities:
             row: MergedRow = dict.fromkeys(columns)
             ballots = {name: ballot(mentions, name) for name in self.shapes}
-            filled = [n for n, votes in ballots.items() if votes and self._settle(row, n, votes)]
+            filled = []
+            for name, votes in ballots.items():
+                if votes and self._settle(row, name, votes):
+                    filled.append(name)
             if filled:
                 row[FILLED] = filled
             for name, shape in self.groups.items():
@@ -68,7 +72,9 @@ class Merged:
             row[SOURCES] = list(dict.fromkeys(site for m in mentions for site in sources_of(m)))
             urls = (url for m in mentions for url in m.row.get(URLS, [m.url]) if url)
             row[URLS] = list(dict.fromkeys(urls)) or None
-            yield row | _explanation(ballots) if explain else row
+            if explain:
+                row |= _explanation(ballots)
+            yield row
 
     def _settle(self, row: MergedRow, name: str, votes: Ballot) -> bool:
         """Writes an attribute's value, and tells whether it was filled in rather than read."""
@@ -89,6 +95,12 @@ def merge(
     key_names: Sequence[str] = (),
     known: Mapping[str, Attribute] | None = None,
 ) -> Merged:
+    """Find which rows of the feeds are about one entity, and how far to trust each site.
+
+    The sites repeat each other's facts, so the feeds themselves show which attributes identify an
+    entity, how much an agreement tells, and which site is usually right. `key_names` overrides the
+    first of these. The values are voted on when `Merged.rows` is read.
+    """
     # 1. Bring every value into a form that can be compared.
     feeds = with_lists_as_groups(feeds)
     shapes = find_shapes(feeds, known or {})
@@ -99,11 +111,11 @@ def merge(
     given = given_key(key_names, mentions) if key_names else None
     name = given.name if given else find_name(mentions, shapes)
     blocks = find_blocks(mentions, name)
-    evidence = find_evidence(blocks, (other for other in shapes if other != name))
-    key = given or infer_key(name, blocks, shapes, evidence)
+    weights = find_weights(blocks, (other for other in shapes if other != name))
+    key = given or infer_key(name, blocks, shapes, weights)
     # 3. Link them, and keep each entity's rows in the order of the feeds.
     position = {mention: number for number, mention in enumerate(mentions)}.__getitem__
-    entities = [sorted(rows, key=position) for rows in Linker(key, shapes, evidence).link(blocks)]
+    entities = [sorted(rows, key=position) for rows in Linker(key, shapes, weights).link(blocks)]
     entities.sort(key=lambda rows: position(rows[0]))
     # 4. Learn which sites to believe.
     columns = dict.fromkeys(column for feed in feeds for column in feed.table.names)

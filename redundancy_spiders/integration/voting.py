@@ -10,6 +10,7 @@ from redundancy_spiders.integration.mentions import Mention
 from redundancy_spiders.tables.model import FILLED
 
 _PAIRS_TO_TRUST_AN_ATTRIBUTE = 10  # With fewer, a site's overall record counts for more.
+_DIGITS = 9  # Beyond these, the order of adding would break a tie.
 
 
 class Vote(NamedTuple):
@@ -34,9 +35,8 @@ class Trust:
         self.overall: dict[str, float] = {}
         for site in dict.fromkeys(site for site, _ in self._compared):
             own = [pair for pair in self._compared if pair[0] == site]
-            self.overall[site] = sum(map(self._agreed.__getitem__, own)) / sum(
-                map(self._compared.__getitem__, own)
-            )
+            agreed = sum(self._agreed[pair] for pair in own)
+            self.overall[site] = agreed / sum(self._compared[pair] for pair in own)
 
     def weight(self, site: str, attribute: str) -> float:
         belief = _PAIRS_TO_TRUST_AN_ATTRIBUTE
@@ -98,4 +98,4 @@ def best_spelling(voters: Mapping[str, Vote]) -> Vote:
 
 
 def _weight(sites: Iterable[str], name: str, trust: Trust) -> float:
-    return round(sum(trust.weight(site, name) for site in sites), 9)
+    return round(sum(trust.weight(site, name) for site in sites), _DIGITS)

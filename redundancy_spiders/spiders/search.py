@@ -25,7 +25,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.forms.finding import is_search, search_button
 from redundancy_spiders.forms.model import Form, Submission, forms_of
 from redundancy_spiders.forms.pagination import next_submissions
-from redundancy_spiders.forms.planning import Plan
+from redundancy_spiders.forms.planning import SearchPlan
 from redundancy_spiders.forms.queries import read_queries
 from redundancy_spiders.forms.repeats import Keys, record_keys
 from redundancy_spiders.items import RECORD, Row, RowOrder, record_items
@@ -160,7 +160,7 @@ class SearchSpider(JoiningSpider):
 
     async def _prepare(self) -> _Progress:
         """Find the form, learn a wrapper if none is given, and list the searches to make."""
-        plan = Plan(await self._search_forms(), self._queries)
+        plan = SearchPlan(await self._search_forms(), self._queries)
         wrapper, domains, fruitless = self.wrapper, self._domains, set[Submission]()
         if wrapper is None:
             trials = islice(plan.searches(domains), self._max_queries)
@@ -200,11 +200,11 @@ class SearchSpider(JoiningSpider):
     ) -> tuple[Domain, Wrapper, set[Submission]]:
         """The domain and wrapper from trial searches, and those of them that found nothing."""
         # Scrapy imports every spider on each call, and few calls need a method.
-        from redundancy_spiders.forms.learning import Trials
+        from redundancy_spiders.forms.learning import TrialSearches
         from redundancy_spiders.training.finishing import with_notation
         from redundancy_spiders.training.sites import name_and_location
 
-        trials, pages = Trials(self._domains), {}
+        trials, pages = TrialSearches(self._domains), {}
         for number, search in enumerate(searches, start=1):
             if fetched := await self._download(search):
                 pages[search] = fetched[0]

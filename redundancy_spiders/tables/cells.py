@@ -45,7 +45,9 @@ def read_places(text: str) -> list[Cell]:
     if isinstance(text, Numeral):
         return [(text,)]
     text = text.strip()
-    return [] if not text or text in NULL_MARKS else list(map(_place, _split(_unguarded(text))))
+    if not text or text in NULL_MARKS:
+        return []
+    return [_place(place) for place in _split(_unguarded(text))]
 
 
 def _place(text: str) -> Cell:

@@ -20,6 +20,8 @@ SEPARATORS = "\t,;|"  # The earlier wins a tie.
 ONE_COLUMN = "\x1f"  # A separator that no text holds.
 
 _SAMPLE_LENGTH = 200_000
+_LINES_ABOVE_A_HEADER = 10
+_WEIGHT_OF_A_BAR = 0.9  # It more often parts the values of a list than the cells of a line.
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?(?=[\r\n])', re.IGNORECASE)
 _WITH_DECIMAL_COMMA = re.compile(r"-?(?:\d{1,3}(?:[.\s]\d{3})+|\d+)(?:,\d+)?")
 
@@ -35,7 +37,9 @@ def find_separator(text: str) -> str:
         return best
     # The first line is a title, or else the header of one column whose values hold separators.
     is_rare = sum(len(cells) > 1 for cells in lines) <= len(lines) / 2
-    return ONE_COLUMN if is_rare or best == "|" or has_known_header(lines[0]) else best
+    if is_rare or best == "|" or has_known_header(lines[0]):
+        return ONE_COLUMN
+    return best
 
 
 def delimited_lines(text: str, separator: str) -> Iterator[Line]:
@@ -60,7 +64,9 @@ def delimited_lines(text: str, separator: str) -> Iterator[Line]:
 
 def settle_decimal_commas(table: Table) -> None:
     """Respells with a point each column of numbers that proves its commas to be decimal."""
-    for name in [] if is_feed(table.names) else table.names:
+    if is_feed(table.names):
+        return
+    for name in table.names:
         values = table.values(name)
         numbers = list(filter(_WITH_DECIMAL_COMMA.fullmatch, values))
         is_proven = any("," in number and "," in decimal_marks(number) for number in numbers)
@@ -87,11 +93,15 @@ def _sample(text: str, separator: str) -> list[list[str]]:
 
 
 def _evenness(lines: list[list[str]], separator: str) -> tuple[bool, float]:
-    """A header that a separator splits counts first. A bar more often stands inside a list."""
+    """Whether it splits a header and most lines alike, then the share of lines that are alike."""
     widths = Counter(len(cells) for cells in lines if len(cells) > 1)
     share = max(widths.values(), default=0) / max(len(lines), 1)
-    return _splits_header(lines) and share > 0.5, share * (0.9 if separator == "|" else 1)
+    splits_table = _splits_header(lines) and 2 * share > 1
+    if separator == "|":
+        share *= _WEIGHT_OF_A_BAR
+    return splits_table, share
 
 
 def _splits_header(lines: list[list[str]]) -> bool:
-    return any(len(cells) > 1 and has_known_header(cells) for cells in lines[:10])
+    top = lines[:_LINES_ABOVE_A_HEADER]
+    return any(len(cells) > 1 and has_known_header(cells) for cells in top)

@@ -21,11 +21,17 @@ from redundancy_spiders.values.types import PAIRS
 TOP_LINES = 60
 """How many lines are looked at to find the header."""
 
+_FEWEST_LINES_WITH_A_TITLE = 4  # The title, the header and two values.
 _VALUE = re.compile(r"[-+$€£]?\d[\d.,/ -]*|(?:https?|file)://.*")
 
 
 def table_from_lines(lines: Iterable[Line], with_groups: bool = True) -> Table:
-    """The table in the lines that are not blank."""
+    """The table in the lines that are not blank.
+
+    People put titles and export details above a table, so the header is first looked for among
+    the top lines. The lines under it are the rows, and dotted columns such as `cast.actor` are
+    taken out of them as groups.
+    """
     filled = iter(lines)
     top = list(islice(filled, TOP_LINES))
     if not top:
@@ -67,7 +73,8 @@ def _header_position(top: Sequence[Line]) -> int:
     """Titles and export details are narrower than the table, or a blank line sets them off."""
     after_a_gap = [p for p in range(1, len(top)) if top[p][0] > top[p - 1][0] + 1]
     if all(len(_filled(line)) == 1 for line in top):
-        first = 1 if after_a_gap[:1] == [1] and len(top) > 3 else 0
+        has_title = 1 in after_a_gap and len(top) >= _FEWEST_LINES_WITH_A_TITLE
+        first = 1 if has_title else 0
         likely = [0, 1, 2]
     else:
         first, *wide = [p for p in range(len(top)) if _heads_the_rest(top, p)]
@@ -100,5 +107,7 @@ def _rows(lines: Iterable[Line], names: Sequence[str]) -> Iterator[Row]:
         row: Row = {}
         for name, text in zip(names, cells, strict=False):
             if name and text and (cell := read_cell(text)):
-                row[name] = tuple(dict.fromkeys(row[name] + cell)) if name in row else cell
+                if name in row:  # Two columns have this name.
+                    cell = tuple(dict.fromkeys(row[name] + cell))
+                row[name] = cell
         yield row

@@ -15,6 +15,7 @@ _NAMING_WORDS = fold(
     "タイトル 名前 名称 标题 제목 이름"
 ).split()
 _DECLARATIONS = [*TYPES, PAIRS, "list"]
+_LIKENESS_OF_A_TYPO = 0.75
 _MARKS = "\u0300-\u036f\u0900-\u0dff\u0e00-\u0eff"  # Parts of words that \w leaves out.
 _BETWEEN_WORDS = re.compile(rf"[^\w.{_MARKS}-]+")
 
@@ -32,7 +33,7 @@ def read_header(header: str) -> ColumnHeader:
     while len(parts) > 1 and (word := parts[-1].strip().lower()) in _DECLARATIONS:
         declared.append(word)
         parts.pop()
-    if len(parts) > 1 and (meant := get_close_matches(word, _DECLARATIONS, 1, cutoff=0.75)):
+    if len(parts) > 1 and (meant := get_close_matches(word, _DECLARATIONS, 1, _LIKENESS_OF_A_TYPO)):
         raise TableError(f"the header {header!r} names no type. Did you mean {meant[0]!r}?")
     type_name = next((word for word in declared if word != "list"), None)
     return ColumnHeader(column_name(" ".join(parts)), type_name, is_list="list" in declared)
@@ -56,7 +57,10 @@ def _signs(header: str) -> list[str]:
 
 
 def write_header(column: ColumnHeader) -> str:
-    return ":".join(filter(None, [column.name, column.type, "list" if column.is_list else None]))
+    parts = [column.name, column.type]
+    if column.is_list:
+        parts.append("list")
+    return ":".join(filter(None, parts))
 
 
 def is_naming(header: str) -> bool:

@@ -57,6 +57,11 @@ def json_records(text: str) -> Iterator[Any]:
 
 
 def table_from_records(records: list[Any]) -> Table:
+    """The table of JSON objects, or of arrays under a header.
+
+    A list of objects becomes a group, and any other nested object becomes columns such as
+    `author_born`. A feed's values are taken exactly; others' are read like a sheet's cells.
+    """
     if records and all(isinstance(record, list) for record in records):
         lines = [[cell if isinstance(cell, str) else "" for cell in cells] for cells in records]
         return table_from_lines(
@@ -69,9 +74,7 @@ def table_from_records(records: list[Any]) -> Table:
     is_exact = is_feed([column_name(key) for key in keys])
     group_keys = _group_keys(records, keys, is_exact)
     grouped = {key for found in group_keys.values() for key in found}
-    plain = (
-        [{k: v for k, v in r.items() if k not in grouped} for r in records] if grouped else records
-    )
+    plain = ({key: record[key] for key in record if key not in grouped} for record in records)
     groups = {name: _group(name, found, records, is_exact) for name, found in group_keys.items()}
     return without_empty_rows(replace(_flat_table(plain, is_exact), groups=groups))
 
@@ -91,14 +94,13 @@ def _flat_table(records: Iterable[Mapping[str, Any]], is_exact: bool) -> Table:
         read = _exactly
     elif arrays:
         read = _unless_null
-    rows: list[Row] = [
-        {
-            name: cell
-            for key in record
-            if (name := columns[key].name) and (cell := _cell(record[key], read))
-        }
-        for record in fields
-    ]
+    rows: list[Row] = []
+    for record in fields:
+        row: Row = {}
+        for key, value in record.items():
+            if (name := columns[key].name) and (cell := _cell(value, read)):
+                row[name] = cell
+        rows.append(row)
     return Table(distinct_columns(columns.values()), rows, arrays)
 
 
@@ -136,7 +138,7 @@ def _group(name: str, keys: list[str], records: list[dict[str, Any]], is_exact: 
     is_declared = any(read_header(key).type == PAIRS for key in keys)
     if is_declared or not any(isinstance(value, list) for value in values):
         return Group(PAIR_COLUMNS, [_pairs(name, value) for value in values], is_pairs=True)
-    listed = [value if isinstance(value, list) else [value] if value else [] for value in values]
+    listed = [_as_list(value) for value in values]
     children = [child for each in listed for child in each]
     if stray := next((child for child in children if not isinstance(child, dict)), None):
         raise TableError(
@@ -147,6 +149,12 @@ def _group(name: str, keys: list[str], records: list[dict[str, Any]], is_exact: 
     rows = iter(table.rows)
     by_record = [list(filter(None, islice(rows, len(each)))) for each in listed]
     return Group(table.columns, by_record, table.arrays)
+
+
+def _as_list(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    return [value] if value else []
 
 
 def _pairs(name: str, value: Any) -> list[Row]:

@@ -39,6 +39,7 @@ _OTHER_FORMATS = {
 }
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"])')
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)", re.IGNORECASE)
+_FENCE_WITHIN = 20  # Characters from the start.
 _CODE_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
 
 
@@ -66,7 +67,11 @@ def read_bytes(path: Path, limits: Limits = SEED_LIMITS) -> bytes:
             )
         return path.read_bytes()
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        raise cannot_read(path, error) from error
+
+
+def cannot_read(path: Path, error: OSError) -> UserError:
+    return UserError(f"Cannot read {path}: {error.strerror}. Check the path.")
 
 
 def to_text(body: bytes) -> str:
@@ -87,7 +92,7 @@ def _parse(body: bytes, suffix: str, most_rows: int, with_groups: bool) -> Table
         if body.startswith(start):
             raise TableError(f"it is {what}. Save it as CSV, xlsx or JSON.")
     text = to_text(body)
-    if "```" in text[:20]:
+    if "```" in text[:_FENCE_WITHIN]:
         text = _CODE_FENCE.sub("", text)
     if _MARKUP.match(text):
         raise TableError("it is HTML or XML, not a table. Save it as CSV, xlsx or JSON.")

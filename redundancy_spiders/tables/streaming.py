@@ -9,14 +9,13 @@ from typing import Any, NamedTuple, TypeAlias
 import msgspec
 from lxml import etree
 
-from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.tables.delimited import LONGEST_CELL
 from redundancy_spiders.tables.grid import has_known_header
 from redundancy_spiders.tables.groups import pairs_of
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import Numeral, Table
-from redundancy_spiders.tables.reading import FEED_LIMITS, read_table
+from redundancy_spiders.tables.reading import FEED_LIMITS, cannot_read, read_table
 
 Item: TypeAlias = dict[str, Any]
 
@@ -38,11 +37,13 @@ def stream(path: Path) -> Stream:
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES).lstrip()
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+        raise cannot_read(path, error) from error
     if head.startswith(b"<?xml"):
         return Stream(_checked(_xml_items(path)))
-    if not head or head.startswith((b"{", b"[")):
-        return Stream(_checked(_json_list(path) if head[:1] == b"[" else _json_lines(path)))
+    if head.startswith(b"["):
+        return Stream(_checked(_json_list(path)))
+    if not head or head.startswith(b"{"):
+        return Stream(_checked(_json_lines(path)))
     return Stream(_checked(_csv_items(path)), has_cells=True)
 
 
@@ -111,11 +112,13 @@ def _xml_value(element: Element) -> object:
 
 def _items(table: Table) -> list[Item]:
     lists = {column.name for column in table.columns if table.holds_lists(column)}
-    empty = dict.fromkeys(table.names)
-    return [
-        empty | {n: list(map(_value, row[n])) if n in lists else _value(row[n][0]) for n in row}
-        for row in table.rows
-    ]
+    items = []
+    for row in table.rows:
+        item: Item = dict.fromkeys(table.names)
+        for name, cell in row.items():
+            item[name] = list(map(_value, cell)) if name in lists else _value(cell[0])
+        items.append(item)
+    return items
 
 
 def _value(text: str) -> str | int | float:

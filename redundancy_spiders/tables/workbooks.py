@@ -29,7 +29,9 @@ def workbook_lines(body: bytes) -> Iterator[Line]:
             workbook = load_workbook(BytesIO(body), read_only=True, data_only=True)
             sheets = [_lines(s) for s in workbook.worksheets if s.sheet_state == "visible"]
             tops = [list(islice(lines, TOP_LINES)) for lines in sheets]
-            best = max(range(len(sheets)), key=lambda position: _promise(tops[position]))
+            best = max(
+                range(len(sheets)), key=lambda position: _likeness_to_a_table(tops[position])
+            )
             yield from chain(tops[best], sheets[best])
     except TableError:
         raise
@@ -45,7 +47,7 @@ def _lines(sheet: Any) -> Iterator[Line]:
             yield number, texts
 
 
-def _promise(top: list[Line]) -> tuple[bool, bool, bool]:
+def _likeness_to_a_table(top: list[Line]) -> tuple[bool, bool, bool]:
     lines = [cells for _, cells in top]
     is_wide = sum(sum(map(bool, cells)) > 1 for cells in lines) > 1
     return len(lines) > 1, any(map(has_known_header, lines)), is_wide

@@ -4,7 +4,7 @@ import pytest
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.evaluation.comparison import MethodComparison
-from redundancy_spiders.evaluation.feed import mark_feed
+from redundancy_spiders.evaluation.feed import score_feed
 from redundancy_spiders.evaluation.running import Result
 from redundancy_spiders.evaluation.scoring import Mistake, Score, SiteScores, score_items
 from redundancy_spiders.evaluation.truth import read_truth
@@ -16,7 +16,7 @@ def write_lines(path, lines):
 
 
 @pytest.fixture
-def marks_of(tmp_path):
+def scores_of(tmp_path):
     """Scores items against true values. Both are from a.html unless they say otherwise."""
 
     def score(items, *records, absent="", **options):
@@ -41,21 +41,21 @@ def marks_of(tmp_path):
         ("1.1", "1.10", False),
     ],
 )
-def test_spelling_counts_but_for_case_spacing_and_quotes(given, true, is_right, marks_of):
-    assert marks_of([{"x": given}], {"x": [true]}).attributes == {"x": Score(is_right, 1, 1)}
+def test_spelling_counts_but_for_case_spacing_and_quotes(given, true, is_right, scores_of):
+    assert scores_of([{"x": given}], {"x": [true]}).attributes == {"x": Score(is_right, 1, 1)}
 
 
-def test_values_are_counted_one_by_one(marks_of):
-    marks = marks_of(
+def test_values_are_counted_one_by_one(scores_of):
+    scores = scores_of(
         [{"genre": ["Horror", "horror", "Cult", "Space"]}],
         {"values": {"genre": ["Horror", "Sci-Fi"]}, "tolerated": {"genre": ["Cult"]}},
     )
-    score = marks.attributes["genre"]
+    score = scores.attributes["genre"]
     assert (score.precision, score.recall, score.f1) == pytest.approx((1 / 3, 1 / 2, 0.4))
-    assert marks.mistakes == [Mistake("genre", "a.html", ["horror", "Space"], ["Sci-Fi"])]
+    assert scores.mistakes == [Mistake("genre", "a.html", ["horror", "Space"], ["Sci-Fi"])]
 
 
-def test_the_records_of_one_page_are_paired_by_agreement(marks_of):
+def test_the_records_of_one_page_are_paired_by_agreement(scores_of):
     cars = [{"make": [make], "price": [price]} for make, price in ("A1", "B2", "C3")]
     items = [
         {"make": "Advert"},
@@ -63,39 +63,39 @@ def test_the_records_of_one_page_are_paired_by_agreement(marks_of):
         {"make": "A", "price": 9},
         {"make": "D"},
     ]
-    marks = marks_of(items, *cars)
-    assert marks.attributes == {"make": Score(2, 4, 3), "price": Score(1, 2, 3)}
-    assert marks.records == Score(2, 4, 3)
+    scores = scores_of(items, *cars)
+    assert scores.attributes == {"make": Score(2, 4, 3), "price": Score(1, 2, 3)}
+    assert scores.records == Score(2, 4, 3)
 
 
-def test_a_page_without_an_item_is_missed_and_an_unlabelled_one_is_left_out(marks_of):
+def test_a_page_without_an_item_is_missed_and_an_unlabelled_one_is_left_out(scores_of):
     items = [{"x": "A"}, {"url": "file:///pages/ba.html", "x": "B"}]
-    marks = marks_of(items, {"x": ["A"]}, {"page": "b.html", "values": {"x": ["B"]}})
-    assert marks.attributes == {"x": Score(1, 1, 2)}
+    scores = scores_of(items, {"x": ["A"]}, {"page": "b.html", "values": {"x": ["B"]}})
+    assert scores.attributes == {"x": Score(1, 1, 2)}
 
 
-def test_an_item_from_a_mirror_is_found_by_its_url(marks_of):
+def test_an_item_from_a_mirror_is_found_by_its_url(scores_of):
     record = {"url": "http://films.test/café", "values": {"x": ["A"]}}
-    marks = marks_of([{"url": "http://films.test/caf%C3%A9", "x": "A"}], record)
-    assert marks.attributes == {"x": Score(1, 1, 1)}
+    scores = scores_of([{"url": "http://films.test/caf%C3%A9", "x": "A"}], record)
+    assert scores.attributes == {"x": Score(1, 1, 1)}
 
 
-def test_a_rare_attribute_is_not_scored_and_an_invented_one_scores_zero(marks_of):
+def test_a_rare_attribute_is_not_scored_and_an_invented_one_scores_zero(scores_of):
     records = [{"x": ["A"], "rare": ["B"]}, *[{"x": ["C"]}] * 5]
-    marks = marks_of([{"x": "A", "rating": "R"}], *records, absent="rating year")
-    assert marks.attributes == {"x": Score(1, 1, 6), "rating": Score(0, 1, 0)}
+    scores = scores_of([{"x": "A", "rating": "R"}], *records, absent="rating year")
+    assert scores.attributes == {"x": Score(1, 1, 6), "rating": Score(0, 1, 0)}
 
 
-def test_a_discovered_column_is_scored_as_the_attribute_that_it_fits(marks_of):
-    marks = marks_of([{"a": "1979", "b": "Alien"}], {"title": ["Alien"]}, discovered=True)
-    assert (marks.attributes, marks.records) == ({"title": Score(1, 1, 1)}, Score(1, 1, 1))
+def test_a_discovered_column_is_scored_as_the_attribute_that_it_fits(scores_of):
+    scores = scores_of([{"a": "1979", "b": "Alien"}], {"title": ["Alien"]}, discovered=True)
+    assert (scores.attributes, scores.records) == ({"title": Score(1, 1, 1)}, Score(1, 1, 1))
 
 
 def test_a_csv_feed_is_scored_against_a_spreadsheet(tmp_path):
     (tmp_path / "feed.csv").write_text("url,site,genre\nhttp://films.test/a,films,Horror|Cult\n")
     (tmp_path / "truth.csv").write_text("URL;Genre\nhttp://films.test/a;Horror\n")
-    marks = mark_feed(tmp_path / "feed.csv", tmp_path / "truth.csv")
-    assert marks.attributes == {"genre": Score(1, 2, 1)}
+    scores = score_feed(tmp_path / "feed.csv", tmp_path / "truth.csv")
+    assert scores.attributes == {"genre": Score(1, 2, 1)}
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_a_truth_that_cannot_be_used_is_refused(name, truth, cause, tmp_path):
     feed = write_lines(tmp_path / "feed.jsonl", [{"url": "file:///a.html", "title": "Alien"}])
     (tmp_path / name).write_text(truth)
     with pytest.raises(UserError, match=cause):
-        mark_feed(feed, tmp_path / name)
+        score_feed(feed, tmp_path / name)
 
 
 def test_means_are_over_attributes_and_the_test_is_paired():

@@ -66,8 +66,8 @@ def test_typed_rows_are_not_scored_and_discovered_columns_are_paired_by_their_va
     [trial] = plan("rows", [LabelledSite("boats", "list", Path(), Truth(records))])
     assert trial.seeds == [{"name": (f"N{n}",)} for n in range(3)]
     items = [{"url": "a.html", "x": "-", "y": name} for name in ("N5", "N4", "N0", "N1", "N2")]
-    marks = score_items(items, trial.sites[0].truth, discovered=True)
-    assert (marks.attributes["name"], marks.columns) == (Score(right=2, given=2, true=3), 2)
+    scores = score_items(items, trial.sites[0].truth, discovered=True)
+    assert (scores.attributes["name"], scores.columns) == (Score(right=2, given=2, true=3), 2)
 
 
 def test_a_data_set_may_say_which_sites_suit_which_input(corpus, tmp_path):
@@ -82,8 +82,8 @@ def test_a_data_set_may_say_which_sites_suit_which_input(corpus, tmp_path):
 @pytest.mark.parametrize("given", ["table", "examples", "columns", "blind", "paper"])
 def test_a_method_is_trained_and_scored_on_swde(given, swde):
     results = run_trial(plan(given, find_sites(swde))[0], {"auto": learner_for("auto")})
-    assert results[0].marks.attributes["title"].f1 == 1
-    assert results[0].marks.attributes["maker"].f1 > 0.9
+    assert results[0].scores.attributes["title"].f1 == 1
+    assert results[0].scores.attributes["maker"].f1 > 0.9
 
 
 def test_packed_pages_are_unpacked(corpus, tmp_path):
@@ -92,13 +92,13 @@ def test_packed_pages_are_unpacked(corpus, tmp_path):
         packed.add(site / "pages", "pages")
     shutil.rmtree(site / "pages")
     [result] = run_trial(plan("table", find_sites(site))[0], {"auto": learner_for("auto")})
-    assert mean(score.f1 for score in result.marks.attributes.values()) == 1
+    assert mean(score.f1 for score in result.scores.attributes.values()) == 1
 
 
 def test_a_crash_counts_as_a_miss(corpus):
     learners = {"early": lambda trial: 1 / 0, "late": lambda trial: {"north": lambda *page: 1 / 0}}
     for result in run_trial(plan("table", find_sites(corpus / "boats/north"))[0], learners):
-        assert result.marks.attributes["title"] == Score(0, 0, 24)
+        assert result.scores.attributes["title"] == Score(0, 0, 24)
         assert "ZeroDivisionError" in result.failure
 
 

@@ -5,7 +5,7 @@ import pytest
 from redundancy_spiders.domains.loading import load_domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.forms.model import forms_of
-from redundancy_spiders.forms.planning import Plan
+from redundancy_spiders.forms.planning import SearchPlan
 from redundancy_spiders.forms.queries import read_queries
 from redundancy_spiders.pages.page import Page
 
@@ -22,7 +22,7 @@ CARS = """<form>
 
 
 def plan_for(html, queries=()):
-    return Plan(forms_of(Page.parse("http://site.test/", html), html), queries)
+    return SearchPlan(forms_of(Page.parse("http://site.test/", html), html), queries)
 
 
 def searches(plan, *domains, most=50):

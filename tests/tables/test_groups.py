@@ -4,7 +4,7 @@ import pytest
 
 from redundancy_spiders.domains.loading import load_domain
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.feed import mark_feed
+from redundancy_spiders.evaluation.feed import score_feed
 from redundancy_spiders.integration.mentions import read_feeds
 from redundancy_spiders.integration.merging import merge
 from redundancy_spiders.tables.reading import read_table
@@ -122,8 +122,8 @@ def test_a_field_scores_only_beside_its_own_child(saved, truth):
         {"actor": "Cy|Di"},
     ]
     feed = saved([{"url": "file:///a.html", "site": "s", "cast": slipped}])
-    marks = mark_feed(feed, saved(truth, "children.jsonl"))
-    assert marks.attributes == {"cast.actor": (3, 3, 3), "cast.role": (1, 2, 2)}
+    scores = score_feed(feed, saved(truth, "children.jsonl"))
+    assert scores.attributes == {"cast.actor": (3, 3, 3), "cast.role": (1, 2, 2)}
 
 
 def test_pairs_inside_a_group_are_refused(saved):

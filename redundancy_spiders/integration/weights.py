@@ -34,7 +34,7 @@ class AgreementWeights(NamedTuple):
         return log((1 - self.agreement) / (1 - self.chance))
 
 
-def find_evidence(
+def find_weights(
     blocks: Iterable[Sequence[Mention]], attributes: Iterable[str]
 ) -> dict[str, AgreementWeights]:
     """A name that no site has twice is nearly always one entity, so its rows serve as examples."""
