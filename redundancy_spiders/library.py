@@ -53,8 +53,11 @@ def table(
     with TemporaryDirectory() as folder:
         feed = Path(folder, "rows.jsonl")
         arguments = ["table", os.fspath(location), "-O", feed, *_options(folder, columns, seeds)]
-        arguments += ["--follow"] * follow
-        run_command([*arguments, *([f"--limit={limit}"] if limit else [])], settings or {})
+        if follow:
+            arguments.append("--follow")
+        if limit:
+            arguments.append(f"--limit={limit}")
+        run_command(arguments, settings or {})
         wrapper = _wrapper_in(folder)
         with feed.open(encoding="utf-8") as lines:
             frame = _frame(wrapper, list(map(json.loads, lines)))
@@ -89,7 +92,9 @@ def train(
     if not isinstance(source, Archive):
         with TemporaryDirectory() as folder:
             arguments = ["train", os.fspath(domain), f"site={location}", f"--method={method}"]
-            arguments += _options(folder, columns, seeds) + ["--discover"] * discover
+            arguments += _options(folder, columns, seeds)
+            if discover:
+                arguments.append("--discover")
             run_command(arguments, settings or {})
             return replace(_wrapper_in(folder), site=site)
     known = _domain(os.fspath(domain), seeds, _names(columns), discover)
@@ -158,9 +163,9 @@ def _names(columns: Columns) -> str:
 
 def _options(folder: str, columns: Columns, seeds: Seeds | None) -> list[str]:
     """The options of a command that works in a temporary folder."""
-    options = [f"--out={Path(folder, 'out')}"] + [f"--columns={_names(columns)}"] * bool(
-        _names(columns)
-    )
+    options = [f"--out={Path(folder, 'out')}"]
+    if names := _names(columns):
+        options.append(f"--columns={names}")
     if seeds is None:
         return options
     if isinstance(seeds, str | os.PathLike):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Mapping
 from enum import Enum
+from http import HTTPStatus
 from typing import Any
 
 from scrapy import exceptions
@@ -21,6 +22,7 @@ It carries `url`, `missed` and the request's `meta`.
 page_redirected = object()
 """The signal for a redirect. It carries the first `url`, the `target` and the request's `meta`."""
 
+_REFUSALS = (401, 402, 403, 405, 406, 407, 418, 451, 999)
 _SLOW_DOWN = "Slow down with -s DOWNLOAD_DELAY=5"
 _LOG_IN = "Log in with a browser and give its cookies with -a cookies=FILE"
 
@@ -95,12 +97,14 @@ class Missed(exceptions.IgnoreRequest):
 
 
 def of_status(status: int) -> Missed:
-    if status == 429:
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
         reason = MissReason.RATE_LIMITED
-    elif status in (401, 402, 403, 405, 406, 407, 418, 451, 999):
+    elif status in _REFUSALS:
         reason = MissReason.BLOCKED
+    elif status >= HTTPStatus.INTERNAL_SERVER_ERROR or status == HTTPStatus.REQUEST_TIMEOUT:
+        reason = MissReason.SERVER_ERROR
     else:
-        reason = MissReason.SERVER_ERROR if status >= 500 or status == 408 else MissReason.NOT_FOUND
+        reason = MissReason.NOT_FOUND
     return Missed(reason, f"HTTP {status}")
 
 

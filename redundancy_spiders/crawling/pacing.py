@@ -19,6 +19,8 @@ from redundancy_spiders.crawling.robots import LONGEST_PAUSE, robots_name
 logger = logging.getLogger(__name__)
 
 _WORTH_A_WARNING = 10
+_LEAST_DELAY = 0.001
+_LONGEST_BACKOFF = 60  # Seconds, where the site does not say how long to wait.
 _TOO_MANY_REQUESTS, _UNAVAILABLE = 429, 503
 
 
@@ -73,7 +75,7 @@ class Pacing:
             level = logging.WARNING if pause >= _WORTH_A_WARNING else logging.INFO
             logger.log(level, "Waiting %.0f seconds after HTTP %d.", pause, response.status)
             # A slot waits until its delay, if it has one, has passed since `lastseen`.
-            slot.delay = slot.delay or 0.001
+            slot.delay = slot.delay or _LEAST_DELAY
             slot.lastseen = max(slot.lastseen, time.monotonic() + pause)
 
 
@@ -84,4 +86,6 @@ def _pause_asked(response: Response, retries: int) -> float:
     with suppress(ValueError, OverflowError):
         date = parsedate_tz(asked)
         return mktime_tz(date) - time.time() if date else float(asked)
-    return min(2.0**retries, 60) if response.status == _TOO_MANY_REQUESTS else 0
+    if response.status == _UNAVAILABLE:
+        return 0
+    return min(1 << retries, _LONGEST_BACKOFF)

@@ -63,6 +63,7 @@ class PageParts:
         self._awaited: list[str] = []
 
     async def get(self, request: Request, kind: str) -> Response | None:
+        """What the browser is to be given, or None. A failure that may cost a record is noted."""
         self._asked += 1
         if self._asked > _PARTS_OF_A_PAGE:
             self.missing = f"it makes more than {_PARTS_OF_A_PAGE} requests"

@@ -63,14 +63,18 @@ def _fill_rates(outcome: Outcome) -> Iterator[str]:
     doubtful = [name for name, field in fields.items() if field.is_doubtful]
     width = max(map(len, rates), default=0)
     for name, rate in rates.items():
-        yield f"  {name:<{width}}  {_percentage(rate):>4}{'  doubtful' * (name in doubtful)}"
+        remark = "  doubtful" if name in doubtful else ""
+        yield f"  {name:<{width}}  {_percentage(rate):>4}{remark}"
     if doubtful:
         yield f"Training was not sure of {', '.join(doubtful)}. Check those values."
 
 
 def _percentage(share: float) -> str:
     """Only all is 100%, and only none is 0%."""
-    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
+    percent = round(100 * share)
+    if 0 < share < 1:
+        percent = min(max(percent, 1), 99)
+    return f"{percent}%"
 
 
 def _many(count: int, noun: str) -> str:

@@ -25,12 +25,15 @@ class Literals:
         if isinstance(value, dict):
             return "{\n" + "".join(self._entry(*entry) for entry in value.items()) + "}"
         if isinstance(value, tuple):
-            return f"({', '.join(map(self.write, value))}{',' * (len(value) == 1)})"
+            members = ", ".join(map(self.write, value))
+            return f"({members},)" if len(value) == 1 else f"({members})"
         return repr(value)
 
     def _entry(self, key: str, value: object) -> str:
-        is_doubtful = isinstance(value, ValueField) and value.is_doubtful
-        return f"{_DOUBT * is_doubtful}{key!r}: {self.write(value)},\n"
+        entry = f"{key!r}: {self.write(value)},\n"
+        if isinstance(value, ValueField) and value.is_doubtful:
+            return _DOUBT + entry
+        return entry
 
     def _call(self, part: msgspec.Struct) -> str:
         self.classes.add(type(part))
@@ -45,6 +48,8 @@ class Literals:
                 continue
             # `Rule("//h1")` and `After(":")` need no name for their argument.
             is_plain = field is fields[0] and (field.name == "xpath" or field.required)
-            is_plain = is_plain and not isinstance(part, Wrapper)
-            arguments.append(f"{field.name}=" * (not is_plain) + self.write(value))
+            if is_plain and not isinstance(part, Wrapper):
+                arguments.append(self.write(value))
+            else:
+                arguments.append(f"{field.name}={self.write(value)}")
         return f"{type(part).__name__}({', '.join(arguments)})"

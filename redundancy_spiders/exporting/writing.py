@@ -150,14 +150,15 @@ def _prefixed(name: str, prefix: str) -> str:
     bare = name.lstrip("_")
     if bare.isupper():
         prefixed = f"{prefix.upper()}_{bare}"
+    elif bare[0].isupper():
+        prefixed = prefix.title().replace("_", "") + bare
     else:
-        prefixed = (
-            prefix.title().replace("_", "") + bare if bare[0].isupper() else f"{prefix}_{bare}"
-        )
+        prefixed = f"{prefix}_{bare}"
     return name.removesuffix(bare) + prefixed
 
 
 def _import(symbol: Symbol, name: str) -> str:
     if not symbol.name:
         return f"import {symbol.module}"
-    return f"from {symbol.module} import {symbol.name}" + f" as {name}" * (name != symbol.name)
+    statement = f"from {symbol.module} import {symbol.name}"
+    return statement if name == symbol.name else f"{statement} as {name}"

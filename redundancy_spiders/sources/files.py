@@ -39,14 +39,17 @@ class FileTree:
         try:
             with os.scandir(path) as entries:
                 listed = sorted(
-                    entry.name + "/" * entry.is_dir(follow_symlinks=False)
+                    f"{entry.name}/" if entry.is_dir(follow_symlinks=False) else entry.name
                     for entry in entries
                     if not entry.name.startswith(".") and self._is_ordinary(entry, folder)
                 )
         except OSError as error:
             raise unreadable(path, error) from error
         for name in listed:
-            yield from self.names(folder + name) if name.endswith("/") else [folder + name]
+            if name.endswith("/"):
+                yield from self.names(folder + name)
+            else:
+                yield folder + name
 
     def path(self, name: str) -> Path | None:
         """The real path of a regular file, unless `..` or a link takes it out of the root."""

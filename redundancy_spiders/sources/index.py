@@ -54,6 +54,13 @@ class Entry(NamedTuple):
             return _HTML
         return _JSON if self.status == 200 and is_json_type(self.content_type) else _OTHER
 
+    @property
+    def rank(self) -> int:
+        """0 for a failure, 1 for a saved copy and 2 for an original."""
+        if self.status != 200:
+            return 0
+        return 1 if self.offset is None else 2
+
 
 class ScratchDatabase:
     """A private SQLite file that any thread may use, and that is deleted with this object."""
@@ -116,13 +123,12 @@ class IndexedArchive(Archive):
         url = escaped(entry.url)
         if url is None or (key := url_key(url)) is None:
             return
-        rank = 0 if entry.status != 200 else 1 if entry.offset is None else 2
         # A name that is not UTF-8 holds surrogates, which SQLite takes only as bytes.
         file = entry.file and entry.file.encode("utf-8", "surrogateescape")
         self._entries.run(
             f"INSERT OR REPLACE INTO entries SELECT ?, ?, ?{', ?' * len(entry)} "
             "WHERE NOT EXISTS (SELECT 1 FROM entries WHERE key = ?1 AND (rank > ?2 OR ?2 = 0))",
-            *(key, rank, entry.kind),
+            *(key, entry.rank, entry.kind),
             *(url, entry.status, entry.content_type, entry.charset, entry.location),
             *(file, entry.offset),
         )

@@ -25,6 +25,8 @@ _SCHEMELESS = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}(?::\d+)?(?:/\S*)?", re.IGN
 _SITEMAP_ENTRY = re.compile(r"<loc>\s*(?:<!\[CDATA\[)?([^<]*?)(?:\]\]>)?\s*</loc>")
 _TABLE_SUFFIXES = (".xlsx", ".json", ".jsonl", ".jl")
 _HEADERS = ("url", "urls", "link", "address", "path")
+_HEAD_LENGTH = 2000  # Characters, within which a sitemap has its root element.
+_TOP_LINES = 50
 _SEPARATORS = "\t;,|"
 _PADDING = " \t\xa0\ufeff\u200b\x1a"
 
@@ -86,9 +88,9 @@ def _entries(path: Path) -> Iterator[tuple[str, str]]:
             f"{path} is not a page, a WARC file or a list of URLs. If it is packed, unpack it."
         )
     text = to_text(raw)
-    if "<sitemapindex" in text[:2000]:
+    if "<sitemapindex" in text[:_HEAD_LENGTH]:
         raise UserError(f"{path} lists sitemaps, not pages. Give one of those, or the site's URL.")
-    if "<urlset" in text[:2000]:
+    if "<urlset" in text[:_HEAD_LENGTH]:
         return _numbered("entry", [html.unescape(url) for url in _SITEMAP_ENTRY.findall(text)])
     lines = [line.strip(" \xa0\ufeff") for line in re.split(r"\r*\n|\r", text)]
     return _numbered("line", _column_of_lines(lines, path.parent))
@@ -120,9 +122,8 @@ def _column_of_lines(lines: list[str], folder: Path) -> list[str]:
     """A comma or a semicolon may be part of a URL, so a separator needs a sign of a table."""
     lines = ["" if line.startswith("#") else line for line in lines]
     for separator in _SEPARATORS:
-        is_table = any(
-            _shows_table(line, separator, folder) for line in lines[:50] if separator in line
-        )
+        parted = (line for line in lines[:_TOP_LINES] if separator in line)
+        is_table = any(_shows_table(line, separator, folder) for line in parted)
         if is_table and (column := _column([_cells(line, separator) for line in lines], folder)):
             return column
     return [_unquoted(line) for line in lines]
@@ -147,7 +148,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _column(rows: list[list[str]], folder: Path) -> list[str] | None:
     """The column headed `url`, or else the first that holds a URL or a path."""
-    for row in rows[:50]:
+    for row in rows[:_TOP_LINES]:
         for index, cell in enumerate(row):
             if _marks_column(cell.strip(_PADDING), folder):
                 return [cells[index] if index < len(cells) else "" for cells in rows]

@@ -27,6 +27,11 @@ _MANY = 8
 _MOSTLY_REPEATS = 0.75
 _PAGES_READ_FOR_LABELS = 5
 _WORTH_OF_AN_EXAMPLE = 50
+_ABOVE_ALL_LINKS = 1.05  # A template of nothing but links keeps a small score.
+_MORE_LINKS = 0.1  # An index has this much more of them than the detail pages.
+_ENOUGH_MATCHES = 4  # Half of these, seen in another template too, show the same entities.
+_PAGES_A_MATCH = 5  # A second design names a known entity at least so often,
+_AS_MANY_WITNESSES = 0.75  # and shows nearly as many of its values.
 
 _verdicts: WeakKeyDictionary[Page, dict[tuple[Domain, int], bool]] = WeakKeyDictionary()
 
@@ -95,7 +100,7 @@ class TemplateEvidence:
     @property
     def is_convincing(self) -> bool:
         pages = len(self.template.layouts)
-        return bool(self.examples) or len(self.matches) >= min(_FEW, max(1, pages / 3))
+        return bool(self.examples) or len(self.matches) >= min(_FEW, max(1, pages / _FEW))
 
     @property
     def witnesses(self) -> float:
@@ -107,12 +112,14 @@ class TemplateEvidence:
         """Known entities count most; then labels, facts stated once, and text that is no link."""
         named = math.sqrt(len(self.matches)) * (1 + self.witnesses) ** 2
         known = _WORTH_OF_AN_EXAMPLE * self.examples + named
-        facts = (1 + len(self.labelled)) * self.template.facts * (1.05 - self.template.link_share)
+        unlinked = _ABOVE_ALL_LINKS - self.template.link_share
+        facts = (1 + len(self.labelled)) * self.template.facts * unlinked
         return (1 + known) * facts * math.sqrt(len(self.template.layouts))
 
     def is_index_beside(self, details: TemplateEvidence) -> bool:
         """Whether its pages are little but links, even for a site where detail pages have many."""
-        return self.template.link_share > max(_INDEX_LINK_SHARE, details.template.link_share + 0.1)
+        most = max(_INDEX_LINK_SHARE, details.template.link_share + _MORE_LINKS)
+        return self.template.link_share > most
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,8 +135,12 @@ class Division:
         details = [main]
         others: list[TemplateEvidence] = []
         for evidence in templates:
-            if evidence is not main:
-                (details if _is_another_design(evidence, details) else others).append(evidence)
+            if evidence is main:
+                continue
+            if _is_another_design(evidence, details):
+                details.append(evidence)
+            else:
+                others.append(evidence)
         return cls(details, others)
 
     @cached_property
@@ -170,13 +181,13 @@ def _is_another_design(evidence: TemplateEvidence, details: Sequence[TemplateEvi
     if evidence.examples:
         return True
     repeated = sum(record in each.matches for each in details for record in evidence.matches)
-    if repeated and 2 * repeated >= min(len(evidence.matches), 4):
+    if repeated and 2 * repeated >= min(len(evidence.matches), _ENOUGH_MATCHES):
         return False  # The reviews, the cast list or the print view of the same entities.
     if evidence.is_index_beside(main):
         return False
     has_its_labels = len(evidence.labelled & main.labelled) >= max(2, len(main.labelled) / 2)
-    names_enough = 5 * len(evidence.matches) >= len(evidence.template.layouts)
-    tells_as_much = names_enough and evidence.witnesses >= 0.75 * main.witnesses
+    names_enough = _PAGES_A_MATCH * len(evidence.matches) >= len(evidence.template.layouts)
+    tells_as_much = names_enough and evidence.witnesses >= _AS_MANY_WITNESSES * main.witnesses
     return (has_its_labels or tells_as_much) and not evidence.lists_records
 
 

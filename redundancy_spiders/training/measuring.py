@@ -21,6 +21,7 @@ _LONGEST_KEPT_VALUE = 200
 _MOST_KEPT_VALUES = 10
 _MOST_URL_SHAPES = 10
 _LEAST_TO_TRUST = 5
+_DISTINCT_SHARE = 0.8  # Of the values of an attribute that varies.
 
 
 def measure_baseline(
@@ -81,7 +82,7 @@ def _habit(name: str, groups: Sequence[Sequence[Item]]) -> Habit:
     return Habit(
         round(min(rates), 2),
         shapes=tuple(sorted(set(map(value_shape, values)))),
-        varies=len(set(map(str, values))) >= 0.8 * len(values),
+        varies=len(set(map(str, values))) >= _DISTINCT_SHARE * len(values),
     )
 
 

@@ -16,6 +16,7 @@ from redundancy_spiders.training.sampler import Fetched, Sampler
 _LOOKS_FOR_MANY = 10_000
 """After this many pages, a few matches have to do."""
 _FEW = 3
+_CHECKS_A_DOUBLING = 4  # Roughly, since each check reads all that was seen.
 _MOST_REDIRECTS = 5
 
 
@@ -41,7 +42,7 @@ def survey(archive: Archive, urls: Sequence[str], sampler: Sampler, least: int) 
         if looked == next_check:
             if sampler.has_met(sampler.quotas.size // 2 if looked < _LOOKS_FOR_MANY else _FEW):
                 return
-            next_check += max(looked // 4, 1)
+            next_check += max(looked // _CHECKS_A_DOUBLING, 1)
 
 
 def read_stored(archive: Archive, url: str) -> Fetched | None:
@@ -54,10 +55,9 @@ def read_stored(archive: Archive, url: str) -> Fetched | None:
         if response is None:
             return None
         if response.location is None:
-            usable = response.is_page
-            return (
-                Fetched(response.url, decode(response.body, response.charset)) if usable else None
-            )
+            if not response.is_page:
+                return None
+            return Fetched(response.url, decode(response.body, response.charset))
         url = response.location
     return None
 

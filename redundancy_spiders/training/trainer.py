@@ -47,6 +47,8 @@ _PARSED_AT_MOST = 400
 _LOOKS_ALONE = 500
 _LOOKS_FOR_OVERLAP = 5000
 _MOST_WIDENINGS = 3
+_READ_FOR_EACH_SAMPLED = 5  # A large --sample raises the budgets with it.
+_SPARE_SHARE = 2 / 3
 
 
 @dataclass(frozen=True)
@@ -192,9 +194,9 @@ class Training:
                 outcome = replace(outcome, wrapper=pinned)
             if isinstance(outcome, Learned):
                 outcome = self._with_answers(site, samples[site], outcome, earlier or {})
-            outcomes[site.name] = (
-                outcome if isinstance(outcome, Failed) else self.finish(site, outcome)
-            )
+                outcomes[site.name] = self.finish(site, outcome)
+            else:
+                outcomes[site.name] = outcome
         return outcomes
 
     def finish(self, site: TrainingSite, learned: Learned) -> Trained | Failed:
@@ -246,7 +248,7 @@ class Training:
         return with_answers(learned, earlier.get(site.name), self._linked_domain(), pages)
 
     def _live_sampler(self, source: LiveSite | UrlList) -> Sampler:
-        budget = self._budget or max(LIVE_BUDGET, 5 * self._size)
+        budget = self._budget or max(LIVE_BUDGET, _READ_FOR_EACH_SAMPLED * self._size)
         quotas = Quotas(
             self._size,
             spare=0,
@@ -266,8 +268,8 @@ class Training:
     def _surveyed(self, site: TrainingSite, archive: Archive, is_alone: bool) -> Sampler:
         """A sampler that has read the seeds' own pages, and has seen the headlines of many more."""
         size, urls = self._size, list(filter(site.admits, archive.urls()))
-        budget = self._budget or max(_PARSED_AT_MOST, 5 * size)
-        quotas = Quotas(size, spare=2 * size // 3, budget=budget, round=2 * size)
+        budget = self._budget or max(_PARSED_AT_MOST, _READ_FOR_EACH_SAMPLED * size)
+        quotas = Quotas(size, spare=int(_SPARE_SHARE * size), budget=budget, round=2 * size)
         sampler = self._sampler_class(self.domain, self._known, quotas, common_folder(urls))
         if isinstance(sampler, Scout) and (like := self.options.like):
             if not (stored := stored_urls([like], archive)):
@@ -282,7 +284,7 @@ class Training:
         )
         for url in sampler.examples[:budget]:
             sampler.offer(url, read_stored(archive, url))
-        least = max(_LOOKS_ALONE if is_alone else _LOOKS_FOR_OVERLAP, 5 * size)
+        least = max(_LOOKS_ALONE if is_alone else _LOOKS_FOR_OVERLAP, _READ_FOR_EACH_SAMPLED * size)
         ordered = likeliest_first(urls, sampler, self._known)[: self._budget]
         for looked in survey(archive, ordered, sampler, least):
             self._on_progress(site.name, f"titles read: {looked:,} of {len(ordered):,}")

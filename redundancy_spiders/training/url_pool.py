@@ -8,11 +8,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from redundancy_spiders.domains.model import Record
-from redundancy_spiders.domains.names import KnownNames, NameMatch, pieces
+from redundancy_spiders.domains.names import THRESHOLDS, KnownNames, NameMatch, pieces
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.wrappers.recognition import url_shape
 
 _SHORTEST_NAME = 3
+_OPENING_PIECES = 2
+_MOST_LINK_TEXTS = 6
+_LEAST_LIKENESS = 0.5
+_KNUTH_MULTIPLIER = 2654435761  # It parts similar checksums.
 
 
 @dataclass(eq=False)
@@ -33,7 +37,9 @@ class UrlEntry:
     @property
     def expected_match(self) -> NameMatch | None:
         """Its match, with the benefit of the doubt while the page has not been seen."""
-        return self.match._replace(witnesses=2) if self.match and not self.is_seen else self.match
+        if self.match and not self.is_seen:
+            return self.match._replace(witnesses=THRESHOLDS.witnesses)
+        return self.match
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
@@ -66,13 +72,13 @@ class UrlPool:
 
     def shuffle_key(self, url: str) -> int:
         checksum = zlib.crc32(url.removeprefix(self._prefix).encode(errors="replace"))
-        return checksum * 2654435761 % 2**32  # Knuth's multiplier parts similar checksums.
+        return checksum * _KNUTH_MULTIPLIER % 2**32
 
     def add_link(self, url: str, texts: Iterable[str]) -> None:
         """Note what a link or the URL itself calls a page."""
         entry = self[url]
         new = [text for text in texts if text and text not in entry.texts]
-        if new and not entry.is_seen and len(entry.texts) < 6:
+        if new and not entry.is_seen and len(entry.texts) < _MOST_LINK_TEXTS:
             entry.texts += tuple(new)
             entry.match = self._known.match(entry.texts)
 
@@ -89,7 +95,7 @@ class UrlPool:
         best: dict[object, tuple[float, UrlEntry]] = {}
         for entry in sorted(self, key=lambda entry: entry.shuffle_key):
             match = wanted.match(entry.texts)
-            if match and match.likeness > best.get(match.record, (0.5,))[0]:
+            if match and match.likeness > best.get(match.record, (_LEAST_LIKENESS,))[0]:
                 best[match.record] = match.likeness, entry
         return [entry for _, entry in sorted(best.values(), key=lambda pair: -pair[0])]
 
@@ -97,7 +103,7 @@ class UrlPool:
         """By their keys, the opening words of headlines that belong to one page alone."""
         holders: dict[str, list[UrlEntry]] = defaultdict(list)
         for entry in self:
-            openings = (piece for text in entry.texts for piece in pieces(text)[:2])
+            openings = (piece for text in entry.texts for piece in pieces(text)[:_OPENING_PIECES])
             for key in dict.fromkeys(map(name_key, openings)):
                 if len(key) >= _SHORTEST_NAME and key[0].isalpha():
                     holders[key].append(entry)

@@ -9,8 +9,6 @@ ARTICLES = frozenset("the a an le la les l el los las il lo gli o os as der die 
 _WORD = re.compile(r"[^\W_]+")
 _TRAILING_ARTICLE = re.compile(rf", ?(?:{'|'.join(sorted(ARTICLES))})'?$", re.IGNORECASE)
 _PLURAL_ENDING = re.compile(r"(?<=\w{3})(?:ies|y| ?e?s|e(?: ?s)?|e? ?n|i|a|o)\b")
-_BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
-_NAME_BREAK = re.compile(r": | [-–—|/·:]+ ")
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 # Only Latin, Greek and Cyrillic accents: in other scripts a mark tells words apart.
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -38,12 +36,3 @@ def name_key(text: str) -> str:
 def singular(folded: str) -> str:
     """Folded words without the endings that plurals change, so that `genre s` meets `genre`."""
     return _PLURAL_ENDING.sub("", folded)
-
-
-@lru_cache(maxsize=1 << 16)
-def name_variants(text: str) -> frozenset[str]:
-    """Keys for a name with and without its notes, subtitle, series or translation."""
-    bare = _BRACKETED.sub("", text)
-    parts = _NAME_BREAK.split(bare)
-    pieces = [text, bare, *parts[:3], parts[0].partition(", ")[0], *_BRACKETED.findall(text)]
-    return frozenset(map(name_key, pieces)) - {""}

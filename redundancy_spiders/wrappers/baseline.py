@@ -15,6 +15,7 @@ _WELL_BELOW = 0.5
 _CHANCE = 0.002
 """A fall is reported only when chance is less likely than this to explain it."""
 _LEAST_TO_CALL_CONSTANT = 8
+_SHORT, _LONG = 40, 200  # Characters. The shapes in saved wrappers were measured with these.
 
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
@@ -103,9 +104,8 @@ class DriftCheck:
             return False
         # A G-test of both counts, since the baseline too is only a sample.
         pooled = (hits + was * self._size) / (trials + self._size)
-        surprise = trials * _divergence(hits / trials, pooled) + self._size * _divergence(
-            was, pooled
-        )
+        surprise = trials * _divergence(hits / trials, pooled)
+        surprise += self._size * _divergence(was, pooled)
         return math.erfc(math.sqrt(max(surprise, 0))) / 2 < _CHANCE
 
 
@@ -114,12 +114,11 @@ def value_shape(value: object) -> str:
     text = str(value[0] if isinstance(value, list) and value else value)
     if not _LETTER.search(text):
         return "digits"
-    length = "short" if len(text) <= 40 else "long" if len(text) <= 200 else "very long"
-    return (
-        f"{length} words and digits"
-        if length == "short" and _DIGIT.search(text)
-        else f"{length} words"
-    )
+    if len(text) > _LONG:
+        return "very long words"
+    if len(text) > _SHORT:
+        return "long words"
+    return "short words and digits" if _DIGIT.search(text) else "short words"
 
 
 def _divergence(seen: float, expected: float) -> float:

@@ -122,6 +122,9 @@ class Wrapper(Part, frozen=True):
 
     def _repr_html_(self) -> str:
         """Notebooks show this."""
-        notes = {n: f.type + ", doubtful" * f.is_doubtful for n, f in self.attributes.items()}
+        notes = {
+            name: f"{field.type}, doubtful" if field.is_doubtful else field.type
+            for name, field in self.attributes.items()
+        }
         notes |= dict.fromkeys(self.missing, "not found")
         return html_table(f"The wrapper of {self.site}", notes, self.baseline.records)

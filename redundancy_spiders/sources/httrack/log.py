@@ -14,6 +14,7 @@ from redundancy_spiders.sources.files import FileTree
 LOG = "hts-cache/new.txt"
 _ESCAPED_BYTE = re.compile("%[89a-f][0-9a-f]")
 _COLUMNS = 10
+_STATUS, _URL, _FILE = 3, 7, 8
 _LONGEST_LINE = 1 << 16
 _ROOT_VOTES = 20
 
@@ -38,12 +39,15 @@ def _downloads(tree: FileTree) -> Iterator[Download]:
     with path.open(encoding="utf-8", errors="surrogateescape") as file:
         while line := file.readline(_LONGEST_LINE):
             cells = line.split("\t")
-            if len(cells) != _COLUMNS or not cells[8] or cells[8].endswith(".delayed"):
+            if len(cells) != _COLUMNS:
                 continue
-            status = int(cells[3]) if len(cells[3]) == 3 and cells[3].isdecimal() else 0
-            url = cells[7] if "://" in cells[7][:8] else f"http://{cells[7]}"
+            code, address, saved = cells[_STATUS], cells[_URL], cells[_FILE]
+            if not saved or saved.endswith(".delayed"):
+                continue
+            status = int(code) if len(code) == 3 and code.isdecimal() else 0
+            url = address if "://" in address[: len("https://")] else f"http://{address}"
             url = _ESCAPED_BYTE.sub(lambda escape: escape[0].upper(), url)  # As sites write them.
-            yield Download(url, status, cells[8].replace("\\", "/").replace("%5c", "/"))
+            yield Download(url, status, saved.replace("\\", "/").replace("%5c", "/"))
 
 
 def _root_as_logged(tree: FileTree) -> str:

@@ -20,6 +20,8 @@ from redundancy_spiders.sources.index import Entry, IndexedArchive, resolved, ur
 _CACHE = "hts-cache/new.zip"
 _RUN_LOGS = ("hts-log.txt", "hts-cache/doit.log")
 _SAMPLED_PAGES = 20
+_SAMPLED_BYTES = 1 << 20
+_ROOM_FOR_MARKS = 1000  # Bytes after the first comment, in which the other marks stand.
 
 
 class Mirror(IndexedArchive):
@@ -84,9 +86,7 @@ class Mirror(IndexedArchive):
     def _head(self, name: str) -> bytes:
         """Enough of a file to hold its marks, which a long preamble may push far down."""
         head = self._tree.head(name, marks.HEAD_BYTES)
-        if len(head) == marks.HEAD_BYTES and not marks.mirrored_from(
-            head[: marks.HEAD_BYTES - 1000]
-        ):
+        if len(head) == marks.HEAD_BYTES and not marks.mirrored_from(head[:-_ROOM_FOR_MARKS]):
             return self._tree.head(name, MAX_PAGE_BYTES)
         return head
 
@@ -118,7 +118,8 @@ class Mirror(IndexedArchive):
             rb"(https?)://%s(?![\w.:-])" % re.escape(host.encode("utf-8", "replace"))
         )
         for names in (_RUN_LOGS, islice(self._pages_of(host), _SAMPLED_PAGES)):
-            schemes = [s for name in names for s in mention.findall(self._tree.head(name, 1 << 20))]
+            heads = (self._tree.head(name, _SAMPLED_BYTES) for name in names)
+            schemes = [scheme for head in heads for scheme in mention.findall(head)]
             if schemes:
                 return "https" if 2 * schemes.count(b"https") >= len(schemes) else "http"
         return "http"
