@@ -46,11 +46,16 @@ def filled_rows(rows: list[Element]) -> list[Element]:
 
 def _filled(row: Element, cells: list[Element]) -> Element:
     copy = row.makeelement("tr")
+    if cells == list(row):  # As most rows are. One copy costs less than one for each cell.
+        copy.extend(list(deepcopy(row)))
+        return copy
     for before, cell in zip([None, *cells], cells, strict=False):
         copy.append(row.makeelement("td") if cell is before else deepcopy(cell))
     return copy
 
 
 def _span(cell: Element, name: str) -> int:
-    value = cell.get(name, "").strip()
+    if (value := cell.get(name)) is None:
+        return 1
+    value = value.strip()
     return max(int(value), 1) if value.isdecimal() and len(value) < 6 else 1

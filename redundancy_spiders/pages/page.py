@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urljoin
@@ -19,6 +20,9 @@ from redundancy_spiders.pages.text import Element, TextNode, text_nodes
 
 JSON = "application/json"
 """The data source that holds a JSON response."""
+
+# From the site's root, with no `..`, no empty part, and nothing for `urljoin` to take out.
+_PLAIN_PATH = re.compile(r"(?:/[^\s/.;?#][^\s/;?#]*+)++/?(?:\?[^\s#]++)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +62,14 @@ class Page:
 
     def absolute(self, link: str) -> str | None:
         """The full URL of a link on this page, or None if it is malformed."""
+        if self._origin and _PLAIN_PATH.fullmatch(link):
+            return self._origin + link  # As `urljoin` would, which costs as much as a whole rule.
         return _joined(self.base_url, link)
+
+    @cached_property
+    def _origin(self) -> str | None:
+        root = _joined(self.base_url, "/") or ""
+        return root[:-1] if root.startswith(("http://", "https://")) else None
 
 
 def _parse(body: bytes) -> tuple[Element, list[str]]:

@@ -74,26 +74,26 @@ def _marked_text(element: Element, left_out: Collection[Element]) -> str:
     for event, node in walk:
         if node is element:
             continue
-        if node.tag in LINE_TAGS:
-            pieces.append(_LINE_END if node.tag in _SAME_PARAGRAPH else _PARAGRAPH_END)
+        tag = node.tag
+        if tag in LINE_TAGS:
+            pieces.append(_LINE_END if tag in _SAME_PARAGRAPH else _PARAGRAPH_END)
         if event != "start":
-            pieces.append(node.tail or "")
-        elif node.tag in UNSEEN_TAGS or node in left_out or is_aside(node):
+            if tail := node.tail:
+                pieces.append(tail)
+        elif tag in UNSEEN_TAGS or node in left_out or is_aside(node):
             struck += [node] if is_struck(node) else []
             walk.skip_subtree()
-        else:
-            if _holds_cents(node):
+        elif text := node.text:
+            if _CENTS.fullmatch(text) and _is_set_as_cents(node):
                 _add_decimal_mark(pieces)
-            pieces.append(node.text or "")
+            pieces.append(text)
     text = "".join(pieces)
     if struck and not any(map(str.isalnum, text)):
         return _marked_text(struck[0], left_out)  # Nothing took its place, so it is what is meant.
     return text
 
 
-def _holds_cents(element: Element) -> bool:
-    if not element.text or not _CENTS.fullmatch(element.text):
-        return False
+def _is_set_as_cents(element: Element) -> bool:
     return element.tag in _RAISED_TAGS or bool(_CENTS_CLASS.search(element.get("class", "")))
 
 

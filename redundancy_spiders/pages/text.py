@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -15,7 +16,7 @@ LINE_TAGS = frozenset(
     "footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tbody td "
     "tfoot th thead tr ul".split()
 )
-_ZERO_WIDTH = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u00ad\ufeff"))
+_ZERO_WIDTH = re.compile("[\u200b\u200e\u200f\u00ad\ufeff]")
 _LINE_END = "\x00"  # No parsed text holds it.
 
 
@@ -31,7 +32,7 @@ class TextNode:
 
 def squeeze(text: str) -> str:
     """The text on one line, with single plain spaces and no zero-width characters."""
-    return " ".join((text if text.isascii() else text.translate(_ZERO_WIDTH)).split())
+    return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
 
 
 def text_of(element: Element) -> str:

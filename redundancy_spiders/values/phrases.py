@@ -30,22 +30,23 @@ class Phrases:
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
         """Where each phrase starts and ends, from the left. The longest wins."""
         words = list(_WORD.finditer(text))
+        keys = [phrase_key(word[0]) for word in words]
         taken = 0
-        for first, word in enumerate(words):
-            begins = word.start() >= taken and phrase_key(word[0]) in self._beginnings
-            if begins and (end := self._longest(words, first)):
+        for first, key in enumerate(keys):
+            if key in self._beginnings and first >= taken and (end := self._longest(keys, first)):
                 taken = end
-                yield word.start(), end
+                yield words[first].start(), words[end - 1].end()
 
     def first(self, text: str) -> tuple[int, int] | None:
         return next(self.spans(text), None)
 
-    def _longest(self, words: list[re.Match[str]], first: int) -> int | None:
+    def _longest(self, keys: list[str], first: int) -> int | None:
+        """The index after the last word of the longest phrase that starts with this one."""
         key, end = "", None
-        for index in range(first, len(words)):
-            key += phrase_key(words[index][0])
+        for index in range(first, len(keys)):
+            key += keys[index]
             if key not in self._beginnings:
                 break
             if key in self._keys:
-                end = words[index].end()
+                end = index + 1
         return end

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TypeAlias, cast
 
 from redundancy_spiders.pages.page import Page
@@ -69,7 +69,7 @@ def _read_into(
             item[name] = read_group(field, page, node)
         elif found := read_field(field, page, node):
             item[name] = found.values if field.is_list else found.values[0]
-            if column := unit_column(name, field):
+            if found.unit is not None and (column := unit_column(name, field)):
                 item[column] = found.unit
     if any(field.implied for field in wrapper.attributes.values()):
         _fill_implied(wrapper, item)
@@ -96,17 +96,27 @@ def unit_column(name: str, field: Field) -> str | None:
 def read_field(field: ValueField, page: Page, node: Element) -> Found | None:
     """The values of the first rule that gives any of the field's type."""
     for rule in field.rules:
-        readings = [
-            reading
-            for text in rule.apply(node)
-            if (reading := read(field.type, text, field.notation))
-        ]
-        values: list[Scalar] = [reading.value for reading in readings]
-        if field.type == "url":
-            values = [url for value in values if (url := page.absolute(str(value)))]
-        if values:
-            return Found(values if field.is_list else values[:1], readings[0].unit, rule)
+        if field.is_list:
+            if readings := list(_readings(field, rule.apply(node), page)):
+                return Found([value for value, _ in readings], readings[0][1], rule)
+            continue
+        for value, unit in _readings(field, rule.each_value(node), page):
+            return Found([value], unit, rule)
     return None
+
+
+def _readings(
+    field: ValueField, texts: Iterable[str], page: Page
+) -> Iterator[tuple[Scalar, str | None]]:
+    """The value and the unit in each text that holds one of the field's type."""
+    for text in texts:
+        if field.type == "text":
+            yield text, None
+        elif reading := read(field.type, text, field.notation):
+            if field.type != "url":
+                yield reading.value, reading.unit
+            elif url := page.absolute(str(reading.value)):
+                yield url, None
 
 
 def read_group(group: Field, page: Page, node: Element) -> Child | list[Child] | None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 from lxml import etree
 
@@ -21,10 +22,15 @@ _STRAY_MARKS = " :：,;|·•"
 _MEANINGFUL = re.compile(r"[^\s\-–—_.?/*()\[\]]")
 
 # The two spellings differ where a predicate counts positions, so only plain tests qualify.
-_SUBJECT = r"(?:@[\w-]+|normalize-space\(text\(\)\))"
+_SUBJECT = r"(?:@[\w-]+|normalize-space\((?:text\(\))?\)|concat\(' ', @class, ' '\))"
 _LITERAL = r"""(?:'[^']*'|"[^"]*")"""
-_TEST = rf"(?:{_SUBJECT}={_LITERAL}|(?:contains|starts-with)\({_SUBJECT}, {_LITERAL}\))"
-_ANCHORED = re.compile(rf"^(\(?)//(\w+\[{_TEST}(?: or {_TEST})*\])(?=[/)]|$)")
+_TEST = (
+    rf"(?:{_SUBJECT}(?:={_LITERAL})?|(?:contains|starts-with)\({_SUBJECT}, {_LITERAL}\)"
+    r"|(?:\.//)?[a-z]\w*(?:\[\d+\])?|not\((?:[\w @*/=]|count\(\*\))+\))"
+)
+_TESTED_DESCENDANTS = re.compile(
+    rf"{_LITERAL}|//(?P<step>(?:[\w-]+|text\(\))(?:\[{_TEST}(?: or {_TEST})*\])++)(?!\s*\[)"
+)
 
 
 class Rule(Part, frozen=True):
@@ -52,10 +58,24 @@ class Rule(Part, frozen=True):
         """The clean values that this rule finds from a page's root or a record's node."""
         return self.refine(self.select(node))
 
+    def each_value(self, node: Element) -> Iterable[str]:
+        """The same, perhaps with repeats. Without steps, a node is read only when asked for."""
+        if self.steps or self.paragraphs:
+            return self.apply(node)
+        return filter(None, map(_cleaned, self._texts(node)))
+
     def select(self, node: Element) -> list[str]:
         """The texts that the steps start from."""
+        return list(self._texts(node))
+
+    def refine(self, texts: list[str]) -> list[str]:
+        if self.paragraphs:
+            return list(filter(None, map(writable, run_steps(texts, self.steps))))
+        return refine(texts, self.steps, self.repeats)
+
+    def _texts(self, node: Element) -> Iterable[str]:
         if self.path:
-            texts = list(filter(None, map(scalar_text, follow(self.path, self.data, node))))
+            texts = filter(None, map(scalar_text, follow(self.path, self.data, node)))
             return (
                 _as_one(line for t in texts for line in t.split("\n")) if self.paragraphs else texts
             )
@@ -64,12 +84,9 @@ class Rule(Part, frozen=True):
             return []
         if self.paragraphs:
             return _as_one(self._paragraphs(start))
-        return (_seen_texts if self.as_seen else select_texts)(self.xpath, start)
-
-    def refine(self, texts: list[str]) -> list[str]:
-        if self.paragraphs:
-            return list(filter(None, map(writable, run_steps(texts, self.steps))))
-        return refine(texts, self.steps, self.repeats)
+        if self.as_seen:
+            return _texts_of(_standing(_selected(self.xpath, start)), seen_text)
+        return _texts_of(_selected(self.xpath, start), text_of)
 
     def _paragraphs(self, start: Element) -> Iterator[str]:
         for element in select_elements(self.xpath, start):
@@ -94,9 +111,16 @@ def spelled_place(source: str | None, xpath: str, path: Path) -> str:
 
 @lru_cache(maxsize=4096)
 def compiled(xpath: str) -> etree.XPath:
-    """`//a[test]` makes libxml2 list every node first. `/descendant::a[test]` takes one walk."""
-    xpath = _ANCHORED.sub(r"\1/descendant::\2", xpath)
+    """`//a[test]` makes libxml2 list every node first. `/descendant::a[test]` takes one walk.
+
+    From several nodes, as in `//table//tr[td]`, that listing takes quadratic time.
+    """
+    xpath = _TESTED_DESCENDANTS.sub(_as_descendants, xpath)
     return etree.XPath(xpath, smart_strings=False, regexp=False)
+
+
+def _as_descendants(found: re.Match[str]) -> str:
+    return f"/descendant::{found['step']}" if found["step"] else found[0]
 
 
 def select_elements(xpath: str, node: Element) -> list[Element]:
@@ -106,19 +130,27 @@ def select_elements(xpath: str, node: Element) -> list[Element]:
 
 def select_texts(xpath: str, node: Element) -> list[str]:
     """The text of each node that an XPath selects, blank ones left out."""
-    found = compiled(xpath)(node)
-    nodes = found if isinstance(found, list) else [str(found)]
-    texts = (squeeze(each) if isinstance(each, str) else text_of(each) for each in nodes)
-    return [text for text in texts if text]
+    return list(_texts_of(_selected(xpath, node), text_of))
 
 
-def _seen_texts(xpath: str, node: Element) -> list[str]:
+def _selected(xpath: str, node: Element) -> list[Element | str]:
     found = compiled(xpath)(node)
-    nodes = found if isinstance(found, list) else [str(found)]
-    if len(nodes) > 1:
-        nodes = [n for n in nodes if isinstance(n, str) or not is_within_struck(n)] or nodes
-    texts = (squeeze(each) if isinstance(each, str) else seen_text(each) for each in nodes)
-    return [text for text in texts if text]
+    return found if isinstance(found, list) else [str(found)]
+
+
+def _texts_of(nodes: Iterable[Element | str], read: Callable[[Element], str]) -> Iterator[str]:
+    for node in nodes:
+        if text := squeeze(node) if isinstance(node, str) else read(node):
+            yield text
+
+
+def _standing(nodes: list[Element | str]) -> Iterable[Element | str]:
+    """The nodes that are not struck out, unless all are."""
+    if len(nodes) < 2:
+        return nodes
+    standing = (node for node in nodes if isinstance(node, str) or not is_within_struck(node))
+    first = next(standing, None)
+    return nodes if first is None else chain([first], standing)
 
 
 def _as_one(paragraphs: Iterable[str]) -> list[str]:
@@ -133,7 +165,10 @@ def run_steps(texts: list[str], steps: Iterable[Step]) -> list[str]:
 
 def refine(texts: list[str], steps: Iterable[Step] = (), repeats: bool = False) -> list[str]:
     """Run the steps, then drop stray punctuation, repeats and values that are only a dash."""
-    texts = run_steps(texts, steps)
-    cleaned = (writable(text).replace("\n", " ").strip(_STRAY_MARKS) for text in texts)
-    values = [text for text in cleaned if _MEANINGFUL.search(text)]
+    values = list(filter(None, map(_cleaned, run_steps(texts, steps))))
     return values if repeats or len(values) < 2 else list(dict.fromkeys(values))
+
+
+def _cleaned(text: str) -> str:
+    text = writable(text).replace("\n", " ").strip(_STRAY_MARKS)
+    return text if _MEANINGFUL.search(text) else ""

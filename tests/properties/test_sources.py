@@ -1,10 +1,10 @@
 import io
 import zipfile
 from contextlib import suppress
-from urllib.parse import quote
+from urllib.parse import quote, urljoin
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from redundancy_spiders.errors import UserError
@@ -86,3 +86,13 @@ def test_a_damaged_source_is_read_or_refused(name, start, length, junk, tmp_path
         source = locate(str(root if "/" in name else root / name))
         for url in source.urls() if isinstance(source, Archive) else ():
             assert source.get(url).url == url
+
+
+@settings(max_examples=settings().max_examples * 4)
+@given(
+    base=st.sampled_from(["http://u@films.test:81/a/b?c#d", "HTTPS://films.test", "file:///a", ""]),
+    pieces=st.lists(st.sampled_from([*"///..;?#: \té", "alien", "//x.test"]), max_size=6),
+)
+def test_a_link_is_joined_as_urljoin_would(base, pieces):
+    link = "".join(["/a", *pieces])
+    assert Page.parse(base, "<p>").absolute(link) == urljoin(base, link.strip())

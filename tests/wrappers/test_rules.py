@@ -5,7 +5,7 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.rules import select_texts
 
 HTML = """<ul><li class="a">1</li><li class="a">2</li><li class="x]">3</li></ul>
-<ul><li class="a">4<ul><li class="a">5</li></ul></li><li n="2">6</li></ul>"""
+<ul><li class="a">4<ul><li class="a">5</li></ul></li><li n="2" title="//a[b]">6</li></ul>"""
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,12 @@ HTML = """<ul><li class="a">1</li><li class="a">2</li><li class="x]">3</li></ul>
         "//li[@class='x]' or starts-with(normalize-space(text()), '6')]/text()",
         "//li[@n + 0]/text()",
         "//li[@class='a' and position()=1]/text()",
+        ".//ul//li[@class][not(count(*) = 1 and ul)]/text()",
+        "//ul//li[@class] [2]/text()",
+        "//li[@class][not(ul)][last()]/text()",
+        "//ul[li[2]]//li[not(position() = 1)]/text()",
+        "//li[count(ul)]/text()",
+        "//li[@title='//a[b]']/text()",
     ],
 )
 def test_a_rule_selects_what_parsel_would_though_it_is_respelled_for_speed(xpath):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated
 
 import msgspec
@@ -40,14 +40,18 @@ def _shortened(argument: object) -> str:
     return f"[{', '.join([*map(repr, argument[:_MOST_SHOWN]), *more])}]" if argument else ""
 
 
-class OneOf(_WordStep, frozen=True):
+class OneOf(_WordStep, frozen=True, dict=True):
     """Every piece that is one of these values, however it is spelled; the longest wins."""
 
     values: tuple[str, ...]
 
     def apply(self, texts: list[str]) -> list[str]:
-        known = _phrases(self.values)
-        return [text[start:end] for text in texts for start, end in known.spans(text)]
+        return [text[start:end] for text in texts for start, end in self._known.spans(text)]
+
+    @cached_property
+    def _known(self) -> Phrases:
+        """Thousands of values take longer to look up in the cache than a text takes to search."""
+        return _phrases(self.values)
 
 
 class AfterOneOf(_WordStep, frozen=True):
