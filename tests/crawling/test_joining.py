@@ -57,7 +57,7 @@ def test_a_mirror_gives_the_list_that_the_wrapper_is_for(tmp_path, serve):
     site["/film/0"] += "<a href=/others>Others</a>"
     site["/others"] = page("<li><a href=/film/1>Another list</a></li>")
     server = serve(site)
-    copying = ["httrack", server.url + "/", "-O", "mirror", "-q", "-%c100", "-%!"]
+    copying = ["httrack", server.url + "/", "-O", "mirror", "-q", "-%N0", "-%!", "-%c0", "-A0"]
     subprocess.run(copying, cwd=tmp_path, capture_output=True, timeout=120)
     assert "/others" in server.paths
     write_following_wrapper(tmp_path, paged=True, location=server.url + "/")

@@ -62,7 +62,7 @@ def crawl_arguments(tmp_path, film_page):
 
 @pytest.fixture(scope="session")
 def postgresql():
-    """Starts a PostgreSQL server on loopback, and gives a function that makes an empty database."""
+    """Starts a PostgreSQL server on loopback, and gives a function that makes it look empty."""
     psycopg = pytest.importorskip("psycopg")
     found = [shutil.which("pg_ctl"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"))]
     if not (pg_ctl := next(filter(None, found), None)):
@@ -82,16 +82,18 @@ def postgresql():
             "init", "-o", "--auth=trust --username=tester --encoding=UTF8 --no-locale --no-sync"
         )
         control("start", "-l", f"{folder}/log", "-o", f"-F -h 127.0.0.1 -p {port} -k {folder}")
-        server, numbers = f"postgresql://tester@127.0.0.1:{port}", count()
+        url, numbers = f"postgresql://tester@127.0.0.1:{port}/postgres", count()
 
-        def new_database():
+        def new_schema():
+            """A database of its own would be hundreds of files to write and to delete."""
             name = f"items_{next(numbers)}"
-            with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-                connection.execute(f"CREATE DATABASE {name}")
-            return f"{server}/{name}"
+            with psycopg.connect(url, autocommit=True) as connection:
+                connection.execute(f"CREATE SCHEMA {name}")
+                connection.execute(f"ALTER ROLE tester SET search_path = {name}")
+            return url
 
         try:
-            yield new_database
+            yield new_schema
         finally:
             control("stop", "-m", "immediate")
 

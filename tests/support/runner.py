@@ -14,12 +14,23 @@ _TIMEOUT = 300
 _FETCHING = {"crawl", "train", "repair", "extract", "fix", "table"}
 _NO_WAITING = ["-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0"]
 
-
-# Importing Scrapy takes most of a short run, so runs are forked from a process that has done so.
+# Importing takes most of a short run, so runs are forked from a process that has done so.
+_PRELOADED = [
+    "pytest",
+    "scrapy.cmdline",
+    "scrapy.commands.bench",
+    "scrapy.core.downloader.handlers.http11",
+    "redundancy_spiders.commands.crawl",
+    "redundancy_spiders.commands.diff",
+    "redundancy_spiders.commands.table",
+    "redundancy_spiders.crawling.sampling",
+    "redundancy_spiders.feeds.store",
+    "redundancy_spiders.methods.auto",
+    "redundancy_spiders.report.page",
+    "redundancy_spiders.spiders.search",
+]
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    ["pytest", "scrapy.cmdline", "scrapy.commands.bench", "scrapy.core.downloader.handlers.http11"]
-)
+_FORKS.set_forkserver_preload(_PRELOADED)
 
 
 def run_scrapy(command, *arguments, cwd, env=None, polite=False):
