@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import argparse
-from itertools import islice
 
 from scrapy.exceptions import UsageError
 
 from redundancy_spiders.crawling.command import FetchingCommand
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.sources import Archive, LiveSite, locate
+from redundancy_spiders.sources import LiveSite, locate
+from redundancy_spiders.sources.locating import only_page
 from redundancy_spiders.spiders.pages import PagesSpider
 
 
@@ -47,9 +47,7 @@ class Command(FetchingCommand):
         source = locate(location)
         if isinstance(source, LiveSite):
             return self.run_reactor(lambda: self._fetch(location, arguments))
-        if not isinstance(source, Archive) or len(urls := list(islice(source.urls(), 2))) != 1:
-            raise UserError(f"{location} is not one page. Give a URL or an HTML file.")
-        if not (stored := read_stored(source, urls[0])):
+        if not (stored := read_stored(*only_page(source, location))):
             raise UserError(f"{location} is not HTML that can be read. Give a saved web page.")
         return Page.parse(stored.url, stored.html)
 

@@ -91,8 +91,10 @@ class Credentials:
 
     def take_from_scripts(self, url: str, cookies: Sequence[dict[str, Any]]) -> None:
         """Keep those of the browser's cookies that the site's scripts have set or changed."""
+        if not self.keeps_cookies:
+            return
         host, jar = urlsplit(url).hostname or "", self._jars[site_of(url)]
-        for given in cookies if self.keeps_cookies else ():
+        for given in cookies:
             domain, path, name, value = (given[k] for k in ("domain", "path", "name", "value"))
             cookie = _cookie(domain, path, given["secure"], name, value)
             # Not the last one shown alone: the browser may be a moment behind.

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import json
+import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -44,7 +45,7 @@ def _check_lines(path: Path) -> None:
 def _join_lines(old: Path, new: Path, joined: Path) -> None:
     shutil.copyfile(old, joined)
     with joined.open("r+b") as file, new.open("rb") as added:
-        file.seek(-1, 2)
+        file.seek(-1, os.SEEK_END)
         if file.read(1) != b"\n":
             file.write(b"\n")
         shutil.copyfileobj(added, file)
@@ -79,7 +80,7 @@ def _check_csv(path: Path) -> None:
 def _join_csv(old: Path, new: Path, joined: Path) -> None:
     """Cells go under their own headers, and a new column is added at the end."""
     with old.open("rb") as start:
-        encoding = "utf-8-sig" if start.read(3) == codecs.BOM_UTF8 else "utf-8"
+        encoding = "utf-8-sig" if start.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8 else "utf-8"
     with (
         old.open(encoding="utf-8-sig", newline="") as old_file,
         new.open(encoding="utf-8-sig", newline="") as new_file,

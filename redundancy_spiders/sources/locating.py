@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -49,6 +50,13 @@ def locate(location: str) -> Source:
     if isinstance(source, Archive) and not any(source.urls()):
         raise UserError(f"{location} holds no HTML page. {_KINDS}")
     return source
+
+
+def only_page(source: Source, location: str) -> tuple[Archive, str]:
+    """A source that the user gave as one saved page, and that page's URL."""
+    if not isinstance(source, Archive) or len(urls := list(islice(source.urls(), 2))) != 1:
+        raise UserError(f"{location} is not one page. Give a URL or an HTML file.")
+    return source, urls[0]
 
 
 def _live_site(url: str, scheme: str) -> LiveSite:

@@ -30,6 +30,7 @@ from redundancy_spiders.training.repair import built_in_knowledge
 from redundancy_spiders.values.types import PAIRS, read
 from redundancy_spiders.wrappers.model import Answer, Field, Follow, Wrapper
 
+_LONGEST_QUOTED = 100
 _FORGET = "If that one is wrong or out of date, add --forget."
 _REMOVED = "you corrected it to none, and no rule for it is left"
 
@@ -194,15 +195,31 @@ def _learned(
             "has none at all, --forget removes the column."
         )
     alone = Mending(sample, attribute, None, {record: typed}, {}).field() if typed else old
+    raise _why_unlearnable(name, record, typed, alone, earlier)
+
+
+def _why_unlearnable(
+    name: str,
+    record: ShownRecord,
+    typed: Texts,
+    alone: Field | None,
+    earlier: Mapping[ShownRecord, Texts],
+) -> UserError:
+    """`alone` is the field that this correction would give without the `earlier` answers."""
     for other, texts in earlier.items():
-        if alone and other is not record and (not other.gives(alone, texts) if typed else texts):
-            reason = f"{_quoted(other.read(alone))} there" if typed else "a value here too"
-            raise UserError(
-                f"{name}={_quoted(typed)} contradicts an earlier example: {name} is "
-                f"{_quoted(texts)} on {other.page.url}, and the rule for "
-                f"{'your value' if typed else 'that'} reads {reason}. {_FORGET}"
-            )
-    raise UserError(
+        if not alone or other is record:
+            continue
+        if typed and not other.gives(alone, texts):
+            reason = f"the rule for your value reads {_quoted(other.read(alone))} there"
+        elif texts and not typed:
+            reason = "the rule for that reads a value here too"
+        else:
+            continue
+        return UserError(
+            f"{name}={_quoted(typed)} contradicts an earlier example: {name} is "
+            f"{_quoted(texts)} on {other.page.url}, and {reason}. {_FORGET}"
+        )
+    return UserError(
         f"{_quoted(typed)} is on {record.page.url}, but no rule reads just that for {name}. "
         "Give the whole value as the page spells it, or correct another page."
     )
@@ -305,4 +322,4 @@ def _without(answer: Answer, names: Collection[str]) -> Answer:
 
 
 def _quoted(values: Sequence[str]) -> str:
-    return repr(" | ".join(values)[:100]) if values else "nothing"
+    return repr(" | ".join(values)[:_LONGEST_QUOTED]) if values else "nothing"

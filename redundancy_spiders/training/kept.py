@@ -13,6 +13,7 @@ from redundancy_spiders.sources import Archive, LiveSite, Source, UrlList, locat
 from redundancy_spiders.sources.files import head_of, path_in_uri
 from redundancy_spiders.sources.folder import Files
 from redundancy_spiders.sources.httrack.marks import HEAD_BYTES, mirrored_from
+from redundancy_spiders.sources.locating import only_page
 from redundancy_spiders.sources.passwords import without_password
 from redundancy_spiders.training.cache import SampleCache
 from redundancy_spiders.training.repair import kept_records
@@ -40,11 +41,10 @@ class KeptSample:
         """The URL of the page that the user names. A mirror's file has that of its original."""
         if "://" in location and not path_in_uri(location):
             return without_password(location.partition("#")[0])
-        source = locate(location)
-        if not isinstance(source, Archive) or len(urls := list(islice(source.urls(), 2))) != 1:
-            raise UserError(f"{location} is not one page. Give a URL or an HTML file.")
-        path = path_in_uri(urls[0])
-        return next(filter(self._is_stored, _originals(path) if path else ()), urls[0])
+        _, url = only_page(locate(location), location)
+        if not (path := path_in_uri(url)):
+            return url
+        return next(filter(self._is_stored, _originals(path)), url)
 
     def page(self, url: str) -> Page | None:
         if url not in self._pages:

@@ -99,7 +99,12 @@ def compare(
     domain: Domain,
     linked: Mapping[str, Page] | None = None,
 ) -> WrapperComparison:
-    """Judge both wrappers by the known records, on the pages that the new one is for."""
+    """Judge both wrappers by the known records, on the pages that the new one is for.
+
+    An attribute's score is the share of records that get a value, where a known value counts more.
+    Its old rules stay unless the new ones are clearly better. The new wrapper is better only if
+    some attribute clearly gains and some item is a known record, so a login wall repairs nothing.
+    """
     extract = partial(joined_rows, linked=linked or {})
     known = {name: _keys(domain, name) for name in old.attributes}
     old_items, new_items = ([extract(each, page) for page in pages] for each in (old, new))

@@ -19,10 +19,20 @@ def find_isbns(text: str, notation: Notation) -> Iterator[Reading]:
     for match in _ISBN.finditer(text):
         code = re.sub(r"[- ]", "", match[0]).upper()
         digits = [10 if digit == "X" else int(digit) for digit in code]
-        if len(digits) == 10 and sum(d * (10 - i) for i, d in enumerate(digits)) % 11 == 0:
+        if _is_isbn_10(digits):
             yield Reading(match[0], match.start(), code, magnitude=int("978" + code[:9]))
-        elif len(digits) == 13 and (sum(digits) + 2 * sum(digits[1::2])) % 10 == 0:
+        elif _is_isbn_13(digits):
             yield Reading(match[0], match.start(), code, magnitude=int(code[:12]))
+
+
+def _is_isbn_10(digits: list[int]) -> bool:
+    weighted = sum(digit * (10 - place) for place, digit in enumerate(digits))
+    return len(digits) == 10 and weighted % 11 == 0
+
+
+def _is_isbn_13(digits: list[int]) -> bool:
+    weighted = sum(digits[::2]) + 3 * sum(digits[1::2])
+    return len(digits) == 13 and weighted % 10 == 0
 
 
 def find_phones(text: str, notation: Notation) -> Iterator[Reading]:

@@ -46,7 +46,9 @@ def find_years(text: str, notation: Notation) -> Iterator[Reading]:
 def find_dates(text: str, notation: Notation) -> Iterator[Reading]:
     """Dates that give at least a month. The fullest form of each wins."""
     found = [date for match in _NUMERIC.finditer(text) if (date := _numeric(match, notation))]
-    for form in _FORMS if _YEARS.search(text) or found or text[:4].isdigit() else ():
+    if not (found or _YEARS.search(text) or text[:4].isdigit()):
+        return iter(())
+    for form in _FORMS:
         for match in form.finditer(text):
             overlaps = any(d.start < match.end() and match.start() < d.end for d in found)
             if not overlaps and (date := _worded(match, notation)):
@@ -72,9 +74,8 @@ def _numeric(match: re.Match[str], notation: Notation) -> Reading | None:
         year += 1900 if year >= 69 else 2000  # The POSIX rule.
     usual = match["mark"] != "/" if notation.day_first is None else notation.day_first
     day_first = first > 12 or (usual and second <= 12)
-    return date_reading(
-        match[0], match.start(), year, *((second, first) if day_first else (first, second))
-    )
+    day, month = (first, second) if day_first else (second, first)
+    return date_reading(match[0], match.start(), year, month, day)
 
 
 def _worded(match: re.Match[str], notation: Notation) -> Reading | None:
@@ -92,5 +93,7 @@ def date_reading(text: str, start: int, year: int, month: int, day: int | None) 
         date = datetime.date(year, month, 1 if day is None else day)
     except ValueError:
         return None
-    iso = date.isoformat()[: 7 if day is None else 10]
+    iso = date.isoformat()
+    if day is None:
+        iso = iso.removesuffix("-01")
     return Reading(text, start, iso, magnitude=year + (month - 1) / 12)

@@ -40,7 +40,8 @@ class Measure:
                 continue
             size = self._sizes[unit]
             magnitude = size * with_fraction(match, notation)
-            magnitude *= 1000 if match["thousands"] else 1
+            if match["thousands"]:
+                magnitude *= 1000
             start = match.start()
             if (
                 last

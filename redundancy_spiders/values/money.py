@@ -43,7 +43,9 @@ _FREE = re.compile(
 
 def find_money(text: str, notation: Notation) -> Iterator[Reading]:
     """Numbers with a currency beside them."""
-    for match in _AMOUNT.finditer(text) if _HAS_DIGIT.search(text) else ():
+    if not _HAS_DIGIT.search(text):
+        return
+    for match in _AMOUNT.finditer(text):
         amount = to_number(match["number"], notation, match["scale"] or match["millions"])
         if match["cents"]:  # French shops write 18€95.
             amount = tidy(amount + int(match["cents"]) / 100)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from redundancy_spiders.feeds.database import connect
 from redundancy_spiders.wrappers.files import save_wrapper
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
@@ -103,3 +104,10 @@ def store_url(request, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path}/output/items.db"
     return request.getfixturevalue("postgresql")()
+
+
+@pytest.fixture
+def engine(store_url):
+    engine = connect(store_url)
+    yield engine
+    engine.dispose()

@@ -21,13 +21,6 @@ ALIEN_KEY = "32227f8f3b659d8a051042c96b48e63c"
 
 
 @pytest.fixture
-def engine(store_url):
-    engine = connect(store_url)
-    yield engine
-    engine.dispose()
-
-
-@pytest.fixture
 def released(engine):
     json = "JSON" if engine.name == "sqlite" else "JSONB"
     with engine.begin() as connection:

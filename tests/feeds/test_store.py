@@ -16,13 +16,6 @@ from redundancy_spiders.wrappers.records import Records
 from tests.support.runner import error_of
 
 
-@pytest.fixture
-def engine(store_url):
-    engine = connect(store_url)
-    yield engine
-    engine.dispose()
-
-
 def run(engine, items, name="films", wrapper=None):
     keys = ItemKeys()
     Store(engine, name, wrapper).write({keys.key(item, wrapper): item for item in items})
