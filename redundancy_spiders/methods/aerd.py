@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
-from redundancy_spiders.methods.cleaning import cleaned
+from redundancy_spiders.methods.cleaning import Cleaning, cleaned
 from redundancy_spiders.methods.labels import (
     branches,
     inline_label,
@@ -42,9 +42,14 @@ class Parameters:
     """It has at most this many characters. Ours."""
     label_reach: int = 30
     """A label stands at most this many texts before its value. Ours."""
+    label_pages: int = 2
+    """A label leads to known values on this many pages, if so many show one. Ours."""
+    length_ratio: int = 2
+    """A text this many times longer than any known value is not compared. Ours: it saves time."""
+    cleaning: Cleaning = field(default_factory=Cleaning)
 
 
-class Match(NamedTuple):
+class Occurrence(NamedTuple):
     """A text that resembles a known value."""
 
     page: Page
@@ -53,18 +58,18 @@ class Match(NamedTuple):
     """The text, less any label that it starts with."""
 
 
-class Path(NamedTuple):
+class CandidatePath(NamedTuple):
     """An index-free path, with the matches on it."""
 
     xpath: str
-    matches: list[Match]
+    matches: list[Occurrence]
 
     @property
     def support(self) -> int:
         return len({match.page for match in self.matches})
 
 
-class Labelled(NamedTuple):
+class LabelledRule(NamedTuple):
     rule: Rule
     label: str
 
@@ -88,17 +93,11 @@ class Aerd(Method):
         missing: dict[str, str] = {}
         for name, attribute in domain.attributes.items():
             known = domain.known_values(name)
-            # 1. Find the candidate paths. 2. Count their support.
+            # 1. Find the paths whose texts match known values. 2. Rank them by their support.
             paths = candidate_paths(texts, resembles[name])
-            # 3. Select the best supported. 4. Collect its values. 5. Filter them by their label.
+            # 3. Select the best supported, and of its values those under the label.
             if found := labels.select(paths, attribute, resembles[name]):
-                path, labelled = found
-                rules = [cleaned(each.rule, attribute, known, sample.pages) for each in labelled]
-                evidence = [
-                    f"known values on {path.support} of {len(sample.pages)} pages",
-                    *(f"the label {each.label!r}" for each in labelled),
-                ]
-                fields[name] = field_for(attribute, rules, evidence=evidence)
+                fields[name] = self._field(attribute, known, *found, sample)
             else:
                 missing[name] = _why_missing(name, known, paths, sample)
         if not fields:
@@ -108,23 +107,39 @@ class Aerd(Method):
             )
         return Learned(Wrapper(sample.site, domain.name, self.name, fields, missing))
 
+    def _field(
+        self,
+        attribute: Attribute,
+        known: Sequence[str],
+        path: CandidatePath,
+        labelled: Sequence[LabelledRule],
+        sample: Sample,
+    ) -> Field:
+        cleaning = self._parameters.cleaning
+        rules = [cleaned(each.rule, attribute, known, sample.pages, cleaning) for each in labelled]
+        evidence = [
+            f"known values on {path.support} of {len(sample.pages)} pages",
+            *(f"the label {each.label!r}" for each in labelled),
+        ]
+        return field_for(attribute, rules, evidence=evidence)
+
     def _matcher(self, known: Sequence[str]) -> Callable[[str], bool]:
         index = JaccardIndex(known, self._parameters.similarity)
-        longest = 2 * max(map(len, known), default=0)
+        longest = self._parameters.length_ratio * max(map(len, known), default=0)
         return cache(lambda text: len(text) <= longest and index.matches(plain_grams(text)))
 
 
 def candidate_paths(
     texts: dict[Page, dict[str, list[TextNode]]], resembles: Callable[[str], bool]
-) -> list[Path]:
+) -> list[CandidatePath]:
     """The paths with a match: most pages first, then most matches."""
-    matches: dict[str, list[Match]] = {}
+    matches: dict[str, list[Occurrence]] = {}
     for page, by_path in texts.items():
         for path, nodes in by_path.items():
             for node in nodes:
                 if value := next(filter(resembles, _readings(node)), None):
-                    matches.setdefault(path, []).append(Match(page, node, value))
-    paths = (Path(f"{path}/text()", found) for path, found in matches.items())
+                    matches.setdefault(path, []).append(Occurrence(page, node, value))
+    paths = (CandidatePath(f"{path}/text()", found) for path, found in matches.items())
     return sorted(paths, key=lambda path: (-path.support, -len(path.matches), path.xpath))
 
 
@@ -145,8 +160,8 @@ class _LabelFilter:
         self._template = {node for nodes in template.values() for node in nodes}
 
     def select(
-        self, paths: list[Path], attribute: Attribute, resembles: Callable[[str], bool]
-    ) -> tuple[Path, list[Labelled]] | None:
+        self, paths: list[CandidatePath], attribute: Attribute, resembles: Callable[[str], bool]
+    ) -> tuple[CandidatePath, list[LabelledRule]] | None:
         """The best supported path under the given label, a synonym, or else any template text."""
         given = self._sample.labels.get(attribute.name)
         names = set(map(fold, [given] if given else [attribute.name, *attribute.labels]))
@@ -160,7 +175,7 @@ class _LabelFilter:
                 return path, ranked[:1]
         return None
 
-    def _named(self, match: Match, names: set[str], given: str | None) -> Labelled | None:
+    def _named(self, match: Occurrence, names: set[str], given: str | None) -> LabelledRule | None:
         if match.value != match.node.text:
             inline = _inline(match)
             return inline if inline and fold(inline.label) in names else None
@@ -169,7 +184,7 @@ class _LabelFilter:
                 return _beside(node, match)
         return None
 
-    def _any(self, match: Match, resembles: Callable[[str], bool]) -> Labelled | None:
+    def _any(self, match: Occurrence, resembles: Callable[[str], bool]) -> LabelledRule | None:
         if match.value != match.node.text:
             return _inline(match)
         for node in self._before(match):
@@ -180,13 +195,13 @@ class _LabelFilter:
                 )
         return None
 
-    def _before(self, match: Match) -> list[TextNode]:
+    def _before(self, match: Occurrence) -> list[TextNode]:
         """The texts that could be a match's label, the nearest first."""
         end = self._places[match.node]
         return match.page.texts[max(0, end - self._parameters.label_reach) : end][::-1]
 
-    def _ranked(self, found: list[Labelled], path: Path) -> list[Labelled]:
-        """The rules that read the path's matches on two pages at least, the best first."""
+    def _ranked(self, found: list[LabelledRule], path: CandidatePath) -> list[LabelledRule]:
+        """The rules that read the path's matches on enough pages, the best first."""
         wanted: dict[Page, set[str]] = {}
         for match in path.matches:
             wanted.setdefault(match.page, set()).add(fold(match.value))
@@ -199,20 +214,20 @@ class _LabelFilter:
                 for each in dict.fromkeys(found)
             }
         )
-        least = min(2, path.support)
+        least = min(self._parameters.label_pages, path.support)
         return [each for each, count in pages_read.most_common() if count >= least]
 
 
-def _inline(match: Match) -> Labelled | None:
+def _inline(match: Occurrence) -> LabelledRule | None:
     label = inline_label(match.node)
-    return Labelled(inline_rule(match.node, label), squeeze(label)) if label else None
+    return LabelledRule(inline_rule(match.node, label), squeeze(label)) if label else None
 
 
-def _beside(label: TextNode, match: Match) -> Labelled | None:
+def _beside(label: TextNode, match: Occurrence) -> LabelledRule | None:
     if not normalize_space(label.raw).replace("\xa0", " ").isprintable():
         return None
     anchor = f"{tag_path(label.parent)}/text(){is_text(label)}"
-    return Labelled(Rule(f"{anchor}/{route_to_values(label, match.node)}"), label.text)
+    return LabelledRule(Rule(f"{anchor}/{route_to_values(label, match.node)}"), label.text)
 
 
 def _stands_alone(label: TextNode, value: TextNode) -> bool:
@@ -225,7 +240,9 @@ def _is_wordy(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
-def _why_missing(name: str, known: Sequence[str], paths: list[Path], sample: Sample) -> str:
+def _why_missing(
+    name: str, known: Sequence[str], paths: list[CandidatePath], sample: Sample
+) -> str:
     if not known:
         return "AERD needs known values of it. Add some to the seeds."
     if not paths:

@@ -71,17 +71,11 @@ class Method(ABC):
         return {}
 
 
-def field_for(
-    attribute: Attribute,
-    rules: Sequence[Rule],
-    confidence: float | None = None,
-    evidence: Sequence[str] = (),
-) -> Field:
-    """A field with the type that the domain fixes."""
+def field_for(attribute: Attribute, rules: Sequence[Rule], evidence: Sequence[str]) -> Field:
+    """A field with the type that the domain fixes. No published method gives a confidence."""
     return Field(
         rules=tuple(rules),
         type=attribute.type,
         is_list=attribute.is_list,
-        confidence=None if confidence is None else round(confidence, 2),
         evidence=tuple(evidence),
     )

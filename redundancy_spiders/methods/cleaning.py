@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 
 from redundancy_spiders.domains.model import Attribute
@@ -26,16 +27,22 @@ from redundancy_spiders.wrappers.steps.cutting import (
     Split,
 )
 
-TEMPLATE_SHARE = 0.8
-"""A mark in this share of a column's texts is the template's, not the values'."""
-
 _FIELD_SEPARATORS = (" - ", " – ", " — ", " | ", " · ", " • ", " / ", " (", " #", ": ", ", ", "：")
-_LEAST_TEXTS = 3  # As in WEIR's own code: fewer texts share marks by chance.
 _PREFIX = re.compile(r"\D*[\s:：(\[]")
 _SUFFIX = re.compile(r"[\s)\]]\D*$")
 
 
-def cuts(texts: Sequence[str]) -> Iterator[Step]:
+@dataclass(frozen=True)
+class Cleaning:
+    """The thresholds that each method's `Parameters` hold as `cleaning`."""
+
+    template_share: float = 0.8
+    """A mark in this share of a rule's texts is the template's, not the values'. Ours."""
+    least_texts: int = 3
+    """The texts that must hold the mark. From WEIR's own code: fewer share one by chance."""
+
+
+def cuts(texts: Sequence[str], cleaning: Cleaning) -> Iterator[Step]:
     """Each step that cuts these texts at something that most of them share."""
     distinct = sorted(set(texts))
     if any("(" in text or "[" in text for text in distinct):
@@ -46,15 +53,16 @@ def cuts(texts: Sequence[str]) -> Iterator[Step]:
         yield RemovePrefix(prefix[0])
     if suffix := _SUFFIX.search(_common_start([text[::-1] for text in distinct])[::-1]):
         yield RemoveSuffix(suffix[0])
-    least = max(_LEAST_TEXTS, TEMPLATE_SHARE * len(distinct))
+    least = max(cleaning.least_texts, cleaning.template_share * len(distinct))
     for mark in _FIELD_SEPARATORS:
         if sum(mark in text for text in distinct) >= least:
             yield from (Before(mark), BeforeLast(mark), After(mark), AfterLast(mark))
-    if (
-        sum(text.rpartition(" ")[2][:1].isdigit() and text[0].isalpha() for text in distinct)
-        >= least
-    ):
+    if sum(map(_is_words_then_number, distinct)) >= least:
         yield from (BeforeLast(" "), AfterLast(" "))
+
+
+def _is_words_then_number(text: str) -> bool:
+    return text.rpartition(" ")[2][:1].isdigit() and text[0].isalpha()
 
 
 def _common_start(texts: Sequence[str]) -> str:
@@ -69,7 +77,13 @@ def without_placeholders(values: Sequence[str]) -> tuple[Step, ...]:
     return (Drop(tuple(repeated)),) if repeated else ()
 
 
-def cleaned(rule: Rule, attribute: Attribute, known: Sequence[str], pages: Sequence[Page]) -> Rule:
+def cleaned(
+    rule: Rule,
+    attribute: Attribute,
+    known: Sequence[str],
+    pages: Sequence[Page],
+    cleaning: Cleaning,
+) -> Rule:
     """The rule with the steps that make its texts look like the attribute's known values."""
     selected = [select_texts(rule.xpath, page.root) for page in pages]
     spellings = set(map(fold, known))
@@ -82,9 +96,9 @@ def cleaned(rule: Rule, attribute: Attribute, known: Sequence[str], pages: Seque
 
     steps = rule.steps
     if attribute.is_list:
-        steps += _splitting(values(steps), known)
+        steps += _splitting(values(steps), known, cleaning)
     while attribute.type == "text":  # Any other type finds its own value in a text.
-        options = [(*steps, cut) for cut in cuts(values(steps))]
+        options = [(*steps, cut) for cut in cuts(values(steps), cleaning)]
         best = max([steps, *options], key=recognised)
         if best is steps:
             break
@@ -92,12 +106,12 @@ def cleaned(rule: Rule, attribute: Attribute, known: Sequence[str], pages: Seque
     return Rule(rule.xpath, steps + without_placeholders(values(steps)))
 
 
-def _splitting(texts: Sequence[str], known: Sequence[str]) -> tuple[Step, ...]:
+def _splitting(texts: Sequence[str], known: Sequence[str], cleaning: Cleaning) -> tuple[Step, ...]:
     """Split at the separators that the texts hold, but for those that belong inside values."""
     marks = tuple(
         mark
         for mark in LIST_SEPARATORS
         if any(mark in text for text in texts)
-        and sum(mark in value for value in known) <= (1 - TEMPLATE_SHARE) * len(known)
+        and sum(mark in value for value in known) <= (1 - cleaning.template_share) * len(known)
     )
     return (Split(marks),) if marks else ()

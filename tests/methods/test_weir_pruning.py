@@ -1,9 +1,9 @@
 import re
 
-from redundancy_spiders.methods.weir.columns import read_columns
 from redundancy_spiders.methods.weir.generation import generate_rules
-from redundancy_spiders.methods.weir.pairs import Site, close_pairs
+from redundancy_spiders.methods.weir.pairs import SiteVectors, close_pairs
 from redundancy_spiders.methods.weir.parameters import Parameters
+from redundancy_spiders.methods.weir.vectors import read_vectors
 from tests.methods.sites import pages_of
 
 ROWS = range(30)
@@ -23,14 +23,14 @@ def site(name, parameters):
     pages = pages_of(almanac, PAGES, name)
     rules = generate_rules({page: page.texts for page in pages}, parameters)
     rows = {str(number): number for number in PAGES}
-    return Site(name, rows, read_columns(name, rules, pages, parameters))
+    return SiteVectors(rows, read_vectors(name, rules, pages, parameters))
 
 
 def test_rules_that_stray_across_labels_are_not_read():
     def most_facts_in_a_rule(parameters):
-        columns = (c for c in site("a", parameters).columns if not c.is_list)
+        vectors = (c for c in site("a", parameters).vectors if not c.is_list)
         return max(
-            len(set(re.findall(r"fact\d+", " ".join(c.texts)))) for c in columns if not c.labels
+            len(set(re.findall(r"fact\d+", " ".join(c.texts)))) for c in vectors if not c.labels
         )
 
     assert most_facts_in_a_rule(Parameters(most_cuts=0, stray_share=1)) > 1
@@ -41,6 +41,6 @@ def test_each_rule_meets_few_partners_and_its_twin_is_among_them():
     parameters = Parameters(most_partners=2, most_cuts=0)
     one, other = site("a", parameters), site("b", parameters)
     pairs = close_pairs([one, other], parameters)
-    assert len(pairs) <= 2 * (len(one.columns) + len(other.columns))
+    assert len(pairs) <= 2 * (len(one.vectors) + len(other.vectors))
     twins = {pair.first for pair in pairs if pair.first.cells == pair.second.cells}
-    assert twins >= {column for column in one.columns if column.labels and not column.is_list}
+    assert twins >= {vector for vector in one.vectors if vector.labels and not vector.is_list}

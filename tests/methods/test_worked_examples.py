@@ -69,7 +69,7 @@ def restaurant(number):
 def test_strong_similarity_lifts_an_address_over_the_threshold_by_leaving_out_the_template():
     values, texts = (list(map(words_of, each)) for each in (ADDRESSES, SHOWN))
     similarity, parameters = WeakSimilarity(values), Parameters()
-    weak = similarity.search(texts, parameters.weak)
+    weak = similarity.search(texts, parameters)
     strong = strong_scores(weak, similarity, parameters)
     for value, text in zip(values, texts, strict=True):
         assert list(weak[text]) == [value]

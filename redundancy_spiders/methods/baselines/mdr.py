@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from redundancy_spiders.methods.baselines.regions import Region, Rows, children_of, main_region
+from redundancy_spiders.methods.baselines.regions import Region, Siblings, children_of, main_region
 from redundancy_spiders.methods.baselines.trees import Trees
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
@@ -28,6 +28,8 @@ class Parameters:
     """Of a subtree whose children are compared. As in pymdr."""
     most_tags: int = 3000
     """Larger groups are parts of the page. Ours: it bounds the time."""
+    twin_share: float = 0.5
+    """At most this share of a generalized node's tags repeat within it. Ours."""
 
 
 class Run(NamedTuple):
@@ -76,13 +78,13 @@ class _Miner:
         )
         return max(runs, key=lambda r: self.trees.size(children[r.start : r.end]), default=None)
 
-    def nodes_like(self, run: Run, children: Sequence[Element]) -> list[Rows]:
+    def nodes_like(self, run: Run, children: Sequence[Element]) -> list[Siblings]:
         """The run's nodes and their like among its siblings, as a banner may cut a list in two."""
         own = [list(children[at : at + run.size]) for at in range(run.start, run.end, run.size)]
         before = self._alike_in(children[: run.start][::-1], own[0], step=-1)
         return [*reversed(before), *own, *self._alike_in(children[run.end :], own[-1], step=1)]
 
-    def records(self, node: Rows) -> Region:
+    def records(self, node: Siblings) -> Region:
         """A node is one record, unless it is a row of a grid that holds several."""
         inside = [children_of(element) for element in node]
         is_grid = (
@@ -106,8 +108,8 @@ class _Miner:
         if end > start:
             yield Run(start, end, size)
 
-    def _alike_in(self, siblings: Sequence[Element], node: Rows, step: int) -> list[Rows]:
-        found: list[Rows] = []
+    def _alike_in(self, siblings: Sequence[Element], node: Siblings, step: int) -> list[Siblings]:
+        found: list[Siblings] = []
         at = 0
         while at < len(siblings):
             group = list(siblings[at : at + len(node)][::step])
@@ -119,7 +121,7 @@ class _Miner:
     def _is_single(self, node: Sequence[Element]) -> bool:
         """Alike records also make alike pairs and triples. A node is mostly no repeat itself."""
         twins = {each for a, b in combinations(node, 2) if self._alike([a], [b]) for each in (a, b)}
-        return 2 * self.trees.size([*twins]) <= self.trees.size(node)
+        return self.trees.size([*twins]) <= self.parameters.twin_share * self.trees.size(node)
 
     def _alike(self, first: Sequence[Element], second: Sequence[Element]) -> bool:
         smaller, larger = sorted(map(self.trees.size, (first, second)))

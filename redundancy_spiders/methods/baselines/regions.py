@@ -8,17 +8,17 @@ from typing import TypeAlias
 
 from redundancy_spiders.pages.text import UNSEEN_TAGS, Element, text_nodes, text_of
 
-Rows: TypeAlias = list[Element]
+Siblings: TypeAlias = list[Element]
 """The elements of one record."""
-Region: TypeAlias = list[Rows]
+Region: TypeAlias = list[Siblings]
 
 
 def children_of(element: Element) -> list[Element]:
     return [child for child in element.iterchildren("*") if child.tag not in UNSEEN_TAGS]
 
 
-def text_in(rows: Rows) -> str:
-    return "\n".join(f"{text_of(row)} {row.tail or ''}" for row in rows)
+def text_in(siblings: Siblings) -> str:
+    return "\n".join(f"{text_of(row)} {row.tail or ''}" for row in siblings)
 
 
 def main_region(regions: Iterable[Region]) -> Region:
@@ -27,7 +27,7 @@ def main_region(regions: Iterable[Region]) -> Region:
     Menus repeat too, and neither baseline says which region holds the results. A record shows
     several texts, where an entry of a menu shows one, and a spacer none.
     """
-    shown = ([rows for rows in region if _texts(rows)] for region in regions)
+    shown = ([siblings for siblings in region if _texts(siblings)] for region in regions)
     return max(filter(None, shown), key=_prominence, default=[])
 
 
@@ -37,5 +37,5 @@ def _prominence(region: Region) -> tuple[bool, int]:
     return has_fields, (len(region) - 1) * median_low(len("".join(each)) for each in texts)
 
 
-def _texts(rows: Rows) -> list[str]:
-    return [node.text for row in rows for node in text_nodes(row)]
+def _texts(siblings: Siblings) -> list[str]:
+    return [node.text for row in siblings for node in text_nodes(row)]

@@ -27,16 +27,16 @@ class Parameters:
     """For matching one record."""
 
 
-class Node(NamedTuple):
+class Symbol(NamedTuple):
     tag: str
-    children: Template = ()
+    children: Expression = ()
     text: str | None = None
     """None in a text that varies: a field."""
     is_optional: bool = False
     is_repeated: bool = False
 
 
-Template: TypeAlias = tuple[Node, ...]
+Expression: TypeAlias = tuple[Symbol, ...]
 
 
 class _OutOfStepsError(Exception):
@@ -47,18 +47,20 @@ def find_records(page: Page, parameters: Parameters | None = None) -> Region:
     return main_region(find_regions(page, parameters or Parameters()))
 
 
-def template_of(root: Element) -> dict[Element, Node]:
+def template_of(root: Element) -> dict[Element, Symbol]:
     """For each element, the template that matches it alone."""
-    nodes: dict[Element, Node] = {}
+    nodes: dict[Element, Symbol] = {}
     for element in reversed(list(root.iter("*"))):
         children = [*_text(element.text)]
         for child in children_of(element):
             children += [nodes[child], *_text(child.tail)]
-        nodes[element] = Node(str(element.tag), tuple(children))
+        nodes[element] = Symbol(str(element.tag), tuple(children))
     return nodes
 
 
-def generalise(template: Template, sample: Template, parameters: Parameters) -> Template | None:
+def generalise(
+    template: Expression, sample: Expression, parameters: Parameters
+) -> Expression | None:
     """The template that also matches the sample, or None if the search finds none."""
     try:
         return _Matching(parameters).rest((), template, sample, may_skip=False)
@@ -66,8 +68,8 @@ def generalise(template: Template, sample: Template, parameters: Parameters) -> 
         return None
 
 
-def _text(raw: str | None) -> Template:
-    return (Node(TEXT, text=text),) if (text := squeeze(raw or "")) else ()
+def _text(raw: str | None) -> Expression:
+    return (Symbol(TEXT, text=text),) if (text := squeeze(raw or "")) else ()
 
 
 def find_regions(page: Page, parameters: Parameters) -> Iterator[Region]:
@@ -88,7 +90,7 @@ def find_regions(page: Page, parameters: Parameters) -> Iterator[Region]:
                     taken.update(at + offset for at in starts for offset in range(size))
 
 
-def _copies(row: Template, start: int, size: int, parameters: Parameters) -> list[int]:
+def _copies(row: Expression, start: int, size: int, parameters: Parameters) -> list[int]:
     """Where the unit at `start` repeats. Once it has, an optional part may stand between copies."""
     template = row[start : start + size]
     tags = [node.tag for node in template]
@@ -115,8 +117,8 @@ class _Matching:
         self._steps = 0
 
     def rest(
-        self, done: Template, one: Template, other: Template, may_skip: bool = True
-    ) -> Template | None:
+        self, done: Expression, one: Expression, other: Expression, may_skip: bool = True
+    ) -> Expression | None:
         self._steps += 1
         if self._steps > self._parameters.most_steps:
             raise _OutOfStepsError
@@ -126,8 +128,8 @@ class _Matching:
         return next((result for result in results if result is not None), None)
 
     def _moves(
-        self, done: Template, one: Template, other: Template, may_skip: bool
-    ) -> Iterator[tuple[Template, Template, Template, bool]]:
+        self, done: Expression, one: Expression, other: Expression, may_skip: bool
+    ) -> Iterator[tuple[Expression, Expression, Expression, bool]]:
         if one and other and (both := self._joined(one[0], other[0])):
             yield (*done, both), one[1:], other[1:], True
         # The tags differ. First try a repeat of what was matched last, then an optional part.
@@ -144,13 +146,13 @@ class _Matching:
                     skipped = (node._replace(is_optional=True) for node in longer[:span])
                     yield (*done, *skipped), longer[span:], shorter, False
 
-    def _joined(self, one: Node, other: Node) -> Node | None:
+    def _joined(self, one: Symbol, other: Symbol) -> Symbol | None:
         if (
             one.tag != other.tag
             or (children := self.rest((), one.children, other.children)) is None
         ):
             return None
-        return Node(
+        return Symbol(
             one.tag,
             children,
             one.text if one.text == other.text else None,

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from redundancy_spiders.methods.findattrpos.parameters import Parameters
+
 Pairs: TypeAlias = Mapping[int, int]
 """For each page, the records that match it, as a set of bits."""
 
@@ -24,10 +26,8 @@ class Configuration(NamedTuple):
     pairs: Pairs
 
 
-def best_configuration(
-    placements: Sequence[Placement], beta: int, beta_share: float, widest: int
-) -> tuple[list[Placement], int]:
-    """The largest set with enough support, the best supported of its size, and that support.
+def best_configuration(placements: Sequence[Placement], parameters: Parameters) -> list[Placement]:
+    """The largest set with enough support, and the best supported of its size.
 
     Of equal sets, the one with the more similar texts wins, and then the earlier placements.
     """
@@ -38,21 +38,20 @@ def best_configuration(
 
     best = Configuration((), {})
     level = [Configuration((index,), each.pairs) for index, each in enumerate(placements)]
-    least: float = beta
+    least: float = parameters.beta
     while level := sorted((each for each in level if len(each.pairs) >= least), key=rank):
         best = level[0]
         if len(best.placements) > 1:
-            least = max(least, beta_share * len(best.pairs))
-            level = level[:widest]
+            least = max(least, parameters.beta_share * len(best.pairs))
+            level = level[: parameters.widest_level]
         level = list(_extended(level, placements))
-    return [placements[index] for index in best.placements], len(best.pairs)
+    return [placements[index] for index in best.placements]
 
 
 def best_supported(
     configuration: Sequence[Placement],
     placements: Sequence[Placement],
-    beta: int,
-    beta_share: float,
+    parameters: Parameters,
 ) -> dict[str, tuple[Placement, int]]:
     """Each attribute's position that agrees with the others' record on most pages, and that count.
 
@@ -66,7 +65,9 @@ def best_supported(
         options = [each for each in placements if each.attribute == attribute]
         supported = ((each, _support(each, records if others else each.pairs)) for each in options)
         best, support = max(supported, key=lambda pair: (pair[1], pair[0].similarity))
-        least = max(beta, beta_share * max(count for _, count in chosen.values()))
+        least = max(
+            parameters.beta, parameters.beta_share * max(count for _, count in chosen.values())
+        )
         if attribute in chosen or support >= least:
             chosen[attribute] = best, support
     return chosen

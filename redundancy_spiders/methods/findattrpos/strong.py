@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from redundancy_spiders.methods.findattrpos.parameters import Parameters
-from redundancy_spiders.methods.findattrpos.weak import WeakSimilarity, Words
+from redundancy_spiders.methods.findattrpos.weak import Scores, Tokens, WeakSimilarity
 from redundancy_spiders.values.grams import cosine, padded_grams
 
 UNMATCHED = 0
@@ -23,22 +23,20 @@ class Pattern(NamedTuple):
 
 class Alignment(NamedTuple):
     pattern: Pattern
-    value: Words
+    value: Tokens
     """The known value's matched words."""
-    text: Words
+    text: Tokens
     """The page's matched words."""
 
 
-def strong_scores(
-    weak: Mapping[Words, Mapping[Words, float]], similarity: WeakSimilarity, parameters: Parameters
-) -> dict[Words, dict[Words, float]]:
+def strong_scores(weak: Scores, similarity: WeakSimilarity, parameters: Parameters) -> Scores:
     """Rescore the weakly similar pairs of one position: for each of its texts, the known values."""
     closest = {text: max(values, key=lambda v: (values[v], v)) for text, values in weak.items()}
     aligned = {text: align(value, text, parameters.word) for text, value in closest.items()}
-    matched: defaultdict[Pattern, set[Words]] = defaultdict(set)
+    matched: defaultdict[Pattern, set[Tokens]] = defaultdict(set)
     for alignment in aligned.values():
         matched[alignment.pattern].add(alignment.text)
-    least = max(2, parameters.alpha * len(weak))
+    least = max(parameters.pattern_texts, parameters.alpha * len(weak))
     scores = {text: dict(values) for text, values in weak.items()}
     for text, (pattern, value_words, text_words) in aligned.items():
         # Words left over on both sides are a difference, as between two people of one first name.
@@ -50,7 +48,7 @@ def strong_scores(
 
 
 @lru_cache(maxsize=1 << 16)
-def align(value: Words, text: Words, least: float) -> Alignment:
+def align(value: Tokens, text: Tokens, least: float) -> Alignment:
     """Match the words one to one, and cut both sides into segments."""
     partners = _match_words(value, text, least)
     numbers: dict[int, int] = {}
@@ -65,7 +63,7 @@ def align(value: Words, text: Words, least: float) -> Alignment:
     )
 
 
-def _match_words(value: Words, text: Words, least: float) -> dict[int, int]:
+def _match_words(value: Tokens, text: Tokens, least: float) -> dict[int, int]:
     """Greedily: the most similar words first, then those in the nearest places."""
     edges = sorted(
         (-weight, abs(i - j), i, j)

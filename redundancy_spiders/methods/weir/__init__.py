@@ -7,23 +7,22 @@ Serafini (2015) describes it in section 3.4.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from statistics import median
 
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
-from redundancy_spiders.methods.weir.columns import read_columns
 from redundancy_spiders.methods.weir.generation import generate_rules
-from redundancy_spiders.methods.weir.identifiers import Identified, identify
+from redundancy_spiders.methods.weir.identifiers import Identified, identify, shared_pages
 from redundancy_spiders.methods.weir.lists import widened
 from redundancy_spiders.methods.weir.mappings import (
-    Group,
+    RuleMapping,
     create_mappings,
     telling,
     without_weak_rules,
 )
-from redundancy_spiders.methods.weir.naming import name_groups
-from redundancy_spiders.methods.weir.pairs import Site, close_pairs
+from redundancy_spiders.methods.weir.naming import name_mappings
+from redundancy_spiders.methods.weir.pairs import SiteVectors, close_pairs
 from redundancy_spiders.methods.weir.parameters import Parameters
+from redundancy_spiders.methods.weir.vectors import read_vectors
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.wrappers.model import Wrapper
 
@@ -40,26 +39,28 @@ class Weir(Method):
         identifier = _identifier(domain)
         if reason := _why_impossible(samples, domain, identifier):
             return {sample.site: Failed(reason) for sample in samples}
-        # 3. Find each page's identifier. It goes first, so that 1 and 2 read only shared pages.
-        identified = self._identify(samples, domain.known_values(identifier))
-        shared = {site: self._shared_names(site, identified) for site in sorted(identified)}
-        # 1. Generate the rules. 2. Filter them.
-        sites = {
-            site: self._read_site(site, identified[site], names)
-            for site, names in shared.items()
-            if names
-        }
+        # Step 3 goes first, so that the others read only the pages of shared entities.
+        # 3. Find the entity that each page is about.
+        seeds = domain.known_values(identifier)
+        identified = self._identify(samples, seeds)
+        sites = {}
+        for site, pages in shared_pages(identified, parameters).items():
+            # 1. Generate the rules.
+            generating = list(pages.values())[: parameters.generating_pages]
+            rules = generate_rules({page: page.texts for page in generating}, parameters)
+            # 2. Read them, and drop those that cannot be attributes.
+            vectors = read_vectors(site, rules, list(pages.values()), parameters)
+            sites[site] = SiteVectors({key: row for row, key in enumerate(pages)}, vectors)
         # 4. Remove the weak rules.
         pairs = without_weak_rules(close_pairs(list(sites.values()), parameters), parameters)
         # 5. Create the mappings.
-        mappings = [widened(group, sites, parameters) for group in create_mappings(pairs)]
-        groups = telling(mappings, parameters)
+        mappings = [widened(mapping, sites, parameters) for mapping in create_mappings(pairs)]
         # 6. Collect the values: each site's rules become its wrapper.
         names = {key for each in identified.values() for key in each.pages}
-        named = name_groups(groups, domain, identifier, names, parameters)
+        named = name_mappings(telling(mappings, parameters), domain, identifier, names, parameters)
         return {
             sample.site: self._wrapper(sample.site, domain, named)
-            or Failed(self._why_failed(sample, identified, len(domain.known_values(identifier))))
+            or Failed(self._why_failed(sample, identified, len(seeds)))
             for sample in samples
         }
 
@@ -74,7 +75,7 @@ class Weir(Method):
             own = identified[site].pages.keys() if site in identified else set[str]()
             for other, found in identified.items():
                 if other != site and len(found.pages.keys() & own) < self._parameters.most_shared:
-                    unseen = (name for name in found.column.texts if name_key(name) not in own)
+                    unseen = (name for name in found.vector.texts if name_key(name) not in own)
                     wanted.setdefault(site, set()).update(unseen)
         return {site: names for site, names in wanted.items() if names}
 
@@ -85,42 +86,16 @@ class Weir(Method):
             self._last = given, identify(samples, names, self._parameters)
         return self._last[1]
 
-    def _shared_names(self, site: str, identified: Mapping[str, Identified]) -> list[str]:
-        """The entities to compare a site on. Those on most sites serve most comparisons."""
-        parameters = self._parameters
-        texts = max(median(len(p.texts) for p in e.pages.values()) for e in identified.values())
-        is_long = texts > parameters.long_page_texts
-        most = parameters.most_shared_long if is_long else parameters.most_shared
-        names: set[str] = set()
-        for other in identified.keys() - {site}:
-            both = identified[site].pages.keys() & identified[other].pages.keys()
-            if len(both) >= parameters.least_shared:
-                ranked = sorted(
-                    both, key=lambda key: (-sum(key in e.pages for e in identified.values()), key)
-                )
-                names.update(ranked[:most])
-        return sorted(names)
-
-    def _read_site(self, site: str, found: Identified, names: Sequence[str]) -> Site:
-        pages = [found.pages[key] for key in names]
-        nodes = {page: page.texts for page in pages[: self._parameters.generating_pages]}
-        columns = read_columns(
-            site, generate_rules(nodes, self._parameters), pages, self._parameters
-        )
-        return Site(site, {key: row for row, key in enumerate(names)}, columns)
-
     def _wrapper(
-        self, site: str, domain: Domain, named: Mapping[Group, Attribute]
+        self, site: str, domain: Domain, named: Mapping[RuleMapping, Attribute]
     ) -> Learned | None:
         fields = {}
         missing = dict.fromkeys(domain.attributes, "No two of the sites agree on it.")
-        for group, attribute in named.items():
-            others = ", ".join(sorted(group.columns.keys() - {site}))
-            if site in group.columns:
-                rule = group.columns[site].rule
-                fields[attribute.name] = field_for(
-                    attribute, [rule], None, [f"agrees with {others}"]
-                )
+        for mapping, attribute in named.items():
+            others = ", ".join(sorted(mapping.vectors.keys() - {site}))
+            if site in mapping.vectors:
+                rule = mapping.vectors[site].rule
+                fields[attribute.name] = field_for(attribute, [rule], [f"agrees with {others}"])
                 missing.pop(attribute.name, None)
             else:
                 missing[attribute.name] = (

@@ -33,7 +33,7 @@ class Family(IntEnum):
     ROOT = 3
 
 
-class Candidate(NamedTuple):
+class CandidateRule(NamedTuple):
     """A rule in two parts, so that the many rules with one anchor search a page for it once."""
 
     family: Family
@@ -61,9 +61,9 @@ class Candidate(NamedTuple):
         return f".{test}{rest}/{self.route}"
 
 
-def starts(page: Page) -> dict[str, list[Element]]:
+def starts(page: Page, parameters: Parameters) -> dict[str, list[Element]]:
     """The elements of a page from which the rules with each anchor set out."""
-    found = {_ROOT: [page.root], **pivot_holders(page)}
+    found = {_ROOT: [page.root], **pivot_holders(page, parameters.pivot_lengths)}
     for element in page.root.iterfind(".//*[@id]"):
         found.setdefault(id_anchor(element) or "", []).append(element)
     return found
@@ -71,18 +71,20 @@ def starts(page: Page) -> dict[str, list[Element]]:
 
 def generate_rules(
     nodes: Mapping[Page, Sequence[TextNode]], parameters: Parameters
-) -> list[Candidate]:
+) -> list[CandidateRule]:
     """The rules that lead to one of these nodes on several pages, the preferred first."""
     template = template_nodes(list(nodes), parameters.template_share)
     fixed = _fixed_texts(nodes, parameters)
-    reached: defaultdict[Candidate, list[TextNode]] = defaultdict(list)
-    may_vary: set[Candidate] = set()
+    reached: defaultdict[CandidateRule, list[TextNode]] = defaultdict(list)
+    may_vary: set[CandidateRule] = set()
     labels: dict[TextNode, str] = {}
     for page, targets in nodes.items():
         roots = all_from_root(page)
-        pivots = pivot_paths(page, template[page], parameters.pivot_distance)
+        pivots = pivot_paths(
+            page, template[page], parameters.pivot_distance, parameters.pivot_lengths
+        )
         labels |= _nearest_labels(pivots, parameters)
-        firsts: dict[Candidate, TextNode] = {}
+        firsts: dict[CandidateRule, TextNode] = {}
         for node in targets:
             for candidate in _rules_for(node, roots[node], pivots.get(node, ()), parameters):
                 firsts.setdefault(candidate, node)
@@ -99,7 +101,7 @@ def generate_rules(
     return list(_without_equals(sorted(kept, key=_preference), reached, parameters))
 
 
-def _preference(candidate: Candidate) -> tuple[object, ...]:
+def _preference(candidate: CandidateRule) -> tuple[object, ...]:
     xpath = candidate.xpath
     return (
         candidate.family,
@@ -128,12 +130,12 @@ def _nearest_labels(
     }
 
 
-def _follows_label(candidate: Candidate, parameters: Parameters) -> bool:
+def _follows_label(candidate: CandidateRule, parameters: Parameters) -> bool:
     return candidate.family is Family.LABEL and candidate.length <= parameters.label_distance
 
 
 def _is_promising(
-    candidate: Candidate,
+    candidate: CandidateRule,
     found: Sequence[TextNode],
     fixed: Set[str],
     labels: Mapping[TextNode, str],
@@ -157,10 +159,10 @@ def _is_promising(
 
 
 def _without_equals(
-    candidates: Iterable[Candidate],
-    reached: Mapping[Candidate, list[TextNode]],
+    candidates: Iterable[CandidateRule],
+    reached: Mapping[CandidateRule, list[TextNode]],
     parameters: Parameters,
-) -> Iterator[Candidate]:
+) -> Iterator[CandidateRule]:
     """Of the rules that reach the same nodes, the preferred, or the first few from labels.
 
     A long page has dozens of rules for each text, and reading them all is most of the work.
@@ -177,11 +179,11 @@ def _without_equals(
 
 def _rules_for(
     node: TextNode, from_root: str, pivots: Sequence[PivotPath], parameters: Parameters
-) -> Iterator[Candidate]:
+) -> Iterator[CandidateRule]:
     if label := inline_label(node):
         rule = inline_rule(node, label)
         route = rule.xpath.removeprefix("/html/")
-        yield Candidate(Family.LABEL, 0, _ROOT, route, rule.steps, squeeze(label))
+        yield CandidateRule(Family.LABEL, 0, _ROOT, route, rule.steps, squeeze(label))
     for path in pivots:
         family = Family.LABEL if path.pivot_first else Family.PIVOT
         label = path.pivot.text if path.pivot_first else ""
@@ -189,7 +191,7 @@ def _rules_for(
         if path.pivot_first and path.distance <= parameters.label_distance:
             routes += [route_to_values(path.pivot, node), _whole_cell(path.route)]
         for number, route in enumerate(dict.fromkeys(routes)):
-            yield Candidate(family, path.distance, path.anchor, route, (), label, number)
+            yield CandidateRule(family, path.distance, path.anchor, route, (), label, number)
     steps = from_root.split("/")[2:]
     for height, element in enumerate([node.parent, *node.parent.iterancestors()], start=1):
         if anchor := id_anchor(element):
@@ -207,12 +209,12 @@ def _whole_cell(route: str) -> str:
 
 def _with_lists(
     family: Family, anchor: str, steps: list[str], parameters: Parameters
-) -> Iterator[Candidate]:
+) -> Iterator[CandidateRule]:
     """A rule, and for a later member of a run of siblings, the rule for the whole run."""
-    yield Candidate(family, len(steps), anchor, "/".join(steps))
+    yield CandidateRule(family, len(steps), anchor, "/".join(steps))
     for at in range(max(0, len(steps) - parameters.list_depth), len(steps)):
         if steps[at].endswith("[2]"):
             widened = [*steps[:at], _INDEX.sub("", steps[at]), *steps[at + 1 :]]
-            yield Candidate(
+            yield CandidateRule(
                 family, len(steps), anchor, "/".join(widened), list_step=len(steps) - at
             )

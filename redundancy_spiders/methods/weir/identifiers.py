@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import permutations
+from statistics import median
 from typing import NamedTuple
 
 from redundancy_spiders.methods.base import Sample
-from redundancy_spiders.methods.weir.columns import Column, read_columns
 from redundancy_spiders.methods.weir.generation import generate_rules
 from redundancy_spiders.methods.weir.parameters import Parameters
+from redundancy_spiders.methods.weir.vectors import Vector, read_vectors
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import TextNode
 from redundancy_spiders.values.spelling import name_key
@@ -17,7 +20,7 @@ from redundancy_spiders.values.spelling import name_key
 class Identified(NamedTuple):
     """A site whose pages have names."""
 
-    column: Column
+    vector: Vector
     pages: Mapping[str, Page]
     """The first page of each entity, by its name's key."""
     overlap: int
@@ -44,6 +47,25 @@ def identify(
     return identified
 
 
+def shared_pages(
+    identified: Mapping[str, Identified], parameters: Parameters
+) -> dict[str, dict[str, Page]]:
+    """The pages to compare each site on, by name. Entities on most sites serve most comparisons."""
+    holders = Counter(key for each in identified.values() for key in each.pages)
+    lengths = (median(len(p.texts) for p in each.pages.values()) for each in identified.values())
+    is_long = any(length > parameters.long_page_texts for length in lengths)
+    most = parameters.most_shared_long if is_long else parameters.most_shared
+    names: defaultdict[str, set[str]] = defaultdict(set)
+    for site, other in permutations(sorted(identified), 2):
+        both = identified[site].pages.keys() & identified[other].pages.keys()
+        if len(both) >= parameters.least_shared:
+            names[site].update(sorted(both, key=lambda key: (-holders[key], key))[:most])
+    return {
+        site: {key: identified[site].pages[key] for key in sorted(keys)}
+        for site, keys in names.items()
+    }
+
+
 def _identify_site(
     sample: Sample,
     mentions: Mapping[str, list[tuple[Page, TextNode]]],
@@ -61,20 +83,20 @@ def _identify_site(
         {page: nodes[page] for page in likely[: parameters.generating_pages]}, parameters
     )
     best: tuple[float, Identified | None] = (0, None)
-    for column in read_columns(sample.site, candidates, sample.pages, parameters):
-        if column.is_list:
+    for vector in read_vectors(sample.site, candidates, sample.pages, parameters):
+        if vector.is_list:
             continue
         pages: dict[str, Page] = {}
-        for page, cell in zip(sample.pages, column.cells, strict=True):
+        for page, cell in zip(sample.pages, vector.cells, strict=True):
             if cell and (key := name_key(cell[0])):
                 pages.setdefault(key, page)
-        overlap, unique = len(known & pages.keys()), len(pages) / column.filled
+        overlap, unique = len(known & pages.keys()), len(pages) / vector.filled
         is_identifier = (
             overlap >= parameters.least_identifiers and unique >= parameters.least_unique
         )
-        score = overlap * unique**2 * len(pages)
+        score = overlap * unique**parameters.unique_power * len(pages)
         if is_identifier and score > best[0]:
-            best = score, Identified(column, pages, overlap)
+            best = score, Identified(vector, pages, overlap)
     return best[1]
 
 

@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import chain
 
-from redundancy_spiders.methods.weir.columns import Column
 from redundancy_spiders.methods.weir.pairs import Pair, cell_distance
 from redundancy_spiders.methods.weir.parameters import Parameters
+from redundancy_spiders.methods.weir.vectors import Vector
 from redundancy_spiders.values.distance import landmarks, word_shares
 
 
 @dataclass(eq=False)
-class Group:
-    """The rules that read one attribute, by site. The paper calls it a mapping."""
+class RuleMapping:
+    """The rules that read one attribute, by site."""
 
-    columns: dict[str, Column]
+    vectors: dict[str, Vector]
     is_complete: bool = False
     is_list: bool = False
 
@@ -25,16 +25,16 @@ class Group:
 def without_weak_rules(pairs: Sequence[Pair], parameters: Parameters) -> list[Pair]:
     """The pairs of correct rules. A rule is weak if it overlaps one with a nearer partner."""
     correct: defaultdict[str, _Rules] = defaultdict(lambda: _Rules(parameters))
-    weak: set[Column] = set()
+    weak: set[Vector] = set()
     kept = []
     for pair in pairs:
         both = {pair.first, pair.second}
         if weak.isdisjoint(both):
-            weak.update(column for column in both if correct[column.site].overlaps(column))
+            weak.update(vector for vector in both if correct[vector.site].overlaps(vector))
         if weak.isdisjoint(both):
             kept.append(pair)
-            for column in both:
-                correct[column.site].add(column)
+            for vector in both:
+                correct[vector.site].add(vector)
     return kept
 
 
@@ -43,47 +43,47 @@ class _Rules:
 
     def __init__(self, parameters: Parameters) -> None:
         self._parameters = parameters
-        self._members: set[Column] = set()
-        self._holders: defaultdict[object, list[Column]] = defaultdict(list)
+        self._members: set[Vector] = set()
+        self._holders: defaultdict[object, list[Vector]] = defaultdict(list)
 
-    def __contains__(self, column: Column) -> bool:
-        return column in self._members
+    def __contains__(self, vector: Vector) -> bool:
+        return vector in self._members
 
-    def add(self, column: Column) -> None:
-        if column not in self._members:
-            self._members.add(column)
-            for key in chain(*column.places, *_landmarks(column)):
-                self._holders[key].append(column)
+    def add(self, vector: Vector) -> None:
+        if vector not in self._members:
+            self._members.add(vector)
+            for key in chain(*vector.places, *_landmarks(vector)):
+                self._holders[key].append(vector)
 
-    def overlaps(self, column: Column) -> bool:
+    def overlaps(self, vector: Vector) -> bool:
         """Whether a rule that is no member overlaps one."""
-        if column in self._members:
+        if vector in self._members:
             return False
         parameters = self._parameters
         likely = chain(
-            self._sharing(column, column.places, parameters.same_node_share),
-            self._sharing(column, _landmarks(column), parameters.same_value_share),
+            self._sharing(vector, vector.places, parameters.same_node_share),
+            self._sharing(vector, _landmarks(vector), parameters.same_value_share),
         )
-        return any(overlap(column, member, parameters) for member in likely)
+        return any(overlap(vector, member, parameters) for member in likely)
 
     def _sharing(
-        self, column: Column, rows: Iterable[Set[object]], share: float
-    ) -> Iterator[Column]:
+        self, vector: Vector, rows: Iterable[Set[object]], share: float
+    ) -> Iterator[Vector]:
         """The members that have one of the rule's keys on this share of the pages."""
-        pages: Counter[Column] = Counter()
+        pages: Counter[Vector] = Counter()
         for keys in rows:
             pages.update(set().union(*(self._holders.get(key, ()) for key in keys)))
         yield from (
-            m for m, count in pages.items() if count >= share * min(m.filled, column.filled)
+            m for m, count in pages.items() if count >= share * min(m.filled, vector.filled)
         )
 
 
-def _landmarks(column: Column) -> Iterator[set[tuple[int, str]]]:
-    for row, values in enumerate(column.values):
+def _landmarks(vector: Vector) -> Iterator[set[tuple[int, str]]]:
+    for row, values in enumerate(vector.values):
         yield {(row, key) for value in values for key in landmarks(value)}
 
 
-def overlap(one: Column, other: Column, parameters: Parameters) -> bool:
+def overlap(one: Vector, other: Vector, parameters: Parameters) -> bool:
     """Whether two rules of a site often take the same value, or one a piece of the other's."""
     if {one.type, other.type} == {"date", "year"}:
         return False
@@ -99,43 +99,45 @@ def overlap(one: Column, other: Column, parameters: Parameters) -> bool:
     )
 
 
-def create_mappings(pairs: Sequence[Pair]) -> list[Group]:
-    """Merge the nearest rules first. A group is complete once it would hold two of one site."""
-    groups: dict[Column, Group] = {}
+def create_mappings(pairs: Sequence[Pair]) -> list[RuleMapping]:
+    """Merge the nearest rules first. A mapping is complete once it would hold two of one site."""
+    mappings: dict[Vector, RuleMapping] = {}
     for pair in pairs:
-        one, other = (groups.setdefault(c, Group({c.site: c})) for c in (pair.first, pair.second))
+        one, other = (
+            mappings.setdefault(c, RuleMapping({c.site: c})) for c in (pair.first, pair.second)
+        )
         if one is other:
             continue
-        if one.is_complete or other.is_complete or one.columns.keys() & other.columns.keys():
+        if one.is_complete or other.is_complete or one.vectors.keys() & other.vectors.keys():
             one.is_complete = other.is_complete = True
         else:
-            one.columns |= other.columns
-            groups |= dict.fromkeys(other.columns.values(), one)
-    return [group for group in dict.fromkeys(groups.values()) if len(group.columns) > 1]
+            one.vectors |= other.vectors
+            mappings |= dict.fromkeys(other.vectors.values(), one)
+    return [mapping for mapping in dict.fromkeys(mappings.values()) if len(mapping.vectors) > 1]
 
 
-def telling(groups: Sequence[Group], parameters: Parameters) -> list[Group]:
-    """The groups that are attributes, and neither repeats nor scraps of a text that sites share."""
-    kept: list[Group] = []
+def telling(mappings: Sequence[RuleMapping], parameters: Parameters) -> list[RuleMapping]:
+    """The mappings that are attributes, and neither repeats nor scraps of a shared text."""
+    kept: list[RuleMapping] = []
     earlier: defaultdict[str, _Rules] = defaultdict(lambda: _Rules(parameters))
-    for group in groups:
-        columns = group.columns.values()
-        is_regular = any(_is_regular(column, parameters) for column in columns)
+    for mapping in mappings:
+        vectors = mapping.vectors.values()
+        is_regular = any(_is_regular(vector, parameters) for vector in vectors)
         if is_regular and not any(
-            c in earlier[c.site] or earlier[c.site].overlaps(c) for c in columns
+            c in earlier[c.site] or earlier[c.site].overlaps(c) for c in vectors
         ):
-            kept.append(group)
-            for column in columns:
-                earlier[column.site].add(column)
+            kept.append(mapping)
+            for vector in vectors:
+                earlier[vector.site].add(vector)
     return kept
 
 
-def _is_regular(column: Column, parameters: Parameters) -> bool:
-    is_labelled = any(rule.length <= 1 for rule in column.labels)
-    return is_labelled or column.filled >= parameters.unlabelled_filled * len(column.cells)
+def _is_regular(vector: Vector, parameters: Parameters) -> bool:
+    is_labelled = any(rule.length <= parameters.adjacent for rule in vector.labels)
+    return is_labelled or vector.filled >= parameters.unlabelled_filled * len(vector.cells)
 
 
-def _equal(one: Column, other: Column, row: int) -> bool:
+def _equal(one: Vector, other: Vector, row: int) -> bool:
     """As `2h 5min` and `125 min` are."""
     is_typed = one.type == other.type != "text"
     return is_typed and cell_distance(one.values[row], other.values[row]) == 0

@@ -13,43 +13,40 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from redundancy_spiders.methods.weir.columns import Column, Place
 from redundancy_spiders.methods.weir.parameters import Parameters
+from redundancy_spiders.methods.weir.vectors import TextKey, Vector
 from redundancy_spiders.values.distance import Value, distance, landmarks
 
 _RULES_AT_ONCE = 256  # Bounds the memory of a product.
 
 
 @dataclass(frozen=True)
-class Site:
-    name: str
+class SiteVectors:
     rows: Mapping[str, int]
-    """Where each entity's page stands in the columns."""
-    columns: Sequence[Column]
+    """Where each entity's page stands in the vectors."""
+    vectors: Sequence[Vector]
 
-    def lists_sharing_a_node(self, column: Column) -> list[Column]:
-        numbers = {n for place in chain(*column.places) for n in self._lists_at.get(place, ())}
-        return [self.columns[number] for number in sorted(numbers)]
+    def lists_sharing_a_node(self, vector: Vector) -> list[Vector]:
+        numbers = {n for place in chain(*vector.places) for n in self._lists_at.get(place, ())}
+        return [self.vectors[number] for number in sorted(numbers)]
 
     @cached_property
-    def _lists_at(self) -> dict[Place, list[int]]:
-        found: dict[Place, list[int]] = {}
-        for number, column in enumerate(self.columns):
-            for place in chain(*column.places) if column.is_list else ():
+    def _lists_at(self) -> dict[TextKey, list[int]]:
+        found: dict[TextKey, list[int]] = {}
+        for number, vector in enumerate(self.vectors):
+            for place in chain(*vector.places) if vector.is_list else ():
                 found.setdefault(place, []).append(number)
         return found
 
 
 class Pair(NamedTuple):
-    first: Column
-    second: Column
+    first: Vector
+    second: Vector
     distance: float
-    rows: Sequence[tuple[int, int]]
-    """Where the shared entities stand in the two columns."""
     rank: float
 
 
-def close_pairs(sites: Sequence[Site], parameters: Parameters) -> list[Pair]:
+def close_pairs(sites: Sequence[SiteVectors], parameters: Parameters) -> list[Pair]:
     """The pairs of rules from different sites that are near enough, the nearest first."""
     pairs = []
     for one, other in combinations(sites, 2):
@@ -74,19 +71,19 @@ def cell_distance(first: Sequence[Value], second: Sequence[Value]) -> float:
 
 
 def _worth_measuring(
-    one: Site, other: Site, rows: Sequence[tuple[int, int]], parameters: Parameters
-) -> Iterator[tuple[Column, Column]]:
+    one: SiteVectors, other: SiteVectors, rows: Sequence[tuple[int, int]], parameters: Parameters
+) -> Iterator[tuple[Vector, Vector]]:
     """Each rule with the few that share most words or sizes with it about the same entities.
 
     All pairs would be millions, and a rule's mapping is settled by its nearest partners.
     """
     numbers: dict[tuple[int, str], int] = {}
-    firsts = [_keys(column, [row for row, _ in rows], numbers) for column in one.columns]
-    seconds = [_keys(column, [row for _, row in rows], numbers) for column in other.columns]
+    firsts = [_keys(vector, [row for row, _ in rows], numbers) for vector in one.vectors]
+    seconds = [_keys(vector, [row for _, row in rows], numbers) for vector in other.vectors]
     first, second = (_incidence(keys, len(numbers)) for keys in (firsts, seconds))
     pairs = set(_nearest(first, second, parameters))
     pairs.update((i, j) for j, i in _nearest(second, first, parameters))
-    return ((one.columns[i], other.columns[j]) for i, j in sorted(pairs))
+    return ((one.vectors[i], other.vectors[j]) for i, j in sorted(pairs))
 
 
 def _nearest(
@@ -111,19 +108,19 @@ def _incidence(rows: Sequence[array[int]], width: int) -> csr_array[np.int32]:
     return csr_array((np.ones(len(keys), dtype=np.int32), keys, ends), shape=(len(rows), width))
 
 
-def _keys(column: Column, rows: Sequence[int], numbers: dict[tuple[int, str], int]) -> array[int]:
+def _keys(vector: Vector, rows: Sequence[int], numbers: dict[tuple[int, str], int]) -> array[int]:
     """The number of each landmark that a rule gives for each entity."""
     keys = {
         numbers.setdefault((entity, key), len(numbers))
         for entity, row in enumerate(rows)
-        for value in column.values[row]
+        for value in vector.values[row]
         for key in landmarks(value)
     }
     return array("i", keys)
 
 
 def _measure(
-    first: Column, second: Column, rows: Sequence[tuple[int, int]], parameters: Parameters
+    first: Vector, second: Vector, rows: Sequence[tuple[int, int]], parameters: Parameters
 ) -> Pair | None:
     shown = [(i, j) for i, j in rows if first.cells[i] or second.cells[j]]
     distances = [cell_distance(first.values[i], second.values[j]) for i, j in shown]
@@ -133,19 +130,19 @@ def _measure(
     variety = min(
         len({first.cells[i] for i, _ in agreed}), len({second.cells[j] for _, j in agreed})
     )
-    if len(agreed) < parameters.least_agreements or variety < 2:
+    if len(agreed) < parameters.least_agreements or variety < parameters.least_variety:
         return None
-    # One imagined disagreement keeps a few lucky rows from beating many good ones.
-    rank = (sum(distances) + 1) / (len(distances) + 1)
+    imagined = parameters.imagined_disagreements
+    rank = (sum(distances) + imagined) / (len(distances) + imagined)
     rank += _cost(first, parameters) + _cost(second, parameters)
-    return Pair(first, second, fmean(distances), rows, rank)
+    return Pair(first, second, fmean(distances), rank)
 
 
-def _cost(column: Column, parameters: Parameters) -> float:
-    """Settles near ties for the preferred family, fewer steps and fuller columns."""
-    empty = 1 - column.filled / len(column.cells)
-    family = column.candidate.family
-    steps = len(column.steps) + min(column.candidate.length, parameters.pivot_distance)
+def _cost(vector: Vector, parameters: Parameters) -> float:
+    """Settles near ties for the preferred family, fewer steps and fuller vectors."""
+    empty = 1 - vector.filled / len(vector.cells)
+    family = vector.candidate.family
+    steps = len(vector.steps) + min(vector.candidate.length, parameters.pivot_distance)
     return (
         parameters.family_cost * family
         + parameters.step_cost * steps

@@ -1,6 +1,8 @@
 """WEIR's thresholds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from redundancy_spiders.methods.cleaning import Cleaning
 
 
 @dataclass(frozen=True)
@@ -9,10 +11,14 @@ class Parameters:
     """A template text stands on this share of the pages. The paper's 0.4 misses optional rows."""
     pivot_distance: int = 4
     """The most steps from a pivot to its value. From the authors' code."""
+    pivot_lengths: range = range(2, 64)
+    """The characters of a pivot. From the authors' code."""
     least_filled: float = 0.2
     """A rule gives a value on this share of the pages. From the paper."""
     unlabelled_filled: float = 0.9
     """An attribute that no site labels stands on this share of some site's pages. Ours."""
+    adjacent: int = 1
+    """A site labels it with a pivot that is at most so many steps before it. Ours."""
     longest_value: int = 250
     """The characters in a rule's median value. The authors' 96 would cut off summaries."""
     longest_list: int = 40
@@ -24,8 +30,9 @@ class Parameters:
     most_shared: int = 40
     """The entities on which two sites are compared. The authors' 20 miss rare attributes."""
     long_page_texts: int = 800
-    """Where a site's median page has more texts, the authors' 20 entities are compared. Ours."""
+    """A site has long pages if its median one has more texts. Ours."""
     most_shared_long: int = 20
+    """The entities on which sites with long pages are compared. From the authors' code."""
     most_distance: float = 0.6
     """Rules further apart are unrelated. The authors' 0.5 parts lists that sites word freely."""
     generating_pages: int = 12
@@ -56,10 +63,16 @@ class Parameters:
     """Two values this near agree. Ours."""
     least_agreements: int = 3
     """The entities on which two rules must agree. Ours: fewer agree by chance."""
+    least_variety: int = 2
+    """The different values among those agreements. Ours: a constant agrees with any other."""
+    imagined_disagreements: int = 1
+    """Added when pairs are ranked. Ours: a few lucky entities must not beat many good ones."""
     family_cost: float = 0.008
+    """Added to a pair's rank for each family below the first. Ours, to settle near ties."""
     step_cost: float = 0.004
+    """Likewise for each step of a rule. Ours."""
     empty_cost: float = 0.03
-    """These settle near ties for the preferred family, fewer steps and fuller columns. Ours."""
+    """Likewise, times the share of pages on which a rule gives nothing. Ours."""
     most_cuts: int = 2
     """How often a rule's texts are cut again into pieces. Ours."""
     short_text: int = 60
@@ -68,11 +81,18 @@ class Parameters:
     """Of a list's median member. Ours: longer pieces are the clauses of a sentence."""
     probed_texts: int = 10
     """The texts of a rule that are searched for typed values. Ours."""
+    typed_share: float = 0.5
+    """More than this share of them must hold a value of one type. Ours."""
+    separated_texts: int = 2
+    """The texts of a rule that must hold a separator, for them to be split at it. Ours."""
     name_words: int = 12
+    """The most words of a name. Ours."""
     text_words: int = 30
-    """The most words of a name, and of a text that begins or ends with one. Ours."""
+    """The most words of a text that begins or ends with a name. Ours."""
     least_unique: float = 0.7
     """The share of an identifier's values that differ. Ours: namesakes repeat a few."""
+    unique_power: int = 2
+    """That share counts to this power when identifiers are ranked. Ours: side boxes repeat."""
     contained_share: float = 0.9
     """A list holds a rule's value on this share of the pages, to take its place. Ours."""
     known_share: float = 0.3
@@ -81,3 +101,6 @@ class Parameters:
     """Of a mapping's values, which must be of that attribute's type. Ours."""
     label_words: int = 4
     """The most words of a label that names an attribute. Ours."""
+    colon_weight: int = 2
+    """A label that ends in a colon counts so many times. Ours."""
+    cleaning: Cleaning = field(default_factory=Cleaning)

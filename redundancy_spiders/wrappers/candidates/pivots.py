@@ -12,9 +12,7 @@ from redundancy_spiders.pages.template import texts_by_tag_path
 from redundancy_spiders.pages.text import Element, TextNode
 from redundancy_spiders.wrappers.candidates.positional import steps_down
 
-Node: TypeAlias = Element | TextNode
-
-_PIVOT_LENGTHS = range(2, 64)  # As in WEIR's own code.
+_Child: TypeAlias = Element | TextNode
 
 
 class PivotPath(NamedTuple):
@@ -33,15 +31,15 @@ class PivotPath(NamedTuple):
 
 
 def pivot_paths(
-    page: Page, template: Sequence[TextNode], max_distance: int = 4
+    page: Page, template: Sequence[TextNode], max_distance: int, lengths: range
 ) -> dict[TextNode, list[PivotPath]]:
     """For each text node of a page, the paths to it from the template texts, the shortest first.
 
     A step to a parent, a child or the next sibling costs 1, but is free between a parent and its
     only child. A path may end at another pivot, since a very common value looks like one, but
-    never crosses it.
+    never crosses it. A pivot has one of these `lengths`.
     """
-    pivots = [node for node in template if _can_be_pivot(node)]
+    pivots = [node for node in template if _can_be_pivot(node, lengths)]
     outline = _Outline(page, pivots)
     namesakes = Counter((node.parent.tag, node.text) for node in page.texts)
     paths: dict[TextNode, list[PivotPath]] = {}
@@ -57,11 +55,11 @@ def pivot_paths(
     return paths
 
 
-def pivot_holders(page: Page) -> dict[str, list[Element]]:
+def pivot_holders(page: Page, lengths: range) -> dict[str, list[Element]]:
     """The parents of the texts that each possible anchor selects: one walk serves them all."""
     holders: dict[str, list[Element]] = {}
     for path, nodes in texts_by_tag_path(page).items():
-        for node in filter(_can_be_pivot, nodes):
+        for node in (node for node in nodes if _can_be_pivot(node, lengths)):
             for parent in (path, f"//{name_test(node.parent)}"):
                 found = holders.setdefault(_anchor(parent, node), [])
                 if node.parent not in found:
@@ -69,12 +67,11 @@ def pivot_holders(page: Page) -> dict[str, list[Element]]:
     return holders
 
 
-def _can_be_pivot(node: TextNode) -> bool:
-    has_letters = any(map(str.isalpha, node.text))
+def _can_be_pivot(node: TextNode, lengths: range) -> bool:
+    if len(node.text) not in lengths or not any(map(str.isalpha, node.text)):
+        return False
     # XPath cannot spell control characters.
-    return (
-        len(node.text) in _PIVOT_LENGTHS and has_letters and min(normalize_space(node.raw)) >= " "
-    )
+    return min(normalize_space(node.raw)) >= " "
 
 
 def _anchor(parent: str, pivot: TextNode) -> str:
@@ -86,10 +83,10 @@ class _Outline:
 
     def __init__(self, page: Page, pivots: Sequence[TextNode]) -> None:
         self._pivots = set(pivots)
-        self._children: dict[Element, list[Node]] = {}
-        self._places: dict[Node, tuple[Element, int]] = {}
+        self._children: dict[Element, list[_Child]] = {}
+        self._places: dict[_Child, tuple[Element, int]] = {}
         for text in page.texts:
-            node: Node = text
+            node: _Child = text
             parent: Element | None = text.parent
             while parent is not None and node not in self._places:
                 siblings = self._children.setdefault(parent, [])
@@ -99,7 +96,7 @@ class _Outline:
 
     def walk(self, pivot: TextNode, limit: int) -> Iterator[tuple[TextNode, str, int, bool]]:
         """Each text within the limit, the route to it, its distance, and whether it is later."""
-        node: Node = pivot
+        node: _Child = pivot
         climb, climbed = "", 0
         while node in self._places and climbed < limit:
             parent, index = self._places[node]
@@ -115,7 +112,7 @@ class _Outline:
                         break
             node, climb, climbed = parent, f"{climb}../", climbed + (len(siblings) > 1)
 
-    def _descend(self, node: Node, distance: int, limit: int) -> Iterator[tuple[TextNode, int]]:
+    def _descend(self, node: _Child, distance: int, limit: int) -> Iterator[tuple[TextNode, int]]:
         node = self._innermost(node)
         if isinstance(node, TextNode):
             yield node, distance
@@ -125,16 +122,16 @@ class _Outline:
                 if self._is_pivot(child):
                     break
 
-    def _is_pivot(self, node: Node) -> bool:
+    def _is_pivot(self, node: _Child) -> bool:
         return self._innermost(node) in self._pivots
 
-    def _innermost(self, node: Node) -> Node:
+    def _innermost(self, node: _Child) -> _Child:
         while not isinstance(node, TextNode) and len(self._children[node]) == 1:
             node = self._children[node][0]
         return node
 
 
-def _sibling_step(start: Node, end: Node) -> str:
+def _sibling_step(start: _Child, end: _Child) -> str:
     """The node test and position that pick `end` on a sibling axis from `start`."""
     siblings = _child_nodes(start.parent if isinstance(start, TextNode) else start.getparent())
     first, last = (

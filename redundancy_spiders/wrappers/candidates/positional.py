@@ -15,13 +15,8 @@ from redundancy_spiders.pages.paths import (
 from redundancy_spiders.pages.text import Element, TextNode
 
 
-def from_root(node: TextNode) -> str:
-    """Such as `/html[1]/body[1]/p[2]/text()[1]`."""
-    return f"{indexed_path(node.parent)}/text()[{node.position}]"
-
-
 def all_from_root(page: Page) -> dict[TextNode, str]:
-    """`from_root` of each of a page's texts, at the cost of one walk."""
+    """The indexed path of each of a page's texts, such as `/html[1]/body[1]/p[2]/text()[1]`."""
     paths = {page.root: indexed_path(page.root)}
     for parent in page.root.iter("*"):
         seen: Counter[object] = Counter()

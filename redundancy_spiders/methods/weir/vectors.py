@@ -12,7 +12,7 @@ from typing import TypeAlias, cast
 from lxml import etree
 
 from redundancy_spiders.methods.cleaning import cuts, without_placeholders
-from redundancy_spiders.methods.weir.generation import Candidate, starts
+from redundancy_spiders.methods.weir.generation import CandidateRule, starts
 from redundancy_spiders.methods.weir.parameters import Parameters
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, squeeze
@@ -24,22 +24,22 @@ from redundancy_spiders.wrappers.steps import Step
 from redundancy_spiders.wrappers.steps.cutting import LIST_SEPARATORS, Split, Take
 from redundancy_spiders.wrappers.steps.reading import Find
 
-Place: TypeAlias = tuple[Element, bool]
+TextKey: TypeAlias = tuple[Element, bool]
 """A text node as lxml knows it: an element, and whether the text is its tail."""
 Cells: TypeAlias = tuple[tuple[str, ...], ...]
 """The values on each page."""
 
 
 @dataclass(eq=False)
-class Column:
+class Vector:
     """A rule of one site, with what it reads."""
 
     site: str
-    candidate: Candidate
+    candidate: CandidateRule
     steps: tuple[Step, ...]
     cells: Cells
-    places: tuple[frozenset[Place], ...]
-    labels: list[Candidate] = field(default_factory=list)
+    places: tuple[frozenset[TextKey], ...]
+    labels: list[CandidateRule] = field(default_factory=list)
     """The rules from a label that read the same."""
 
     @property
@@ -67,40 +67,40 @@ class Column:
         notation = infer_notation(self.type, self.texts)
         return [[parse(text, self.type, notation) for text in cell] for cell in self.cells]
 
-    def then(self, *steps: Step) -> Column:
+    def then(self, *steps: Step) -> Vector:
         cells = tuple(tuple(refine(list(cell), steps)) for cell in self.cells)
         return replace(self, steps=self.steps + steps, cells=cells, labels=list(self.labels))
 
 
-def read_columns(
-    site: str, candidates: Iterable[Candidate], pages: Sequence[Page], parameters: Parameters
-) -> list[Column]:
-    """The plausible columns and their pieces. Of those that read the same, the preferred stays."""
-    readers = [_PageReader(page) for page in pages]
+def read_vectors(
+    site: str, candidates: Iterable[CandidateRule], pages: Sequence[Page], parameters: Parameters
+) -> list[Vector]:
+    """The plausible vectors and their pieces. Of those that read the same, the preferred stays."""
+    readers = [_PageReader(page, parameters) for page in pages]
     whole = (_read(site, candidate, readers) for candidate in candidates)
-    columns = _distinct(_bare(column) for column in whole if _is_plausible(column, parameters))
-    fresh = columns
+    vectors = _distinct(_bare(vector) for vector in whole if _is_plausible(vector, parameters))
+    fresh = vectors
     for _ in range(parameters.most_cuts):
-        pieces = (piece for column in fresh for piece in _pieces(column, parameters))
-        known = len(columns)
-        columns = _distinct([*columns, *(p for p in pieces if _is_plausible(p, parameters))])
-        fresh = columns[known:]
-    return columns
+        pieces = (piece for vector in fresh for piece in _pieces(vector, parameters))
+        known = len(vectors)
+        vectors = _distinct([*vectors, *(p for p in pieces if _is_plausible(p, parameters))])
+        fresh = vectors[known:]
+    return vectors
 
 
 class _PageReader:
     """Runs rules on a page. Those that reach the same texts share one copy of them."""
 
-    def __init__(self, page: Page) -> None:
-        self._starts = starts(page)
-        self._read: dict[object, tuple[tuple[str, ...], frozenset[Place]]] = {}
+    def __init__(self, page: Page, parameters: Parameters) -> None:
+        self._starts = starts(page, parameters)
+        self._read: dict[object, tuple[tuple[str, ...], frozenset[TextKey]]] = {}
 
     def read(
-        self, candidate: Candidate, follow: etree.XPath
-    ) -> tuple[tuple[str, ...], frozenset[Place]]:
+        self, candidate: CandidateRule, follow: etree.XPath
+    ) -> tuple[tuple[str, ...], frozenset[TextKey]]:
         found = (node for start in self._starts.get(candidate.anchor, ()) for node in follow(start))
         nodes = [node for node in found if not node.isspace()]
-        places = [cast(Place, (node.getparent(), node.is_tail)) for node in nodes]
+        places = [cast(TextKey, (node.getparent(), node.is_tail)) for node in nodes]
         key = candidate.steps, *places
         if key not in self._read:
             cell = refine(list(map(squeeze, nodes)), candidate.steps) if nodes else ()
@@ -108,69 +108,71 @@ class _PageReader:
         return self._read[key]
 
 
-def _read(site: str, candidate: Candidate, pages: Sequence[_PageReader]) -> Column:
-    follow = etree.XPath(candidate.from_start)
+def _read(site: str, candidate: CandidateRule, pages: Sequence[_PageReader]) -> Vector:
+    follow = etree.XPath(candidate.from_start, regexp=False)
     cells, places = zip(*(page.read(candidate, follow) for page in pages), strict=True)
     labels = [candidate] if candidate.label else []
-    column = Column(site, candidate, candidate.steps, cells, places, labels)
-    dropping = without_placeholders(column.texts)
-    return column.then(*dropping) if dropping else column
+    vector = Vector(site, candidate, candidate.steps, cells, places, labels)
+    dropping = without_placeholders(vector.texts)
+    return vector.then(*dropping) if dropping else vector
 
 
-def _bare(column: Column) -> Column:
+def _bare(vector: Vector) -> Vector:
     """Typed values without the brackets that the template puts around them."""
-    if not all(t[0] in "([" for t in column.texts) or column.is_list or column.type == "text":
-        return column
-    return column.then(Find(column.type), Take(0))
+    if not all(t[0] in "([" for t in vector.texts) or vector.is_list or vector.type == "text":
+        return vector
+    return vector.then(Find(vector.type), Take(0))
 
 
-def _is_plausible(column: Column, parameters: Parameters) -> bool:
-    filled = [cell for cell in column.cells if cell]
+def _is_plausible(vector: Vector, parameters: Parameters) -> bool:
+    filled = [cell for cell in vector.cells if cell]
     return (
-        len(filled) >= parameters.least_filled * len(column.cells)
+        len(filled) >= parameters.least_filled * len(vector.cells)
         and len(set(filled)) > 1
-        and not all(text.endswith(":") for text in column.texts)
+        and not all(text.endswith(":") for text in vector.texts)
         and median(map(len, filled)) <= parameters.longest_list
-        and median(map(len, column.texts)) <= parameters.longest_value
+        and median(map(len, vector.texts)) <= parameters.longest_value
     )
 
 
-def _distinct(columns: Iterable[Column]) -> list[Column]:
-    kept: dict[Cells, Column] = {}
-    for column in columns:
-        first = kept.setdefault(column.cells, column)
-        first.labels += [label for label in column.labels if label not in first.labels]
+def _distinct(vectors: Iterable[Vector]) -> list[Vector]:
+    kept: dict[Cells, Vector] = {}
+    for vector in vectors:
+        first = kept.setdefault(vector.cells, vector)
+        first.labels += [label for label in vector.labels if label not in first.labels]
     return list(kept.values())
 
 
-def _pieces(column: Column, parameters: Parameters) -> Iterator[Column]:
-    """The columns that stand inside this one's texts."""
-    if column.type == "date":
-        yield column.then(Find("year"), Take(0))
-    if column.type != "text":
-        yield column.then(Find(column.type), Take(0))
+def _pieces(vector: Vector, parameters: Parameters) -> Iterator[Vector]:
+    """The vectors that stand inside this one's texts."""
+    if vector.type == "date":
+        yield vector.then(Find("year"), Take(0))
+    if vector.type != "text":
+        yield vector.then(Find(vector.type), Take(0))
         return
-    yield from (column.then(cut) for cut in cuts(column.texts))
-    if column.is_list:
-        yield column.then(Take(0))
-    if median(map(len, column.texts)) > parameters.short_text:
+    yield from (vector.then(cut) for cut in cuts(vector.texts, parameters.cleaning))
+    if vector.is_list:
+        yield vector.then(Take(0))
+    if median(map(len, vector.texts)) > parameters.short_text:
         return
-    yield from (column.then(Find(name), Take(0)) for name in _types_inside(column, parameters))
-    marks = Counter(mark for text in column.texts for mark in LIST_SEPARATORS if mark in text)
-    if separators := tuple(mark for mark in LIST_SEPARATORS if marks[mark] > 1):
-        members = column.then(Split(separators))
+    yield from (vector.then(Find(name), Take(0)) for name in _types_inside(vector, parameters))
+    marks = Counter(mark for text in vector.texts for mark in LIST_SEPARATORS if mark in text)
+    least = parameters.separated_texts
+    if separators := tuple(mark for mark in LIST_SEPARATORS if marks[mark] >= least):
+        members = vector.then(Split(separators))
         if median(len(text.split()) for text in members.texts) <= parameters.member_words:
             yield members
 
 
-def _types_inside(column: Column, parameters: Parameters) -> list[str]:
+def _types_inside(vector: Vector, parameters: Parameters) -> list[str]:
     """The types, other than a bare number, of which most pages show a value somewhere."""
-    probes = [" | ".join(cell) for cell in column.cells if cell][: parameters.probed_texts]
+    probes = [" | ".join(cell) for cell in vector.cells if cell][: parameters.probed_texts]
     numeric = [text for text in probes if any(map(str.isdigit, text))]
-    if 2 * len(numeric) <= len(probes):
+    needed = parameters.typed_share * len(probes)
+    if len(numeric) <= needed:
         return []
     return [
         name
         for name in TELLING_TYPES
-        if name != "number" and 2 * sum(bool(find_all(name, t)) for t in numeric) > len(probes)
+        if name != "number" and sum(bool(find_all(name, text)) for text in numeric) > needed
     ]
