@@ -14,7 +14,7 @@ import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import mean
-from time import perf_counter
+from time import process_time
 
 from benchmarks.timing import ROOT
 from redundancy_spiders.domains.loading import load_domain
@@ -23,11 +23,10 @@ from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
 from redundancy_spiders.evaluation.scoring import Score, score_items
 from redundancy_spiders.evaluation.trials import suits
 from redundancy_spiders.evaluation.truth import TrueRecord
-from redundancy_spiders.learner import Lesson
+from redundancy_spiders.methods import deepel
 from redundancy_spiders.methods.base import Learned, Sample
 from redundancy_spiders.methods.baselines import mdr, roadrunner
 from redundancy_spiders.methods.baselines.regions import Region, text_in
-from redundancy_spiders.methods.deepel import DeepEl, is_marked
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.model import FILLED
@@ -39,7 +38,9 @@ Finder = Callable[[Sequence[Page], Domain], list[Region]]
 
 
 def _deepel(pages: Sequence[Page], domain: Domain) -> list[Region]:
-    lesson = Lesson.of_lists(pages, domain, admits=is_marked)
+    parameters = deepel.Parameters()
+    domain = deepel.with_similar_values(domain, pages, parameters)
+    lesson = deepel.relevant_structure(pages, domain, parameters)
     records = lesson.site.records if lesson else None
     return [[[node] for node in records.nodes(page)] if records else [] for page in pages]
 
@@ -70,9 +71,9 @@ def extraction(name: str, domain: Domain, sites: Sequence[LabelledSite]) -> list
     seconds = 0.0
     for site in sites:
         pages = _pages(site)
-        started = perf_counter()
+        started = process_time()
         regions = FINDERS[name](list(pages.values()), domain)
-        seconds += perf_counter() - started
+        seconds += process_time() - started
         for file, region in zip(pages, regions, strict=True):
             truth = [record for record in site.truth.records if record.page == file]
             right += count_right(map(text_in, region), truth)
@@ -106,7 +107,7 @@ def tables(sites: Sequence[LabelledSite]) -> Iterator[str]:
     by_domain = {load_domain(name): [s for s in sites if s.domain == name] for name in names}
     items = {d: [(site, _items(site, d)) for site in own] for d, own in by_domain.items()}
     yield from _table(
-        "Approach|Domain|Precision|Recall|F1|Seconds",
+        "Approach|Domain|Precision|Recall|F1|CPU s",
         (extraction(name, *pair) for pair in by_domain.items() for name in FINDERS),
     )
     yield from _table("Domain|Precision|Recall|F1", (labelling(*pair) for pair in items.items()))
@@ -118,7 +119,7 @@ def tables(sites: Sequence[LabelledSite]) -> Iterator[str]:
 
 def _items(site: LabelledSite, domain: Domain, hidden: Collection[str] = ()) -> list[Item]:
     pages = list(_pages(site, hidden).values())
-    outcome = DeepEl().learn([Sample(site.name, pages, kind="results")], domain)[site.name]
+    outcome = deepel.DeepEl().learn([Sample(site.name, pages, kind="results")], domain)[site.name]
     if not isinstance(outcome, Learned):
         return []
     return [item for page in pages for item in extract(outcome.wrapper, page)]

@@ -25,20 +25,20 @@ from redundancy_spiders.wrappers.model import DOUBTFUL_BELOW
 
 @dataclass(frozen=True)
 class Parameters:
-    """The paper states no threshold, so each says what it was set by."""
+    """The paper states no threshold, so all are ours."""
 
     similarity: float = 0.94
     """Jaro-Winkler from which two values match. At 0.9 a shared first name is often enough."""
-    shortest_similar: int = 6
-    longest_similar: int = 40
+    similar_lengths: range = range(6, 41)
     """Characters. Shorter words are alike by chance, and a longer text is no value."""
+    compared_pages: int = 3
+    """The pages whose texts are compared with known values. It bounds the time."""
     usual: float = 0.5
-    """The share of records that must be marked for a structure to be the results."""
+    """The share of records that must be marked for a structure to be the results: a majority."""
     least_marks: int = 2
-    """Attributes that a domain must label for the records to be its own."""
-
-
-PARAMETERS = Parameters()
+    """Attributes that a domain must label for the records to be its own. One may be chance."""
+    mandatory_weight: int = 2
+    """A mandatory attribute counts so many times for its domain. The paper counts no other."""
 
 
 class DeepEl(Method):
@@ -52,50 +52,68 @@ class DeepEl(Method):
 
     name = "deepel"
 
+    def __init__(self, parameters: Parameters | None = None) -> None:
+        self._parameters = parameters or Parameters()
+
     def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
         return {sample.site: self._learn(sample, domain) for sample in samples}
 
     def _learn(self, sample: Sample, domain: Domain) -> Outcome:
-        # Algorithm 1, extraction. The learner's trees are HEI: they hold no script or drop-down.
-        domain = with_similar_values(domain, sample.pages)  # HAM
-        lesson = Lesson.of_lists(sample.pages, domain, admits=is_marked)  # HER
+        # Algorithm 1, extraction.
+        # 1. HEI: a page's texts already leave out its scripts and drop-down lists.
+        # 2. HAM: find the texts that match a mandatory attribute's values.
+        domain = with_similar_values(domain, sample.pages, self._parameters)
+        # 3. HER: take the repeated structure that holds matches.
+        lesson = relevant_structure(sample.pages, domain, self._parameters)
         if lesson is None:
             return Failed(
                 f"No page lists records of {domain.name}. Give result pages with at least two "
                 "records, or use the default method for pages that show one."
             )
-        # Algorithm 2, labelling. The table fills in what one value implies, which is HDC.
-        labelled = {name: each for name, each in lesson.choose(domain).items() if has_label(each)}
+        # Algorithm 2, labelling. The domain is given, or `detect_domain` (HDD) has told it.
+        # 4. Label the fields that match a known value, a synonym or a pattern.
+        labelled = labelled_fields(lesson, domain)
+        # 5. HDC: the table's fields fill in what another's value implies.
         return outcome_of(lesson.table(domain, labelled), sample.site, domain, self.name)
 
 
-def with_similar_values(domain: Domain, pages: Sequence[Page]) -> Domain:
+def with_similar_values(domain: Domain, pages: Sequence[Page], parameters: Parameters) -> Domain:
     """HAM: a text that is nearly a known value of a mandatory attribute is one too."""
-    sizes = range(PARAMETERS.shortest_similar, PARAMETERS.longest_similar + 1)
-    texts = sorted(
-        {node.text for page in pages[:3] for node in page.texts if len(node.text) in sizes}
-    )
+    nodes = (node for page in pages[: parameters.compared_pages] for node in page.texts)
+    texts = sorted({node.text for node in nodes if len(node.text) in parameters.similar_lengths})
     for name in (name for name, each in domain.attributes.items() if each.mandatory):
         known = list(map(fold, domain.known_values(name)))
         nearest = process.cdist(list(map(fold, texts)), known, scorer=JaroWinkler.similarity)
         similar = [
             text
             for text, row in zip(texts, nearest, strict=True)
-            if known and PARAMETERS.similarity <= row.max() < 1
+            if known and parameters.similarity <= row.max() < 1
             if fold(text).count(" ") == known[row.argmax()].count(" ")
         ]
         domain = with_values(domain, name, similar) if similar else domain
     return replace(domain, is_open=False)
 
 
-def is_marked(structure: Segmentation) -> bool:
-    """HER takes the most repeated of the structures whose records hold marks."""
-    marks = (len(attributes_in(run, structure.survey)) for run in structure.judged)
-    return structure.shows_examples > PARAMETERS.usual or mean(map(bool, marks)) >= PARAMETERS.usual
+def relevant_structure(
+    pages: Sequence[Page], domain: Domain, parameters: Parameters
+) -> Lesson | None:
+    """HER: of the repeated structures whose records show the domain's values, the likeliest."""
+
+    def is_marked(structure: Segmentation) -> bool:
+        if structure.shows_examples > parameters.usual:
+            return True
+        marks = (bool(attributes_in(run, structure.survey)) for run in structure.judged)
+        return mean(marks) >= parameters.usual
+
+    return Lesson.of_lists(pages, domain, admits=is_marked)
 
 
-def has_label(choice: Choice) -> bool:
-    """A field is labelled by similarity to known values, by a synonym before it, or by pattern."""
+def labelled_fields(lesson: Lesson, domain: Domain) -> dict[str, Choice]:
+    return {name: choice for name, choice in lesson.choose(domain).items() if _has_label(choice)}
+
+
+def _has_label(choice: Choice) -> bool:
+    """By known values, a synonym or a pattern. A record's name needs none, as few are known."""
     candidate = choice.candidate
     signs = (
         features.known_values,
@@ -107,22 +125,27 @@ def has_label(choice: Choice) -> bool:
     return candidate.search.target.is_name or any(sign(candidate) for sign in signs)
 
 
-def detect_domain(pages: Sequence[Page], domains: Iterable[Domain]) -> Domain | None:
+def detect_domain(
+    pages: Sequence[Page], domains: Iterable[Domain], parameters: Parameters | None = None
+) -> Domain | None:
     """HDD: the domain whose attributes the pages' records show, if there is one."""
-    fits = {domain: _fit(pages, domain) for domain in domains}
+    fits = {domain: _fit(pages, domain, parameters or Parameters()) for domain in domains}
     best = max(fits, key=fits.__getitem__, default=None)
     return best if best and fits[best] else None
 
 
-def _fit(pages: Sequence[Page], domain: Domain) -> float:
-    """The confidence in a domain's labels, the mandatory ones counting double. 0 without one."""
-    if (lesson := Lesson.of_lists(pages, domain, admits=is_marked)) is None:
+def _fit(pages: Sequence[Page], domain: Domain, parameters: Parameters) -> float:
+    """The confidence in a domain's labels, the mandatory ones counting more. 0 without one."""
+    if (lesson := relevant_structure(pages, domain, parameters)) is None:
         return 0
-    choices = lesson.choose(domain).items()
-    labelled = {name: choice.confidence for name, choice in choices if has_label(choice)}
-    if mean(len(scope.tree.texts) > 1 for scope in lesson.site.scopes) < PARAMETERS.usual:
+    if mean(len(scope.tree.texts) > 1 for scope in lesson.site.scopes) < parameters.usual:
         return 0  # The entries of a filter name makes too.
-    sure = [domain.attributes[name] for name in labelled if labelled[name] >= DOUBTFUL_BELOW]
-    if len(sure) < PARAMETERS.least_marks or all(each.identifies for each in sure):
+    choices = labelled_fields(lesson, domain).items()
+    labelled = [(domain.attributes[name], choice.confidence) for name, choice in choices]
+    sure = [attribute for attribute, confidence in labelled if confidence >= DOUBTFUL_BELOW]
+    if len(sure) < parameters.least_marks or all(each.identifies for each in sure):
         return 0
-    return sum(labelled[name] * (1 + domain.attributes[name].mandatory) for name in labelled)
+    return sum(
+        confidence * (parameters.mandatory_weight if attribute.mandatory else 1)
+        for attribute, confidence in labelled
+    )
