@@ -58,6 +58,8 @@ class Method(ABC):
     """Learns wrappers. The same pages give the same wrappers, in any order."""
 
     name: ClassVar[str]
+    spare_pages: ClassVar[bool] = True
+    """Whether training may hold further stored pages, for the page test and the baseline."""
 
     @abstractmethod
     def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:

@@ -34,6 +34,8 @@ AnyField = TypeVar("AnyField", bound=ValueField)
 _FULL_ENOUGH = 0.6
 """A page of an unknown template is a detail page if it gives this much of a usual item."""
 _HALF = 0.5
+_MOST_FACTS = 30
+"""The page test is learned from where the first so many attributes stand."""
 
 
 def with_pins(wrapper: Wrapper, earlier: Wrapper, domain: Domain, pages: Sequence[Page]) -> Wrapper:
@@ -87,7 +89,7 @@ def with_page_test(wrapper: Wrapper, division: Division, domain: Domain) -> Wrap
     names = (
         names or [name for name, field in wrapper.attributes.items() if field.type == "text"][:1]
     )
-    facts = [name for name in wrapper.attributes if name not in names]
+    facts = [name for name in wrapper.attributes if name not in names][:_MOST_FACTS]
     details, others = _sort_pages(wrapper, division, names)
     landmarks = {
         layout: Landmarks(

@@ -269,7 +269,8 @@ class Training:
         """A sampler that has read the seeds' own pages, and has seen the headlines of many more."""
         size, urls = self._size, list(filter(site.admits, archive.urls()))
         budget = self._budget or max(_PARSED_AT_MOST, _READ_FOR_EACH_SAMPLED * size)
-        quotas = Quotas(size, spare=int(_SPARE_SHARE * size), budget=budget, round=2 * size)
+        spare = int(_SPARE_SHARE * size) if self.method.spare_pages else 0
+        quotas = Quotas(size, spare=spare, budget=budget, round=2 * size)
         sampler = self._sampler_class(self.domain, self._known, quotas, common_folder(urls))
         if isinstance(sampler, Scout) and (like := self.options.like):
             if not (stored := stored_urls([like], archive)):

@@ -29,6 +29,7 @@ from redundancy_spiders.wrappers.model import Wrapper
 
 class Weir(Method):
     name = "weir"
+    spare_pages = False  # It holds several sites at once, and may ask for more of each.
 
     def __init__(self, parameters: Parameters | None = None) -> None:
         self._parameters = parameters or Parameters()
