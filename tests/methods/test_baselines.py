@@ -78,3 +78,23 @@ def test_the_distance_of_trees_sees_nesting_where_a_string_of_tags_does_not():
     trees = Trees(root)
     assert trees.distance([nested], [nested]) == 0
     assert trees.distance([nested], [flat]) == pytest.approx(1 / 3)
+
+
+def blocks(cards, sizes):
+    cards = iter(cards)
+    inner = ("".join(next(cards) for _ in range(size)) for size in sizes)
+    return "".join(f"<section><h3>More</h3><div>{each}</div></section>" for each in inner)
+
+
+@pytest.mark.parametrize("baseline", [mdr, roadrunner])
+def test_a_list_that_is_cut_into_blocks_gives_its_records_in_order(baseline):
+    books = list(map(book, range(12)))
+    found = titles_found(baseline, blocks(map(card, books), [4, 5, 3]))
+    assert found == [values["title"] for values in books]
+
+
+def test_mdr_adds_a_record_that_stands_in_no_region():
+    books = list(map(book, range(7)))
+    first, *others = map(card, books)
+    found = titles_found(mdr, f"<aside>{first}</aside><main>{''.join(others)}</main>")
+    assert found == [values["title"] for values in books]

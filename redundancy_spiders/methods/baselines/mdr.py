@@ -10,10 +10,17 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from redundancy_spiders.methods.baselines.regions import Region, Siblings, children_of, main_region
+from redundancy_spiders.methods.baselines.regions import (
+    Region,
+    Siblings,
+    children_of,
+    joined,
+    main_region,
+    typical,
+)
 from redundancy_spiders.methods.baselines.trees import Trees
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pages.text import Element
+from redundancy_spiders.pages.text import Element, text_of
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,8 @@ class Parameters:
     """Of a subtree whose children are compared. As in pymdr."""
     most_tags: int = 3000
     """Larger groups are parts of the page. Ours: it bounds the time."""
+    least_block: int = 3
+    """The records in a region, for it to be joined with others. Ours."""
     twin_share: float = 0.5
     """At most this share of a generalized node's tags repeat within it. Ours."""
 
@@ -40,32 +49,64 @@ class Run(NamedTuple):
 
 
 def find_records(page: Page, parameters: Parameters | None = None) -> Region:
-    return main_region(find_regions(page, parameters or Parameters()))
-
-
-def find_regions(page: Page, parameters: Parameters) -> Iterator[Region]:
-    """The records of each data region. What a region covers is not searched for others."""
-    miner = _Miner(Trees(page.root), parameters)
-    waiting = [page.root]
-    while waiting:
-        parent = waiting.pop()
-        if miner.trees.shapes[parent].height < parameters.least_height:
-            continue
-        children = children_of(parent)
-        # 1. Find the run of alike generalized nodes. 2. Add the like of them beyond its ends.
-        while run := miner.widest_run(children):
-            nodes = miner.nodes_like(run, children)
-            # 3. Tell the records in each.
-            yield [record for node in nodes for record in miner.records(node)]
-            covered = {element for node in nodes for element in node}
-            children = [child for child in children if child not in covered]
-        waiting += children
+    miner = _Miner(Trees(page.root), parameters or Parameters())
+    # 1. Find the data regions. 2. Tell the records in each.
+    regions = miner.regions(page.root)
+    # 3. Join the regions of alike records, and take the most prominent.
+    records = main_region(joined(regions, miner.alike, miner.parameters.least_block))
+    # 4. Add the records that stand in no region.
+    return miner.with_lone_records(records, page.root)
 
 
 @dataclass(frozen=True)
 class _Miner:
     trees: Trees
     parameters: Parameters
+
+    def regions(self, root: Element) -> Iterator[Region]:
+        """The records of each data region.
+
+        The paper searches nothing that a region covers. Then a list that is cut into blocks
+        gives its blocks, so here the regions inside a region compete with it.
+        """
+        waiting = [root]
+        while waiting:
+            parent = waiting.pop()
+            if self.trees.shapes[parent].height < self.parameters.least_height:
+                continue
+            children = children_of(parent)
+            waiting += children
+            while run := self.widest_run(children):
+                nodes = self.nodes_like(run, children)
+                yield [record for node in nodes for record in self.records(node)]
+                covered = {element for node in nodes for element in node}
+                children = [child for child in children if child not in covered]
+
+    def with_lone_records(self, records: Region, root: Element) -> Region:
+        """The records in page order, with any single element outside them that is like them."""
+        if not records:
+            return []
+        usual = typical(records)
+        by_start = {record[0]: record for record in records}
+        taken = {element for record in records for element in record}
+        holders = {holder for element in taken for holder in element.iterancestors()}
+        found: Region = []
+        waiting = [root]
+        while waiting:
+            element = waiting.pop()
+            if element in by_start:
+                found.append(by_start[element])
+            elif element in taken:
+                continue
+            elif element not in holders and self._is_lone_record(element, usual):
+                found.append([element])
+            else:
+                waiting += reversed(children_of(element))
+        return found
+
+    def _is_lone_record(self, element: Element, usual: Siblings) -> bool:
+        is_kin = [each.tag for each in usual] == [element.tag]
+        return is_kin and self.alike(usual, [element]) and bool(text_of(element))
 
     def widest_run(self, children: Sequence[Element]) -> Run | None:
         """The run that covers most tags. Of equal ones, that with the smallest nodes."""
@@ -91,7 +132,7 @@ class _Miner:
             len({len(cells) for cells in inside}) == 1
             and len(inside[0]) > 1
             and (len(node) > 1 or node[0].tag != "tr")
-            and all(self._alike([a], [b]) for cells in inside for a, b in pairwise(cells))
+            and all(self.alike([a], [b]) for cells in inside for a, b in pairwise(cells))
         )
         return [list(column) for column in zip(*inside, strict=True)] if is_grid else [node]
 
@@ -99,7 +140,7 @@ class _Miner:
         start = end = offset
         for at in range(offset, len(children) - 2 * size + 1, size):
             node, following = children[at : at + size], children[at + size : at + 2 * size]
-            if self._alike(node, following) and self._is_single(node):
+            if self.alike(node, following) and self._is_single(node):
                 end = at + 2 * size
                 continue
             if end > start:
@@ -113,17 +154,17 @@ class _Miner:
         at = 0
         while at < len(siblings):
             group = list(siblings[at : at + len(node)][::step])
-            is_alike = self._alike(node, group)
+            is_alike = self.alike(node, group)
             found += [group] if is_alike else []
             at += len(node) if is_alike else 1
         return found
 
     def _is_single(self, node: Sequence[Element]) -> bool:
         """Alike records also make alike pairs and triples. A node is mostly no repeat itself."""
-        twins = {each for a, b in combinations(node, 2) if self._alike([a], [b]) for each in (a, b)}
+        twins = {each for a, b in combinations(node, 2) if self.alike([a], [b]) for each in (a, b)}
         return self.trees.size([*twins]) <= self.parameters.twin_share * self.trees.size(node)
 
-    def _alike(self, first: Sequence[Element], second: Sequence[Element]) -> bool:
+    def alike(self, first: Sequence[Element], second: Sequence[Element]) -> bool:
         smaller, larger = sorted(map(self.trees.size, (first, second)))
         if larger > min(self.parameters.size_ratio * smaller, self.parameters.most_tags):
             return False

@@ -6,11 +6,17 @@ mostly of one length, and there may be one page, so here adjacent siblings are m
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from redundancy_spiders.methods.baselines.regions import Region, children_of, main_region
+from redundancy_spiders.methods.baselines.regions import (
+    Region,
+    Siblings,
+    children_of,
+    joined,
+    main_region,
+)
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, squeeze
 
@@ -19,12 +25,14 @@ TEXT = "#text"
 
 @dataclass(frozen=True)
 class Parameters:
-    """All are ours. They bound a search that is exponential."""
+    """All are ours. The first two bound a search that is exponential."""
 
     most_siblings: int = 4
     """In one record, and in one optional part."""
     most_steps: int = 5000
     """For matching one record."""
+    least_block: int = 3
+    """The records in a repeat, for it to be joined with others."""
 
 
 class Symbol(NamedTuple):
@@ -44,7 +52,20 @@ class _OutOfStepsError(Exception):
 
 
 def find_records(page: Page, parameters: Parameters | None = None) -> Region:
-    return main_region(find_regions(page, parameters or Parameters()))
+    parameters = parameters or Parameters()
+    # 1. Let each element be a template of itself.
+    symbols = template_of(page.root)
+
+    def match(one: Siblings, other: Siblings) -> bool:
+        first, second = (tuple(symbols[element] for element in each) for each in (one, other))
+        return generalise(first, second, parameters) is not None
+
+    # 2. Find the siblings that one template matches: a repeat.
+    repeats = find_repeats(page.root, symbols, parameters)
+    # 3. Join the repeats of one template, as a repeat inside another gives, and take the main one.
+    records = main_region(joined(repeats, match, parameters.least_block))
+    order = {element: at for at, element in enumerate(page.root.iter("*"))}
+    return sorted(records, key=lambda record: order[record[0]])
 
 
 def template_of(root: Element) -> dict[Element, Symbol]:
@@ -72,14 +93,15 @@ def _text(raw: str | None) -> Expression:
     return (Symbol(TEXT, text=text),) if (text := squeeze(raw or "")) else ()
 
 
-def find_regions(page: Page, parameters: Parameters) -> Iterator[Region]:
+def find_repeats(
+    root: Element, symbols: Mapping[Element, Symbol], parameters: Parameters
+) -> Iterator[Region]:
     """The units of each repeat among siblings. The shortest unit is tried first."""
-    nodes = template_of(page.root)
-    waiting = [page.root]
+    waiting = [root]
     while waiting:
         children = children_of(waiting.pop())
         waiting += children
-        row = tuple(nodes[child] for child in children)
+        row = tuple(symbols[child] for child in children)
         taken: set[int] = set()
         for size in range(1, parameters.most_siblings + 1):
             for start in range(len(row) - 2 * size + 1):
