@@ -50,6 +50,8 @@ def route_to_values(label: TextNode, value: TextNode) -> str:
     if not to_value:
         return f"{climb}following-sibling::text(){_under(label, to_label, None)}"
     head = to_value[0]
+    if to_label and (styled := _styled(to_label[0], head)):
+        climb += f"self::{styled}/"  # Where the class is another, this spares a quadratic search.
     return (
         f"{climb}following-sibling::{name_test(head)}{_under(label, to_label, head)}{down}/text()"
     )
@@ -65,12 +67,18 @@ def _under(label: TextNode, to_label: list[Element], head: Element | None) -> st
     holder = to_label[0]
     kind = name_test(holder)
     if head is not None and head.tag == holder.tag:
-        style = holder.get("class")
-        if not style or style == head.get("class") or not style.isprintable():
+        if not (styled := _styled(holder, head)):
             return f"[{_position(head) - _position(holder)}]"
-        kind += f"[@class={literal(style)}]"
-        return f"[not(self::{kind})][preceding-sibling::{kind}[1]//text(){is_text(label)}]"
+        return f"[not(self::{styled})][preceding-sibling::{styled}[1]//text(){is_text(label)}]"
     return f"[preceding-sibling::{kind}[1]//text(){is_text(label)}]"
+
+
+def _styled(holder: Element, head: Element) -> str | None:
+    """The test for a label's element, where only its class tells it from a value's."""
+    style = holder.get("class")
+    if holder.tag != head.tag or not style or style == head.get("class") or not style.isprintable():
+        return None
+    return f"{name_test(holder)}[@class={literal(style)}]"
 
 
 def _position(element: Element) -> int:

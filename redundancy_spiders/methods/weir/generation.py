@@ -16,6 +16,7 @@ from redundancy_spiders.pages.text import Element, TextNode, squeeze
 from redundancy_spiders.values.spelling import fold, singular
 from redundancy_spiders.wrappers.candidates.pivots import PivotPath, pivot_holders, pivot_paths
 from redundancy_spiders.wrappers.candidates.positional import all_from_root, id_anchor
+from redundancy_spiders.wrappers.rules import select_elements
 from redundancy_spiders.wrappers.steps import Step
 
 _ROOT = "/html"
@@ -61,12 +62,12 @@ class CandidateRule(NamedTuple):
         return f".{test}{rest}/{self.route}"
 
 
-def starts(page: Page, parameters: Parameters) -> dict[str, list[Element]]:
-    """The elements of a page from which the rules with each anchor set out."""
+def starts(page: Page, anchors: Set[str], parameters: Parameters) -> dict[str, list[Element]]:
+    """The elements of a page from which the rules with these anchors set out."""
     found = {_ROOT: [page.root], **pivot_holders(page, parameters.pivot_lengths)}
-    for element in page.root.iterfind(".//*[@id]"):
+    for element in select_elements("descendant::*[@id]", page.root):
         found.setdefault(id_anchor(element) or "", []).append(element)
-    return found
+    return {anchor: found[anchor] for anchor in anchors & found.keys()}
 
 
 def generate_rules(

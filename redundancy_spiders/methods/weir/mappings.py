@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 from redundancy_spiders.methods.weir.pairs import Pair, cell_distance
@@ -143,6 +144,11 @@ def _equal(one: Vector, other: Vector, row: int) -> bool:
     return is_typed and cell_distance(one.values[row], other.values[row]) == 0
 
 
-def _nested(first: Sequence[str], second: Sequence[str]) -> bool:
-    one, other = ({w for text in cell for w in word_shares(text)} for cell in (first, second))
+def _nested(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    one, other = _words(first), _words(second)
     return one <= other or other <= one
+
+
+@lru_cache(maxsize=1 << 11)
+def _words(cell: tuple[str, ...]) -> frozenset[str]:
+    return frozenset[str]().union(*map(word_shares, cell))

@@ -77,13 +77,21 @@ def _worth_measuring(
 
     All pairs would be millions, and a rule's mapping is settled by its nearest partners.
     """
-    numbers: dict[tuple[int, str], int] = {}
-    firsts = [_keys(vector, [row for row, _ in rows], numbers) for vector in one.vectors]
-    seconds = [_keys(vector, [row for _, row in rows], numbers) for vector in other.vectors]
-    first, second = (_incidence(keys, len(numbers)) for keys in (firsts, seconds))
+    first, second = _landmark_tables(one, other, rows)
     pairs = set(_nearest(first, second, parameters))
     pairs.update((i, j) for j, i in _nearest(second, first, parameters))
     return ((one.vectors[i], other.vectors[j]) for i, j in sorted(pairs))
+
+
+def _landmark_tables(
+    one: SiteVectors, other: SiteVectors, rows: Sequence[tuple[int, int]]
+) -> tuple[csr_array[np.int32], csr_array[np.int32]]:
+    """For each site, a row for each rule, with a 1 for each landmark of each entity's values."""
+    keys = _Keys(len(rows))
+    own_rows, other_rows = zip(*rows, strict=True)
+    firsts = [keys.of(vector, own_rows) for vector in one.vectors]
+    seconds = [keys.of(vector, other_rows) for vector in other.vectors]
+    return _incidence(firsts, keys.count), _incidence(seconds, keys.count)
 
 
 def _nearest(
@@ -104,19 +112,36 @@ def _nearest(
 
 def _incidence(rows: Sequence[array[int]], width: int) -> csr_array[np.int32]:
     keys = np.frombuffer(b"".join(rows), dtype=np.intc)
-    ends = np.cumsum([0, *map(len, rows)])
+    ends = np.cumsum([0, *map(len, rows)], dtype=np.intc)
     return csr_array((np.ones(len(keys), dtype=np.int32), keys, ends), shape=(len(rows), width))
 
 
-def _keys(vector: Vector, rows: Sequence[int], numbers: dict[tuple[int, str], int]) -> array[int]:
-    """The number of each landmark that a rule gives for each entity."""
-    keys = {
-        numbers.setdefault((entity, key), len(numbers))
-        for entity, row in enumerate(rows)
-        for value in vector.values[row]
-        for key in landmarks(value)
-    }
-    return array("i", keys)
+class _Keys:
+    """Numbers each pair of an entity and a landmark of its values."""
+
+    def __init__(self, entities: int) -> None:
+        self._entities = entities
+        self._landmarks: dict[str, int] = {}
+        self._firsts: dict[Value, tuple[int, ...]] = {}
+        """The keys that a value has for the first entity. The others' follow them."""
+
+    @property
+    def count(self) -> int:
+        return self._entities * len(self._landmarks)
+
+    def of(self, vector: Vector, rows: Sequence[int]) -> array[int]:
+        keys = {
+            first + entity
+            for entity, row in enumerate(rows)
+            for value in vector.values[row]
+            for first in self._firsts.get(value) or self._number(value)
+        }
+        return array("i", keys)
+
+    def _number(self, value: Value) -> tuple[int, ...]:
+        known = self._landmarks
+        keys = (known.setdefault(key, self.count) for key in landmarks(value))
+        return self._firsts.setdefault(value, tuple(keys))
 
 
 def _measure(

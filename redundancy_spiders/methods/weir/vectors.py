@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 from statistics import median
 from typing import TypeAlias, cast
 
@@ -18,6 +20,7 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, squeeze
 from redundancy_spiders.values.distance import TELLING_TYPES, Value, infer_type, parse
 from redundancy_spiders.values.notation import infer_notation
+from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.values.types import find_all
 from redundancy_spiders.wrappers.rules import Rule, refine
 from redundancy_spiders.wrappers.steps import Step
@@ -63,20 +66,27 @@ class Vector:
         return infer_type(set(self.texts))
 
     @cached_property
-    def values(self) -> list[list[Value]]:
+    def values(self) -> list[tuple[Value, ...]]:
         notation = infer_notation(self.type, self.texts)
-        return [[parse(text, self.type, notation) for text in cell] for cell in self.cells]
+        return [_parsed(cell, self.type, notation) for cell in self.cells]
 
     def then(self, *steps: Step) -> Vector:
         cells = tuple(tuple(refine(list(cell), steps)) for cell in self.cells)
         return replace(self, steps=self.steps + steps, cells=cells, labels=list(self.labels))
 
 
+@lru_cache(maxsize=1 << 15)
+def _parsed(cell: tuple[str, ...], type_name: str, notation: Notation) -> tuple[Value, ...]:
+    """Many rules agree on some page, and so share one copy of its values."""
+    return tuple(parse(text, type_name, notation) for text in cell)
+
+
 def read_vectors(
-    site: str, candidates: Iterable[CandidateRule], pages: Sequence[Page], parameters: Parameters
+    site: str, candidates: Sequence[CandidateRule], pages: Sequence[Page], parameters: Parameters
 ) -> list[Vector]:
     """The plausible vectors and their pieces. Of those that read the same, the preferred stays."""
-    readers = [_PageReader(page, parameters) for page in pages]
+    anchors = {candidate.anchor for candidate in candidates}
+    readers = [_PageReader(starts(page, anchors, parameters)) for page in pages]
     whole = (_read(site, candidate, readers) for candidate in candidates)
     vectors = _distinct(_bare(vector) for vector in whole if _is_plausible(vector, parameters))
     fresh = vectors
@@ -91,8 +101,8 @@ def read_vectors(
 class _PageReader:
     """Runs rules on a page. Those that reach the same texts share one copy of them."""
 
-    def __init__(self, page: Page, parameters: Parameters) -> None:
-        self._starts = starts(page, parameters)
+    def __init__(self, starts: Mapping[str, Sequence[Element]]) -> None:
+        self._starts = starts
         self._read: dict[object, tuple[tuple[str, ...], frozenset[TextKey]]] = {}
 
     def read(
@@ -168,11 +178,13 @@ def _types_inside(vector: Vector, parameters: Parameters) -> list[str]:
     """The types, other than a bare number, of which most pages show a value somewhere."""
     probes = [" | ".join(cell) for cell in vector.cells if cell][: parameters.probed_texts]
     numeric = [text for text in probes if any(map(str.isdigit, text))]
-    needed = parameters.typed_share * len(probes)
-    if len(numeric) <= needed:
+    spare = len(numeric) - math.floor(parameters.typed_share * len(probes)) - 1
+    if spare < 0:
         return []
-    return [
-        name
-        for name in TELLING_TYPES
-        if name != "number" and sum(bool(find_all(name, text)) for text in numeric) > needed
-    ]
+    return [name for name in TELLING_TYPES if name != "number" and _hold(numeric, name, spare)]
+
+
+def _hold(texts: Sequence[str], type_name: str, spare: int) -> bool:
+    """Whether all but `spare` of the texts hold a value of the type. It stops once it knows."""
+    lacking = (text for text in texts if not find_all(type_name, text))
+    return next(islice(lacking, spare, None), None) is None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from redundancy_spiders.pages.page import Page
@@ -46,7 +47,7 @@ def pivot_paths(
     for pivot in pivots:
         is_unique = namesakes[pivot.parent.tag, pivot.text] == 1
         parent = f"//{name_test(pivot.parent)}" if is_unique else tag_path(pivot.parent)
-        anchor = _anchor(parent, pivot)
+        anchor = f"{parent}/{_text_step(pivot)}"
         for node, route, distance, pivot_first in outline.walk(pivot, max_distance):
             path = PivotPath(pivot, anchor, route, distance, pivot_first)
             paths.setdefault(node, []).append(path)
@@ -60,8 +61,9 @@ def pivot_holders(page: Page, lengths: range) -> dict[str, list[Element]]:
     holders: dict[str, list[Element]] = {}
     for path, nodes in texts_by_tag_path(page).items():
         for node in (node for node in nodes if _can_be_pivot(node, lengths)):
+            step = _text_step(node)
             for parent in (path, f"//{name_test(node.parent)}"):
-                found = holders.setdefault(_anchor(parent, node), [])
+                found = holders.setdefault(f"{parent}/{step}", [])
                 if node.parent not in found:
                     found.append(node.parent)
     return holders
@@ -74,8 +76,8 @@ def _can_be_pivot(node: TextNode, lengths: range) -> bool:
     return min(normalize_space(node.raw)) >= " "
 
 
-def _anchor(parent: str, pivot: TextNode) -> str:
-    return f"{parent}/text()[normalize-space()={literal(normalize_space(pivot.raw))}]"
+def _text_step(pivot: TextNode) -> str:
+    return f"text()[normalize-space()={literal(normalize_space(pivot.raw))}]"
 
 
 class _Outline:
@@ -83,6 +85,7 @@ class _Outline:
 
     def __init__(self, page: Page, pivots: Sequence[TextNode]) -> None:
         self._pivots = set(pivots)
+        self._child_nodes = cache(_child_nodes)
         self._children: dict[Element, list[_Child]] = {}
         self._places: dict[_Child, tuple[Element, int]] = {}
         for text in page.texts:
@@ -104,7 +107,8 @@ class _Outline:
             later, earlier = siblings[index + 1 : index + 1 + limit], siblings[:index][::-1]
             for axis, row in (("following", later), ("preceding", earlier)):
                 for distance, sibling in enumerate(row[: limit - climbed], climbed + 1):
-                    step = f"{climb}{axis}-sibling::{_sibling_step(node, sibling)}"
+                    target = _sibling_step(node, sibling, self._child_nodes(parent))
+                    step = f"{climb}{axis}-sibling::{target}"
                     for text, total in self._descend(sibling, distance, limit):
                         down = "" if isinstance(sibling, TextNode) else steps_down(sibling, text)
                         yield text, f"{step}/{down}".rstrip("/"), total, row is later
@@ -131,9 +135,8 @@ class _Outline:
         return node
 
 
-def _sibling_step(start: _Child, end: _Child) -> str:
+def _sibling_step(start: _Child, end: _Child, siblings: Sequence[Element | int]) -> str:
     """The node test and position that pick `end` on a sibling axis from `start`."""
-    siblings = _child_nodes(start.parent if isinstance(start, TextNode) else start.getparent())
     first, last = (
         siblings.index(node.position if isinstance(node, TextNode) else node)
         for node in (start, end)
@@ -145,9 +148,8 @@ def _sibling_step(start: _Child, end: _Child) -> str:
     return f"{name_test(end)}[{namesakes}]"
 
 
-def _child_nodes(parent: Element | None) -> list[Element | int]:
+def _child_nodes(parent: Element) -> list[Element | int]:
     """An element's children as XPath sees them. A text node stands as its position."""
-    assert parent is not None
     nodes: list[Element | int] = [1] if parent.text else []
     position = len(nodes)
     for child in parent:
