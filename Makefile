@@ -35,6 +35,7 @@ bench: install
 	$(PYTHON) -m benchmarks.listings '$(CORPUS)'
 	$(PYTHON) -m benchmarks.correcting '$(CORPUS)'
 	$(PYTHON) -m benchmarks.long_text '$(CORPUS)'
+	$(PYTHON) -m benchmarks.overlapping '$(CORPUS)'
 	$(PYTHON) -m benchmarks.speed '$(CORPUS)'
 	$(PYTHON) -m benchmarks.merging
 	$(PYTHON) -m benchmarks.diffing
