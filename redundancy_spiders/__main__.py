@@ -5,7 +5,7 @@ import sys
 
 from scrapy.cmdline import execute
 
-from redundancy_spiders.crawling.program import INSTALLED
+from redundancy_spiders.program import INSTALLED
 
 
 def main() -> None:

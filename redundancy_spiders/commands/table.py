@@ -20,10 +20,10 @@ from scrapy.exceptions import UsageError
 
 from redundancy_spiders.commands import crawl, train
 from redundancy_spiders.crawling.configuration import add_component, override
-from redundancy_spiders.crawling.program import program
 from redundancy_spiders.crawling.remembering import Responses
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pipelines import RowLimit
+from redundancy_spiders.program import program
 from redundancy_spiders.report.progress import ProgressDisplay
 from redundancy_spiders.sources import Archive, LiveSite
 from redundancy_spiders.sources.passwords import without_password
@@ -141,6 +141,7 @@ class Command(crawl.Command):
     ) -> None:
         """Save the wrapper and the report, and show the first rows."""
         from redundancy_spiders.files import write_atomically
+        from redundancy_spiders.report.corrections import print_questions
         from redundancy_spiders.report.page import render_report
         from redundancy_spiders.report.preview import (
             ROWS,
@@ -159,6 +160,7 @@ class Command(crawl.Command):
             trained,
             list(islice(first_rows(trained), min(limit, ROWS) if self._saves_rows() else limit)),
         )
+        print_questions(trained, path)
         kinds = run.training.samplers[site].other_kinds()
         print_other_kinds({kind: self._command_for(kind.example.url, site) for kind in kinds})
         say(f"Wrote {path} and {report}")

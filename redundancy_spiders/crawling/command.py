@@ -24,8 +24,8 @@ from scrapy.utils.conf import arglist_to_dict
 from twisted.internet.error import ReactorNotRunning
 
 from redundancy_spiders.crawling import outcome
-from redundancy_spiders.crawling.program import program, with_program
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.program import program, with_program
 
 INTERRUPTED = 130  # What a shell reports after Ctrl-C.
 

@@ -39,6 +39,8 @@ from redundancy_spiders.training.survey import read_stored
 from redundancy_spiders.training.trainer import Options, Trained, Training
 from redundancy_spiders.wrappers.model import Wrapper
 
+_PAGES_FOR_A_PREVIEW = 19
+"""With robots.txt, a live list and its records' own pages are shown within 20 requests."""
 _ONLY_FOR_A_CRAWL: dict[str, Any] = {
     **dict.fromkeys(("JOBDIR", "STORE", "REDIS_URL", "WRAPPER")),
     **dict.fromkeys(("CLOSESPIDER_ITEMCOUNT", "CLOSESPIDER_PAGECOUNT", "CLOSESPIDER_TIMEOUT"), 0),
@@ -111,12 +113,18 @@ class TrainingRun:
         for site, following in followings.items():
             self._progress.show(site.name, "learning from the records' own pages")
             links = filter(_is_readable(site), following.links())
-            sampler = LinkedSampler(list(islice(links, self._options.size or LINKED)), self._domain)
+            sampler = LinkedSampler(list(islice(links, self._most_linked(site))), self._domain)
             while isinstance(site.source, Archive) and (urls := sampler.wanted()):
                 for url in urls:
                     sampler.offer(url, read_stored(site.source, url))
             samplers[site] = sampler
         return samplers
+
+    def _most_linked(self, site: TrainingSite) -> int:
+        sampler = self.training.samplers[site]
+        is_awaited = sampler.takes_one_list and site in self._caches
+        usual = _PAGES_FOR_A_PREVIEW - len(sampler.read) if is_awaited else LINKED
+        return self._options.size or usual
 
     def _outcomes(
         self,
@@ -142,6 +150,12 @@ class TrainingRun:
             except UserError as error:
                 print(f"{site.name}: the sample is not cached. {error}", file=sys.stderr)
         return outcomes
+
+    def _report(self, site: TrainingSite, sampler: Sampler) -> None:
+        if isinstance(sampler, LinkedSampler):
+            self._progress.show(site.name, f"records' own pages read: {len(sampler.read):,}")
+        else:
+            self.training.report(site)
 
     def _cache(self, site: TrainingSite) -> SampleCache:
         fetching, location = self._fetching, site.location or ""
@@ -173,7 +187,7 @@ class TrainingRun:
             "sampler": sampler,
             "cache": self._caches[site],
             "seed_urls": self.training.seed_urls,
-            "on_round": lambda: self.training.report(site),
+            "on_round": lambda: self._report(site, sampler),
         }
         try:
             await process.crawl(crawler, **arguments)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.program import program
 from redundancy_spiders.report.findings import as_text, counted, shortened
 from redundancy_spiders.report.terminal import say
 from redundancy_spiders.sources.files import path_in_uri
@@ -61,10 +62,8 @@ def print_review(trained: Trained, replaced: Wrapper | None, path: Path) -> None
     if replaced:
         differences = changes(replaced, trained.wrapper, trained.items)
         _print_changed_columns(replaced, trained.wrapper, differences)
-    if asked := questions(trained):
-        _print_questions(asked, trained.wrapper, path)
-    if replaced or asked:
         say()
+    print_questions(trained, path)
 
 
 def _print_changed_columns(old: Wrapper, new: Wrapper, compared: Changes) -> None:
@@ -85,7 +84,11 @@ def _print_changed_columns(old: Wrapper, new: Wrapper, compared: Changes) -> Non
         say(*line)
 
 
-def _print_questions(asked: Sequence[Question], wrapper: Wrapper, path: Path) -> None:
+def print_questions(trained: Trained, path: Path) -> None:
+    """The values that are most worth a look, each with the command that corrects it."""
+    wrapper, asked = trained.wrapper, questions(trained)
+    if not asked:
+        return
     say(
         (wrapper.site, "bold"),
         f": {counted(len(asked), 'answer')} would settle most doubt. Look at the page, and put "
@@ -96,6 +99,7 @@ def _print_questions(asked: Sequence[Question], wrapper: Wrapper, path: Path) ->
             values = " or ".join(_quoted(list(each.texts) or None) for each in readings)
             say("  ", (name, "bold"), f": is it {values}?")
         say("    ", (fix_command(question, wrapper, path), "cyan"))
+    say()
 
 
 def fix_command(question: Question, wrapper: Wrapper, path: Path) -> str:
@@ -109,7 +113,7 @@ def fix_command(question: Question, wrapper: Wrapper, path: Path) -> str:
         values |= sorted(others.items(), key=lambda pair: len("".join(pair[1])))[-1:]
     page = str(path_in_uri(record.page.url) or record.page.url)
     answers = (f"{n}={join_values(map(_abridged, texts))}" for n, texts in values.items())
-    return shlex.join(["scrapy", "fix", str(path), page, *answers])
+    return shlex.join([program(), "fix", str(path), page, *answers])
 
 
 def _abridged(text: str) -> str:

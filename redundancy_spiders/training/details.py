@@ -25,6 +25,7 @@ _INDEX_LINK_SHARE = 0.8
 _LIST_REPEATED_SHARE = 0.3
 _MANY = 8
 _MOSTLY_REPEATS = 0.75
+_HALF_REPEATS = 0.5
 _PAGES_READ_FOR_LABELS = 5
 _WORTH_OF_AN_EXAMPLE = 50
 _ABOVE_ALL_LINKS = 1.05  # A template of nothing but links keeps a small score.
@@ -57,9 +58,20 @@ class TemplateEvidence:
     @cached_property
     def shows_related(self) -> bool:
         """Whether its cards lead to more pages like these, as those of a list would not."""
-        own = {page.url for page in self.template.pages}
-        alike = [url in own for url in self.cards if url in self.read]
+        alike = self._cards_alike
         return self.template.facts >= _FEW and sum(alike) >= max(2, len(alike) / 2)
+
+    @cached_property
+    def _cards_alike(self) -> list[bool]:
+        """For each card whose page was read, whether that is one of this template's."""
+        own = {page.url for page in self.template.pages}
+        return [url in own for url in self.cards if url in self.read]
+
+    @property
+    def _is_mostly_repeats(self) -> bool:
+        """It takes less where cards lead to other pages: a shop has many short, filtered lists."""
+        leads_away = self._cards_alike.count(False) >= _FEW and not self.shows_related
+        return self.template.repeated_share >= (_HALF_REPEATS if leads_away else _MOSTLY_REPEATS)
 
     @cached_property
     def labelled(self) -> frozenset[str]:
@@ -80,11 +92,11 @@ class TemplateEvidence:
         """Whether these are result pages. A detail page with a row of related items is none."""
         template = self.template
         is_named = bool(self.matches) and len(template.layouts) >= _FEW
-        is_one_of_many = (
-            len(template.layouts) >= _MANY and template.repeated_share < _MOSTLY_REPEATS
-        )
+        is_one_of_many = len(template.layouts) >= _MANY and not self._is_mostly_repeats
         has_own_facts = (is_named or is_one_of_many) and template.facts >= _FACTS_OF_AN_ENTITY
-        is_drawn = template.layouts[0].slots.total() < _FACTS_OF_AN_ENTITY  # By scripts, from data.
+        first = template.layouts[0]
+        # By scripts, from data. But a box beside a few words would be taken for their list.
+        is_drawn = first.slots.total() < _FACTS_OF_AN_ENTITY and not first.has_site_wide_box
         has_no_list = template.repeated_share < _LIST_REPEATED_SHARE and not is_drawn
         if self.examples or has_own_facts or has_no_list:
             return False

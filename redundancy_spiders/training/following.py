@@ -21,6 +21,7 @@ from redundancy_spiders.training.finishing import with_notation, with_page_test,
 from redundancy_spiders.training.fixing import own_page_part
 from redundancy_spiders.training.honouring import with_answers
 from redundancy_spiders.training.measuring import joined_rows, measure_baseline
+from redundancy_spiders.training.related import without_related
 from redundancy_spiders.training.sampler import Quotas, Sampler
 from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.trainer import LIST_METHODS, Trained, Training
@@ -88,7 +89,8 @@ class Following:
         if not pages:
             return self._listed
         domain = self._domain_on(linked)
-        learned = method.learn([Sample(site, pages, labels)], domain)[site]
+        shown = pages if self._domain.records else without_related(pages, pages)
+        learned = method.learn([Sample(site, shown, labels)], domain)[site]
         if not isinstance(learned, Learned):
             return self._listed
         if self._held:

@@ -86,20 +86,20 @@ def places_of_links(page: Page) -> dict[str, set[LinkPosition]]:
     return _places[page]
 
 
-def card_links(page: Page, with_margins: bool = False) -> list[dict[str, Element]]:
+def card_links(page: Page, with_margins: bool = False) -> dict[LinkPosition, dict[str, Element]]:
     """For each place of links with a picture or a heading, those links by their URLs."""
     weights = (_WEIGHT_OF_A_CARD, _WEIGHT_IN_A_MARGIN) if with_margins else (_WEIGHT_OF_A_CARD,)
     groups: dict[LinkPosition, dict[str, Element]] = defaultdict(dict)
     for url, link, place in _links(page):
         if place.weight in weights and url != page.url:
             groups[place].setdefault(url, link)
-    return list(groups.values())
+    return dict(groups)
 
 
 def cards_on(page: Page) -> list[str]:
     """The URLs of a page's largest group of cards."""
     if page not in _cards:
-        _cards[page] = max(map(list, card_links(page)), key=len, default=[])
+        _cards[page] = max(map(list, card_links(page).values()), key=len, default=[])
     return _cards[page]
 
 

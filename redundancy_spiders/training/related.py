@@ -2,34 +2,66 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
+from statistics import fmean
 
 from lxml import etree
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.training.link_groups import card_links
+from redundancy_spiders.training.link_groups import LinkPosition, card_links
 from redundancy_spiders.wrappers.recognition import url_shape
 
 _FILLER = "…"
 _STRUCTURAL = ("class", "id", "itemprop")
+_OFTEN = 0.25
+_HEADING = etree.XPath("normalize-space(//h1)", smart_strings=False)
+_CANONICAL = etree.XPath("//link[@rel='canonical']/@href")
 
 
-def without_related(page: Page, shapes: Container[str]) -> Page:
-    """A copy in which the cards that lead to URLs of these shapes say nothing.
+def without_related(
+    pages: Sequence[Page], alike: Sequence[Page], unlike: Sequence[Page] = ()
+) -> list[Page]:
+    """Copies in which the cards that lead to more pages of their kind say nothing.
 
-    A constant is never taken for a column. The cards' elements stay, so a rule that is learned on
-    the copy still has to pass them by.
+    `alike` and `unlike` are the pages known to be of that kind, and of others. A constant is never
+    taken for a column. The cards' elements stay, so a rule that is learned on a copy still has to
+    pass them by.
     """
+    shapes = _shapes(alike) - _shapes(unlike)
+    places = _places_that_name(alike)
+    return [_without_cards(page, shapes, places) for page in pages]
+
+
+def _shapes(pages: Sequence[Page]) -> set[str]:
+    """A saved page's links are spelled like its canonical URL, and not like its file's name."""
+    canonical = (page.absolute(str(href)) for page in pages for href in _CANONICAL(page.root))
+    return {url_shape(url) for url in (*(page.url for page in pages), *canonical) if url}
+
+
+def _places_that_name(pages: Sequence[Page]) -> set[LinkPosition]:
+    """The places of cards that often bear the heading of another of the pages."""
+    headings = {_HEADING(page.root) for page in pages} - {""}
+    verdicts: dict[LinkPosition, list[bool]] = defaultdict(list)
+    for page in pages:
+        others = headings - {_HEADING(page.root)}
+        for place, links in card_links(page, with_margins=True).items():
+            for link in links.values():
+                texts = (" ".join(str(text).split()) for text in link.itertext())
+                verdicts[place].append(not others.isdisjoint(texts))
+    return {place for place, named in verdicts.items() if fmean(named) >= _OFTEN}
+
+
+def _without_cards(page: Page, shapes: Container[str], places: Container[LinkPosition]) -> Page:
     copy = replace(page, root=deepcopy(page.root))
     groups = (
-        {u: link for u, link in each.items() if url_shape(u) in shapes}
-        for each in card_links(copy, with_margins=True)
+        [link for url, link in links.items() if place in places or url_shape(url) in shapes]
+        for place, links in card_links(copy, with_margins=True).items()
     )
-    cards = [card for links in groups if len(links) > 1 for card in _cards(list(links.values()))]
+    cards = [card for links in groups if len(links) > 1 for card in _cards(links)]
     for card in cards:
         _blank(card)
     return replace(page, root=copy.root) if cards else page

@@ -13,6 +13,7 @@ from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.training.details import Division, TemplateEvidence, weigh
 from redundancy_spiders.training.headlines import HeadlineReader, url_names
+from redundancy_spiders.training.related import without_related
 from redundancy_spiders.training.results import result_pages
 from redundancy_spiders.training.url_pool import UrlEntry, UrlPool
 
@@ -202,8 +203,16 @@ class Sampler:
         return list(dict.fromkeys(pages))
 
     def for_learning(self, pages: Sequence[Page]) -> Sequence[Page]:
-        """Detail pages as a method is to see them."""
-        return pages
+        """Detail pages as a method is to see them.
+
+        Known records say which values are meant. Without them, a related box's would compete.
+        """
+        if self._records:
+            return pages
+        division = self.division
+        others = () if division.details[0].shows_related else division.others
+        unlike = [page for each in others for page in each.template.pages]
+        return without_related(pages, division.detail_pages, unlike)
 
     def unaimed(self) -> list[Page]:
         """The detail pages that chance chose, and that so are a fair picture of the site."""

@@ -12,10 +12,8 @@ from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.training.details import Division, TemplateEvidence, are_result_pages
 from redundancy_spiders.training.link_groups import LinkGroups, cards_on, places_of_links
-from redundancy_spiders.training.related import without_related
 from redundancy_spiders.training.sampler import PATIENCE, Kind, Quotas, Sampler, Stage
 from redundancy_spiders.training.url_pool import UrlEntry
-from redundancy_spiders.wrappers.recognition import url_shape
 
 _PAGES_OF_A_LIST = 4
 _LISTS = 12
@@ -70,18 +68,6 @@ class Scout(Sampler):
 
     def chosen(self) -> list[Page]:
         return super().chosen() if self._main() and not self.takes_one_list else []
-
-    def for_learning(self, pages: Sequence[Page]) -> Sequence[Page]:
-        """Seeds say which values are meant. Without them, other records' values would compete."""
-        main = self._main()
-        if main is None or self._seeds:
-            return pages
-        shapes = {url_shape(page.url) for page in self.division.detail_pages}
-        if not main.shows_related:
-            shapes -= {
-                url_shape(p.url) for each in self.division.others for p in each.template.pages
-            }
-        return [without_related(page, shapes) for page in pages]
 
     def other_kinds(self) -> list[Kind]:
         if self.takes_one_list:
@@ -255,7 +241,11 @@ class Scout(Sampler):
         return {url for url, page in self.read.items() if page in pages} | {p.url for p in pages}
 
     def _plainest(self, kind: TemplateEvidence) -> Page:
-        return min(kind.template.pages, key=lambda page: (self._is_home(page), len(page.url)))
+        def oddness(page: Page) -> tuple[bool, bool, int]:
+            parts = urlsplit(page.url)
+            return self._is_home(page) or parts.path == "/", bool(parts.query), len(page.url)
+
+        return min(kind.template.pages, key=oddness)
 
     def _in_turns(self) -> list[UrlEntry]:
         return self._groups.in_turns(self._visited)

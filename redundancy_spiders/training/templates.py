@@ -7,8 +7,8 @@ page's own text stands, and after which labels.
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -19,6 +19,9 @@ from redundancy_spiders.pages.text import Element, TextNode
 
 _SLOT_DEPTH = 3
 _LONGEST_LABEL = 40
+_PAGES_TO_SHOW_A_BOX = 5
+_NEARLY_ALL = 0.9
+_SMALLER_PART = 0.5
 _DIGITS = re.compile(r"\d+")
 
 _placed: WeakKeyDictionary[Page, list[tuple[str, str]]] = WeakKeyDictionary()
@@ -35,6 +38,7 @@ class PageLayout:
     """How many of them stand in each place."""
     labels: Counter[str]
     """The texts that lead up to them, and that other pages have too."""
+    has_site_wide_box: bool = False
 
     @cached_property
     def features(self) -> frozenset[str]:
@@ -134,15 +138,59 @@ def find_templates(pages: Iterable[Page]) -> list[Template]:
 def _layouts(pages: Sequence[Page]) -> list[PageLayout]:
     counts = Counter(placed for page in pages for placed in set(_placed_texts(page)))
     most = max(1, len(pages) // 2)
-    return [_layout(page, counts, most) for page in pages]
+    layouts = [_layout(page, counts, most) for page in pages]
+    if not (boxes := _site_wide_boxes(layouts)):
+        return layouts
+    return [_layout(page, counts, most, boxes.get(page, ())) for page in pages]
 
 
-def _layout(page: Page, counts: Counter[tuple[str, str]], most: int) -> PageLayout:
+def _site_wide_boxes(layouts: Sequence[PageLayout]) -> dict[Page, set[Element]]:
+    """The elements of boxes, such as "best sellers", whose links change from page to page.
+
+    They are on pages of every kind, as the menu is, and are the smaller part of most.
+    """
+    if len(layouts) < _PAGES_TO_SHOW_A_BOX or len({_heading_slot(e.page) for e in layouts}) == 1:
+        return {}
+    rows = Counter(slot for each in layouts for slot, count in each.slots.items() if count > 1)
+    boxes: dict[Page, set[Element]] = defaultdict(set)
+    for slot in (slot for slot in rows if rows[slot] >= _NEARLY_ALL * len(layouts)):
+        found = {each: _box_of_links(each.page, slot) for each in layouts}
+        shares = (
+            fmean([node.parent in box for node in each.own] or [0]) for each, box in found.items()
+        )
+        if sum(0 < share < _SMALLER_PART for share in shares) > len(layouts) / 2:
+            for each, box in found.items():
+                boxes[each.page] |= box
+    return boxes
+
+
+def _box_of_links(page: Page, slot: str) -> set[Element]:
+    """All that is in the smallest element around a slot's texts, if they are links."""
+    placed = zip(page.texts, _placed_texts(page), strict=True)
+    holders = [node.parent for node, (own, _) in placed if own == slot]
+    if not holders or not all(map(_is_in_link, holders)):
+        return set()
+    around_last = set(holders[-1].iterancestors())
+    box = next(each for each in holders[0].iterancestors() if each in around_last)
+    return set(box.iter()) if box.find(".//h1") is None else set()
+
+
+def _heading_slot(page: Page) -> tuple[str, ...]:
+    heading = page.root.find(".//h1")
+    path = () if heading is None else (heading, *heading.iterancestors())
+    return tuple(map(signature, path[:_SLOT_DEPTH]))
+
+
+def _layout(
+    page: Page, counts: Counter[tuple[str, str]], most: int, boxed: Container[Element] = ()
+) -> PageLayout:
     own: list[TextNode] = []
     slots: Counter[str] = Counter()
     labels: Counter[str] = Counter()
     previous_text, previous_count = "", 0
     for node, (slot, text) in zip(page.texts, _placed_texts(page), strict=True):
+        if node.parent in boxed:
+            continue
         count = counts[slot, text]
         if count <= most:
             own.append(node)
@@ -150,7 +198,7 @@ def _layout(page: Page, counts: Counter[tuple[str, str]], most: int) -> PageLayo
         if previous_count >= 2 * count and len(previous_text) <= _LONGEST_LABEL:
             labels[previous_text] += 1
         previous_text, previous_count = text, count
-    return PageLayout(page, own, slots, labels)
+    return PageLayout(page, own, slots, labels, bool(boxed))
 
 
 def _placed_texts(page: Page) -> list[tuple[str, str]]:

@@ -2,7 +2,7 @@ import sys
 from queue import Queue
 from types import SimpleNamespace
 
-from redundancy_spiders.crawling.program import with_program
+from redundancy_spiders.program import with_program
 from redundancy_spiders.report.progress import ProgressDisplay
 
 

@@ -46,6 +46,8 @@ def shop(visit):
         return _details(product, category)
     if category:
         return _listing(category, fields)
+    if parts[0] == "all.html":
+        return _page("Everything", f"<h1>Everything</h1>{_cards(PRODUCTS)}")
     if parts[0] == "journal":
         return _post(int(parts[1].removesuffix(".html"))) if parts[1:] else _journal()
     if parts[0] in ("about.html", "delivery.html", "terms.html", "cart.html"):

@@ -1,6 +1,7 @@
 """Which pages a scout takes from each kind of start. The test does the spider's part."""
 
 from email.message import Message
+from random import Random
 from urllib.parse import urljoin
 
 import pytest
@@ -64,6 +65,66 @@ def test_the_learner_is_shown_no_price_but_the_products_own():
         shown = {text for text in page.root.xpath("//main//text()") if "£" in text}
         assert shown == {f"£{price:.2f}" for price in (product.price, product.was) if price}
         assert len(page.root.xpath("//li[@class='card']")) == 4
+
+
+def stored(pages, scouts):
+    site = TrainingSite("a", None, InMemory(pages))
+    training = Training([site], ANYTHING, Options(scouts=scouts))
+    training.sample_stored()
+    return training.samplers[site], training.samples()[site]
+
+
+@pytest.mark.parametrize(
+    ("url", "head", "step"),
+    [
+        (HOST + "/{}", "", 5),
+        ("file:///saved/pages/{}", "", 1),
+        ("file:///saved/pages/{}", '<link rel="canonical" href="https://shop.test/{}">', 5),
+    ],
+    ids=["by URL", "by heading", "by canonical URL"],
+)
+def test_a_training_without_examples_is_shown_no_related_box(url, head, step):
+    names = [f"{product.slug}.html" for product in PRODUCTS[::step]]
+    pages = {
+        url.format(name): html_at(f"/{name}").replace("<head>", f"<head>{head.format(name)}")
+        for name in names
+    }
+    _, sample = stored(pages, scouts=False)
+    assert len(sample.pages) == len(names)
+    assert {text for page in sample.pages for text in page.root.xpath("//h3/text()")} == {"…"}
+
+
+def test_a_box_that_changes_from_page_to_page_does_not_make_one_template_of_all():
+    def html(path):
+        rows = (
+            f'<li><a href="/{each.slug}.html"><b>{each.name}</b></a> <i>£{each.price}</i>'
+            f"<u>{each.number} sold</u> <s>{each.number + 3} left</s></li>"
+            for each in Random(path).sample(PRODUCTS, 2)
+        )
+        box = f'<div class="box"><h4>Best sellers</h4><ul>{"".join(rows)}</ul></div>'
+        return html_at(path).replace("</main>", f"</main>{box}")
+
+    scout, sample = scouted("/", html_at=html)
+    assert (sample.kind, names_in(sample) - SLUGS) == ("detail", set())
+    assert not {f"{HOST}/{name}.html" for name in ("about", "delivery", "terms")} & {
+        kind.example.url for kind in scout.other_kinds()
+    }
+
+
+def test_short_lists_that_state_much_are_lists_however_many_they_are():
+    def html(path):
+        random = Random(path)
+        facts = (f'<p class="{name}">{random.randrange(10**6)}</p>' for name in "abcdefg")
+        return html_at(path).replace("</h1>", f"</h1>{''.join(facts)}")
+
+    views = [f"/{name.lower()}/?view={number}" for name in CATEGORIES for number in range(40)]
+    pages = {HOST + path: html(path) for path in [*views, "/garden/"]}
+    for product in PRODUCTS:
+        paths = (f"/{name.lower()}/{product.slug}.html" for name in product.categories)
+        pages |= {HOST + path: html_at(path) for path in paths}
+    scout, sample = stored(pages, scouts=True)
+    assert (sample.kind, names_in(sample) - SLUGS) == ("detail", set())
+    assert [kind.is_list for kind in scout.other_kinds()] == [True]
 
 
 def test_a_home_page_that_is_a_bare_index_means_the_pages_behind_it():

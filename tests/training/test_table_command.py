@@ -3,11 +3,14 @@ import re
 import shlex
 import signal
 from collections import Counter
+from email.message import Message
 
 import pytest
 
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.wrappers.files import load_wrapper
 from tests.support.runner import error_of, finish, read_items, start_scrapy
-from tests.support.server import Server
+from tests.support.server import Server, Visit
 from tests.training.shop import PRODUCTS, shop
 
 
@@ -50,6 +53,35 @@ def test_a_list_gives_its_own_records_and_nothing_else_is_requested(scrapy):
     assert re.search("^(Not found|Doubtful).*isbn", result.stderr, re.MULTILINE)
     assert len(limited.stdout.splitlines()) == 7
     assert "s3cretvalue" not in limited.stderr
+
+
+def test_a_followed_list_is_shown_within_20_requests_and_without_related_boxes(scrapy, tmp_path):
+    with Server(shop) as server:
+        result = scrapy("table", f"{server.url}/all.html", "--follow", "--out", "out")
+    assert result.returncode == 0, result.stderr
+    assert len(server.visits) <= 20
+    wrapper = load_wrapper(next(tmp_path.glob("out/*.json")))
+    page = shop(Visit("GET", "/oak-ladle.html", Message(), b""))
+    root = Page.parse(server.url, page).root
+    rules = (rule for name in wrapper.followed for rule in wrapper.attributes[name].rules)
+    values = {value for rule in rules for value in rule.apply(root)}
+    assert "HS-4594" in values
+    assert values.isdisjoint(root.xpath("//section[@class='related']//text()"))
+
+
+def test_one_saved_list_gives_its_rows_and_a_doubt_gives_a_question(scrapy, tmp_path):
+    towns = "Leeds Bristol Glasgow Cardiff Derby Exeter".split()
+    rows = (
+        f'<li><h3><a href="/{each.slug}">{each.name}</a></h3><b>£{each.price}</b>'
+        f"<i>{towns[each.number % 6]}</i> <u>{towns[each.number % 5]}</u></li>"
+        for each in PRODUCTS[:12]
+    )
+    (tmp_path / "saved.html").write_text(f"<h1>Stock</h1><ul>{''.join(rows)}</ul>", "utf-8")
+    result = scrapy("table", "saved.html", "--columns", "name,price:money,town", "-O", "t.jsonl")
+    items = read_items(tmp_path / "t.jsonl")
+    assert sorted((item["name"], item["price"]) for item in items) == expected(PRODUCTS[:12])
+    question = re.search(r"town: is it .*\n +scrapy (fix .*)", result.stdout)
+    assert scrapy(*shlex.split(question[1])).returncode == 0
 
 
 def test_a_site_without_records_is_refused_with_the_reason(scrapy, tmp_path):
