@@ -101,5 +101,6 @@ def _add_decimal_mark(pieces: list[str]) -> None:
     last = next((at for at in reversed(range(len(pieces))) if pieces[at].strip()), 0)
     if whole := _WHOLE_AMOUNT.search(pieces[last]):
         amount = pieces[last].rstrip()
-        mark = "" if amount.endswith((".", ",")) else "," if whole[1] == "." else "."
-        pieces[last:] = [amount + mark]
+        if not amount.endswith((".", ",")):
+            amount += "," if whole[1] == "." else "."
+        pieces[last:] = [amount]

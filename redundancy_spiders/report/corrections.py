@@ -31,7 +31,11 @@ def print_fixed(old: Wrapper, fixed: Fixed, names: Collection[str], compared: Ch
     for name in dict.fromkeys([*names, *(n for n, each in compared.by_attribute.items() if each)]):
         before, after = old.attributes.get(name), new.attributes.get(name)
         changed = compared.by_attribute.get(name, [])
-        state = "removed, " if before and not after else "new, " if after and not before else ""
+        state = ""
+        if before and not after:
+            state = "removed, "
+        elif after and not before:
+            state = "new, "
         say(
             (name, "bold"),
             f": {state}{len(changed):,} of {counted(compared.records, 'sampled record')} changed",
@@ -128,6 +132,8 @@ def _before_and_after(change: Change) -> list[str | tuple[str, str]]:
 
 
 def _quoted(value: object) -> str:
-    if value is None or isinstance(value, int | float):
-        return "nothing" if value is None else str(value)
+    if value is None:
+        return "nothing"
+    if isinstance(value, int | float):
+        return str(value)
     return f"“{shortened(as_text(value), _WIDTH)}”"

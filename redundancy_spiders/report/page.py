@@ -24,7 +24,7 @@ from redundancy_spiders.report.findings import (
     sample_line,
     shortened,
 )
-from redundancy_spiders.training.questions import Choice, Question, questions
+from redundancy_spiders.training.questions import Question, RuleResult, questions
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.engine import read_field, record_nodes
 from redundancy_spiders.wrappers.model import Wrapper
@@ -123,7 +123,7 @@ def _site(trained: Trained, path: Path) -> SiteView:
 def _question(question: Question, wrapper: Wrapper, path: Path) -> QuestionView:
     page, node = question.record.page, question.record.node
 
-    def in_context(reading: Choice) -> Excerpt | None:
+    def in_context(reading: RuleResult) -> Excerpt | None:
         if not (found := read_field(reading.field, page, node)):
             return None
         first = excerpt(found.rule, node)

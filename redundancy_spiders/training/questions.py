@@ -21,7 +21,7 @@ _LEAST_DOUBT = 0.15
 """The chance that an answer changes a column, from which a question is worth the user's time."""
 
 
-class Choice(NamedTuple):
+class RuleResult(NamedTuple):
     """What one of the competing rules gives."""
 
     field: Field
@@ -30,7 +30,7 @@ class Choice(NamedTuple):
 
 class Question(NamedTuple):
     record: ShownRecord
-    readings: Mapping[str, Sequence[Choice]]
+    readings: Mapping[str, Sequence[RuleResult]]
     """For each attribute to check, the wrapper's own first."""
 
 
@@ -92,10 +92,10 @@ def _worth(settled: Sequence[Doubt], doubts: Mapping[Doubt, float]) -> dict[str,
 
 def _readings(
     record: ShownRecord, name: str, settled: Sequence[Doubt], trained: Trained
-) -> list[Choice]:
+) -> list[RuleResult]:
     field = trained.wrapper.attributes[name]
     rivals = (structs.replace(field, rules=(rule,)) for n, rule in settled if rule and n == name)
     by_texts: dict[tuple[str, ...], Field] = {}
     for each in (field, *rivals):
         by_texts.setdefault(record.read(each), each)
-    return [Choice(each, texts) for texts, each in by_texts.items()]
+    return [RuleResult(each, texts) for texts, each in by_texts.items()]

@@ -21,6 +21,7 @@ _TRIES_A_SHAPE = 2
 _MOST_SHAPES = 15
 _MOST_TEMPLATES = 5
 _FEW = 3
+_ONE_BY_CHANCE_IN, _ONE_KNOWN_IN = 6, 4
 _ENOUGH_TO_SETTLE = 24
 _LATEST = 8
 """A sample has settled if its latest detail pages show nothing that the earlier ones lack."""
@@ -52,6 +53,16 @@ class Quotas(NamedTuple):
     stops_early: bool = False
     """Pages are dear, so the sample ends when more of them would make no difference."""
 
+    @property
+    def by_chance(self) -> int:
+        """The fewest detail pages that are to be a fair picture of the site."""
+        return self.size // _ONE_BY_CHANCE_IN
+
+    @property
+    def least_known(self) -> int:
+        """With fewer pages about known records, more are sought."""
+        return self.size // _ONE_KNOWN_IN
+
 
 class Kind(NamedTuple):
     """Pages of one template that show records."""
@@ -63,7 +74,13 @@ class Kind(NamedTuple):
 
 
 class Sampler:
-    """Call `wanted`, `offer` each of those URLs in that order, and repeat until none is wanted."""
+    """Call `wanted`, `offer` each of those URLs in that order, and repeat until none is wanted.
+
+    Each round comes from the first stage that still has unread URLs: the user's own pages, pages
+    whose links name known records, a few of each URL shape, other pages about the same entities,
+    a spread by chance, and last the lists that may name more. What has been read is grouped by
+    template after each round, which tells the detail pages from the rest.
+    """
 
     takes_one_list = False
     """The start is a list of the records, and the rest of the site is of no concern."""
@@ -100,9 +117,8 @@ class Sampler:
         """Seeds' own pages come first. A whole feed may be the seeds, so not all of them do."""
         self._records_at = Counter(urls)
         most = max(self.quotas.size // 2, min(self.quotas.size, _FEW))
-        self.examples = sorted(self._records_at, key=lambda url: (self.pool.shuffle_key(url), url))[
-            :most
-        ]
+        shuffled = sorted(self._records_at, key=lambda url: (self.pool.shuffle_key(url), url))
+        self.examples = shuffled[:most]
         self._first[:0] = self.examples
 
     def add_link(self, url: str, text: str = "") -> None:
@@ -185,8 +201,10 @@ class Sampler:
             return "lists of records"
         if not any(each.is_convincing or len(pages) >= _FEW for each in self.division.details):
             return "no records yet"
-        known = sum(map(self.is_known, pages))
-        return f"{len(pages):,} with a record each" + f", {known:,} of them known" * bool(known)
+        found = f"{len(pages):,} with a record each"
+        if known := sum(map(self.is_known, pages)):
+            found += f", {known:,} of them known"
+        return found
 
     def other_kinds(self) -> list[Kind]:
         """The kinds of record that were seen and not taken, the largest first."""
@@ -261,8 +279,9 @@ class Sampler:
     def _lacking(self) -> int:
         """How many more detail pages are wanted."""
         lacking = self.quotas.size + self.quotas.spare - len(self.division.detail_pages)
-        lacking = 0 if self._has_settled() else lacking
-        return max(lacking, self.quotas.size // 6 - len(self.unaimed()), 0)
+        if self._has_settled():
+            lacking = 0
+        return max(lacking, self.quotas.by_chance - len(self.unaimed()), 0)
 
     def _has_settled(self) -> bool:
         """Whether the latest detail pages share no place or label that is new. Two may be twins."""
@@ -279,7 +298,8 @@ class Sampler:
         if len(self.read) < PATIENCE:
             return False
         useful = set(filter(self.is_known, self.division.detail_pages))
-        useful |= set(self.division.detail_pages if self._lacking() else ())
+        if self._lacking():
+            useful.update(self.division.detail_pages)
         return useful.isdisjoint(list(self.read.values())[-PATIENCE:])
 
     def _aimed(self) -> list[Page]:
@@ -287,7 +307,8 @@ class Sampler:
         examples = self._details_of(self.pool[url] for url in self.examples)
         known = list(dict.fromkeys([*examples, *self._details_of(self._matching())]))
         known = known[: max(len(examples), (size + 1) // 2)]
-        return list(dict.fromkeys([*known, *self._details_of(self._shared)]))[: size - size // 6]
+        aimed = list(dict.fromkeys([*known, *self._details_of(self._shared)]))
+        return aimed[: size - self.quotas.by_chance]
 
     def _first_pages(self) -> list[UrlEntry]:
         return [self.pool[url] for url in self._first]
@@ -299,18 +320,18 @@ class Sampler:
         """The URLs of pages about known entities, the best for each entity, up to the quota."""
         shared, details = set(self._shared), set(self.division.detail_pages)
         barren = self._barren_shapes()
+        plausible = (e for e in self.pool if e.expected_match and e.expected_match.is_plausible)
         ranked = sorted(
-            (
-                entry
-                for entry in self.pool
-                if entry.expected_match and entry.expected_match.is_plausible
-            ),
+            plausible,
             key=lambda e: (e.rank, e not in shared, e.url not in self.read, e.shuffle_key, e.url),
         )
         best: dict[object, UrlEntry] = {}
         for entry in ranked:
-            is_read = entry.url in self.read
-            if self.read[entry.url] in details if is_read else entry.shape not in barren:
+            if entry.url in self.read:
+                may_be_detail = self.read[entry.url] in details
+            else:
+                may_be_detail = entry.shape not in barren
+            if may_be_detail:
                 best.setdefault(entry.record, entry)
         return list(best.values())[: (self.quotas.size + 1) // 2]
 
@@ -348,7 +369,7 @@ class Sampler:
     def _hunt(self) -> list[UrlEntry]:
         """While too few pages match, the ones not yet seen: first lists, which name many more."""
         is_short = len(self.division.detail_pages) < self.quotas.size and not self._has_settled()
-        if not is_short and self.has_met(self.quotas.size // 4):
+        if not is_short and self.has_met(self.quotas.least_known):
             return []
         if self.quotas.stops_early and self._can_do_without_more() and self._is_out_of_patience():
             return []

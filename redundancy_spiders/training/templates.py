@@ -24,6 +24,28 @@ _NEARLY_ALL = 0.9
 _SMALLER_PART = 0.5
 _DIGITS = re.compile(r"\d+")
 
+
+@dataclass(frozen=True)
+class Thresholds:
+    first_overlap: float = 0.6
+    """A template starts from the pages whose features have this Jaccard index with its first."""
+    core: float = 0.6
+    """The share of a template's pages that have each of its core features."""
+    coverage: float = 0.75
+    """A page with this much of the core fits."""
+    sparse_coverage: float = 0.4
+    """So does a sparser one, if its coverage and familiarity add up to `sparse_sum`."""
+    sparse_sum: float = 1.2
+    bare_familiarity: float = 0.9
+    """A page too bare to fit may still be the template's."""
+    repeats: int = 3
+    """A place with so many texts on one page is part of a list."""
+    smoothing: int = 5
+    """Added to a page's features, so that a nearly empty page is not the most typical."""
+
+
+THRESHOLDS = Thresholds()
+
 _placed: WeakKeyDictionary[Page, list[tuple[str, str]]] = WeakKeyDictionary()
 
 
@@ -54,13 +76,19 @@ class PageLayout:
     def is_bare_index(self) -> bool:
         """Whether what it lists is links, with one text each."""
         most = max(self.slots.values(), default=0)
-        return sum(2 * count > most for count in self.slots.values()) == 1 and self.link_share > 0.5
+        crowded_slots = sum(2 * count > most for count in self.slots.values())
+        return crowded_slots == 1 and 2 * self.link_share > 1
 
     @cached_property
     def link_share(self) -> float:
         """The share of its own texts that are links: near 1 on an index."""
         linked = sum(_is_in_link(node.parent) for node in self.own)
         return linked / len(self.own) if self.own else 1
+
+    @property
+    def repeated_share(self) -> float:
+        repeated = sum(count for count in self.slots.values() if count >= THRESHOLDS.repeats)
+        return repeated / (self.slots.total() or 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +107,9 @@ class Template:
 
     @cached_property
     def core(self) -> frozenset[str]:
-        return frozenset(feature for feature, share in self.usage.items() if share >= 0.6)
+        return frozenset(
+            feature for feature, share in self.usage.items() if share >= THRESHOLDS.core
+        )
 
     @cached_property
     def link_share(self) -> float:
@@ -96,10 +126,7 @@ class Template:
     @cached_property
     def repeated_share(self) -> float:
         """The share of a page's own texts that stand in places which recur on it."""
-        return fmean(
-            sum(count for count in each.slots.values() if count >= 3) / (each.slots.total() or 1)
-            for each in self.layouts
-        )
+        return fmean(layout.repeated_share for layout in self.layouts)
 
     def coverage(self, layout: PageLayout) -> float:
         """How much of this template a page has. A sparse page has little."""
@@ -112,11 +139,15 @@ class Template:
 
     def fits(self, layout: PageLayout) -> bool:
         coverage = self.coverage(layout)
-        return coverage >= 0.75 or (coverage >= 0.4 and coverage + self.familiarity(layout) >= 1.2)
+        if coverage >= THRESHOLDS.coverage:
+            return True
+        if coverage < THRESHOLDS.sparse_coverage:
+            return False
+        return coverage + self.familiarity(layout) >= THRESHOLDS.sparse_sum
 
     def may_have_made(self, layout: PageLayout) -> bool:
         """Whether a page that is too bare to fit still has nothing that this template lacks."""
-        return self.familiarity(layout) >= 0.9
+        return self.familiarity(layout) >= THRESHOLDS.bare_familiarity
 
 
 def find_templates(pages: Iterable[Page]) -> list[Template]:
@@ -124,8 +155,9 @@ def find_templates(pages: Iterable[Page]) -> list[Template]:
     left = _layouts(sorted(pages, key=lambda page: page.url))
     templates = []
     while left:
-        template = Template([_most_typical(left)])
-        joining = [each for each in left if _overlap(each, template.layouts[0]) >= 0.6]
+        first = _most_typical(left)
+        template = Template([first])
+        joining = [each for each in left if _overlap(each, first) >= THRESHOLDS.first_overlap]
         while joining:
             taken = {*template.layouts, *joining}
             template = Template([each for each in left if each in taken])
@@ -228,10 +260,12 @@ def signature(element: Element) -> str:
 
 def _most_typical(layouts: Sequence[PageLayout]) -> PageLayout:
     counts = Counter(feature for layout in layouts for feature in layout.features)
-    return max(
-        layouts,
-        key=lambda each: sum(counts[name] for name in each.features) / (len(each.features) + 5),
-    )
+
+    def typicality(layout: PageLayout) -> float:
+        total = sum(counts[feature] for feature in layout.features)
+        return total / (len(layout.features) + THRESHOLDS.smoothing)
+
+    return max(layouts, key=typicality)
 
 
 def _overlap(one: PageLayout, other: PageLayout) -> float:

@@ -15,7 +15,7 @@ from typing import IO, NamedTuple
 
 from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES
 from redundancy_spiders.sources.files import too_large
-from redundancy_spiders.sources.httrack.marks import as_text
+from redundancy_spiders.sources.httrack.marks import decode_url
 from redundancy_spiders.sources.index import Entry, resolved
 
 _LOCAL_HEADER = struct.Struct("<4s4xH4xIIIHH")
@@ -72,7 +72,7 @@ def _read_header(file: IO[bytes], offset: int) -> _Header | None:
 
 
 def _entry(header: _Header, offset: int) -> Entry | None:
-    lines = (line.partition(": ") for line in as_text(header.fields).split("\r\n"))
+    lines = (line.partition(": ") for line in decode_url(header.fields).split("\r\n"))
     fields = {name: value for name, _, value in lines}
     address, status = fields.get("X-Addr"), fields.get("X-StatusCode", "")
     if not address or not status.isdecimal() or len(status) != 3:  # A failed download has -1.

@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Callable
 from urllib.parse import unquote
 
-from redundancy_spiders.sources.httrack.marks import as_text
+from redundancy_spiders.sources.httrack.marks import decode_url
 from redundancy_spiders.sources.index import ScratchDatabase, escaped
 
 _TAG = re.compile(rb"""<[a-zA-Z](?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?)*+""")
@@ -69,7 +69,7 @@ class Addresses:
         origin = _ORIGIN.findall(url)[0]
 
         def restore(attribute: re.Match[bytes]) -> bytes:
-            link = as_text(attribute[2].strip(b"\"'")).replace("&amp;", "&")
+            link = decode_url(attribute[2].strip(b"\"'")).replace("&amp;", "&")
             if (target := self.target(name, link)) is None:
                 return attribute[0]
             if target.startswith(f"{origin}/") and not target.startswith(f"{origin}//"):

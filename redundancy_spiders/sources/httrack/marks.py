@@ -27,7 +27,7 @@ _PLACE_FOR_COMMENT = re.compile(rb"<(?:head|body|meta|/html)\b|<title>[45]\d\d "
 def mirrored_from(saved: bytes) -> str | None:
     """The page's original URL. Most versions leave its scheme out."""
     comment = _COMMENT.search(saved) if _COPIER in saved else None
-    return as_text(comment[1]) if comment else None
+    return decode_url(comment[1]) if comment else None
 
 
 def added_charset(saved: bytes) -> str | None:
@@ -44,7 +44,7 @@ def without_marks(saved: bytes) -> bytes:
 def stub_target(saved: bytes) -> str | None:
     """The local link in a "Page has moved" file, which stands for a redirect."""
     stub = _STUB.match(saved, max(saved.find(b"<!--", 0, 20), 0))
-    return html.unescape(as_text(stub[1])) if stub else None
+    return html.unescape(decode_url(stub[1])) if stub else None
 
 
 def is_own_index(saved: bytes) -> bool:
@@ -57,6 +57,6 @@ def lacks_comment(saved: bytes) -> bool:
     return _PLACE_FOR_COMMENT.search(saved) is not None and mirrored_from(saved) is None
 
 
-def as_text(raw: bytes) -> str:
+def decode_url(raw: bytes) -> str:
     """A URL or a file name as text, with any bytes that are not UTF-8 kept."""
     return raw.decode("utf-8", "surrogateescape")
