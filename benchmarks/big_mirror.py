@@ -1,4 +1,4 @@
-"""A generated HTTrack mirror of any size, with a wrapper for it."""
+"""A generated HTTrack mirror and a generated list, of any size, each with a wrapper."""
 
 import json
 from pathlib import Path
@@ -21,6 +21,29 @@ _WRAPPER = {
         "price": {"rules": [{"xpath": "//p[@class='price']"}], "type": "money"},
     },
 }
+_ROW = (
+    '<tr class="part"><td><a href="/part/{number}.html">Part {number}</a></td>'
+    '<td class="price">${price}.50</td><td class="mass">{mass} g</td></tr>\n'
+)
+_LIST = """<html><head><title>Parts</title></head><body><ul>{menu}</ul><h1>Parts</h1>
+<table><tr><th>Name</th><th>Price</th><th>Mass</th></tr>{rows}</table></body></html>"""
+_LIST_WRAPPER = _WRAPPER | {
+    "records": {"xpath": "//tr[@class='part']", "link": {"xpath": ".//a/@href"}},
+    "attributes": {
+        "name": {"rules": [{"xpath": ".//a"}]},
+        "price": {"rules": [{"xpath": "./td[@class='price']"}], "type": "money"},
+        "mass": {"rules": [{"xpath": "./td[@class='mass']"}], "type": "mass"},
+    },
+}
+
+
+def write_list(folder: Path, rows: int) -> list[str]:
+    """Write `list.html` and the wrapper, and return the arguments that crawl them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    markup = "".join(_ROW.format(number=n, price=n % 97, mass=n * 7 % 900) for n in range(rows))
+    (folder / "list.html").write_text(_LIST.format(menu=_MENU, rows=markup))
+    (folder / "list.json").write_text(json.dumps(_LIST_WRAPPER))
+    return ["site", "-a", f"source={folder / 'list.html'}", "-a", f"wrapper={folder / 'list.json'}"]
 
 
 def write_mirror(folder: Path, pages: int) -> list[str]:

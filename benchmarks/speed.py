@@ -1,8 +1,10 @@
 """Every speed figure, each as a ratio of two things that are timed in the same run.
 
-    python -m benchmarks.speed CORPUS [--only crawl --only training] [--repeats 3]
+    python -m benchmarks.speed CORPUS [--quick] [--only crawl --only training] [--repeats 3]
 
-Rivals take turns, and the best time of each counts. The table also goes to OUT/summary.md.
+Rivals take turns, and the best time of each counts. A command that is run on every site is run
+once on each. A site is trained with its domain's seeds, or with --discover if there are none.
+The table also goes to OUT/summary.md.
 """
 
 from __future__ import annotations
@@ -16,28 +18,45 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
 
 from parsel import Selector
 
-from benchmarks.big_mirror import write_mirror
+from benchmarks.big_mirror import write_list, write_mirror
 from benchmarks.timing import ROOT, Cost, time_scrapy
 from redundancy_spiders.pages.decoding import decode
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.values import types
 from redundancy_spiders.wrappers.engine import extract
 from redundancy_spiders.wrappers.files import load_wrapper
 
 SITE = "books/christianbook"
 """The corpus's largest site, and the one that `hand_written.py` is for."""
-PARTS = ("crawl", "training", "autoscraper", "applying", "pages", "seeds")
+QUICK_PARTS = ("crawl", "applying", "training", "table", "pages", "rows")
+PARTS = (*QUICK_PARTS, "autoscraper", "seeds")
 
-_PAGES_APPLIED = 100
+_PAGES_APPLIED = 40
+_ROUNDS_APPLIED = 3  # The first one compiles the rules.
 _PAGES_FOR_AUTOSCRAPER = 50
 _EXAMPLES = 3
+_LEAST_GIVEN = 0.99  # Of the items, so that no crawl wins by doing less.
 
 _T = TypeVar("_T")
+
+
+class Effort(NamedTuple):
+    repeats: int = 3
+    pages: int = 100_000
+    """Of the larger generated mirror."""
+    rows: int = 20_000
+    """Of the larger generated list."""
+    only_with_seeds: bool = False
+    """Leave out the sites of domains that have no seeds."""
+
+
+QUICK = Effort(repeats=2, pages=20_000, rows=10_000, only_with_seeds=True)
 
 
 class Row(NamedTuple):
@@ -58,26 +77,68 @@ def compare(measure: str, goal: str, this: Cost, that: Cost, detail: str = "") -
     return Row(measure, goal, this.wall / that.wall, this.cpu / that.cpu, detail)
 
 
+def summarize(measure: str, goal: str, rows: list[Row], average: Callable = median) -> Row:
+    """One row for those of many sites, each of which has its site as `measure`."""
+    worst = max(rows, key=lambda row: row.wall)
+    wall, cpu = average(row.wall for row in rows), average(row.cpu for row in rows)
+    detail = f"{len(rows)} sites; the worst is {worst.measure}, {worst.wall:.2f}"
+    return Row(f"{measure}, the {average.__name__}", goal, wall, cpu, detail)
+
+
 class Benchmark:
     """Each of `PARTS` is a method that yields rows."""
 
-    def __init__(self, corpus: Path, scratch: Path, repeats: int, mirror_pages: int) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Path, scratch: Path, effort: Effort) -> None:
         self._scratch = scratch
-        self._repeats = repeats
-        self._mirror_pages = mirror_pages
+        self._effort = effort
         self._site = corpus / SITE
         self._seeds = self._site.parent / "seeds.csv"
         self._files = sorted((self._site / "pages").glob("*.html"))
+        sites = sorted(pages.parent for pages in corpus.glob("*/*/pages"))
+        self._sites = [site for site in sites if _seeds_of(site) or not effort.only_with_seeds]
+        self._trainings: dict[Path, Cost] = {}
 
     def crawl(self) -> Iterator[Row]:
         ours, by_hand, parsing = self._race
-        yield compare("Crawl, against the hand-written spider", "at most 1.0", ours, by_hand)
+        detail = f"{ours.wall:.1f} s and {ours.megabytes:.0f} MB against {by_hand.wall:.1f} s"
+        measure = "Crawl, against the hand-written spider"
+        yield compare(measure, "at most 0.5, and 120 MB", ours, by_hand, detail)
         yield compare("The hand-written spider, against parsel's parse", "", by_hand, parsing)
+
+    def applying(self) -> Iterator[Row]:
+        every = list(map(self._applying_at, self._trained_sites))
+        for kind, goal in (("detail", ""), ("result", "at most 1.5")):
+            rows = [row for row in every if row.detail == kind]
+            measure = f"Applying a wrapper, against parsing the page: {kind} pages"
+            yield from (summarize(measure, goal, rows, average) for average in (mean, median))
 
     def training(self) -> Iterator[Row]:
         measure = "Training, against the hand-written spider's crawl"
-        yield compare(measure, "at most 1.5", self._training, self._race[1])
+        costs = {site: self._trainings[site] for site in self._trained_sites}
+        rows = {site: compare(site.name, "", cost, self._race[1]) for site, cost in costs.items()}
+        details = [row for site, row in rows.items() if not _has_results(site)]
+        yield summarize(f"{measure}: sites of detail pages", "at most 0.5", details)
+        yield summarize(f"{measure}: all sites", "at most 0.5", list(rows.values()))
+        slowest = max(rows.values(), key=lambda row: row.wall)
+        largest = max(costs, key=lambda site: costs[site].megabytes)
+        yield slowest._replace(
+            measure=f"{measure}: the slowest site",
+            goal="at most 2, and 600 MB",
+            detail=f"{slowest.measure}, {slowest.detail}; "
+            f"the most memory is {largest.name}'s, {costs[largest].megabytes:.0f} MB",
+        )
+
+    def table(self) -> Iterator[Row]:
+        rows = []
+        for site in filter(_has_results, self._sites):
+            page = min((site / "pages").iterdir())
+            start_up = time_scrapy("version", cwd=self._scratch)
+            try:
+                rows.append(compare(site.name, "", self._table(page), start_up))
+            except RuntimeError as error:
+                print(f"{site.name} is left out. {error}")
+        measure = "`scrapy table` on one result page, against `scrapy version`"
+        yield summarize(measure, "at most 4", rows)
 
     def autoscraper(self) -> Iterator[Row]:
         """Its parsing and extraction against ours, and against our whole crawl."""
@@ -93,7 +154,7 @@ class Benchmark:
             html = _read(self._site / "pages" / record["page"])
             scraper.build(html=html, wanted_dict=wanted, update=True)
         texts = list(map(_read, self._files[:_PAGES_FOR_AUTOSCRAPER]))
-        wrapper = load_wrapper(self._wrapper(self._site, "raced"))
+        wrapper = load_wrapper(self._wrapper(self._site))
         rivals = (
             lambda html: scraper.get_result_exact(html=html, group_by_alias=True),
             lambda html: extract(wrapper, Page.parse("https://example.com/", html)),
@@ -105,43 +166,31 @@ class Benchmark:
             detail = f"{1 / ours.wall:.0f} against {1 / theirs.wall:.1f}"
             yield compare(f"{what} a second, against autoscraper", goal, theirs, ours, detail)
 
-    def applying(self) -> Iterator[Row]:
-        every = list(filter(None, map(self._applying_at, self._sites_with_seeds())))
-        for kind in ("all", "detail", "result"):
-            if rows := [row for row in every if kind in ("all", row.detail)]:
-                worst = max(rows, key=lambda row: row.cpu)
-                yield Row(
-                    f"Applying a wrapper, against parsing the page: {kind} pages",
-                    "at most 1.0",
-                    mean(row.wall for row in rows),
-                    mean(row.cpu for row in rows),
-                    f"mean of {len(rows)} sites; the worst is {worst.measure}, {worst.cpu:.2f}",
-                )
-
     def pages(self) -> Iterator[Row]:
-        sizes = self._mirror_pages // 10, self._mirror_pages
-        small, large = (
-            self._crawl(write_mirror(self._scratch / str(size), size), size) for size in sizes
-        )
-        detail = (
-            f"{sizes[1]:,} pages in {large.wall:.0f} s and {large.megabytes:.0f} MB; "
-            f"{sizes[0]:,} in {small.wall:.0f} s and {small.megabytes:.0f} MB"
-        )
-        yield compare("Ten times the pages", "at most 11; under 400 MB", large, small, detail)
+        def crawl(size: int) -> Cost:
+            return self._crawl(write_mirror(self._scratch / f"pages-{size}", size), size)
+
+        yield _ten_times("pages", "at most 11, and 120 MB", crawl, self._effort.pages)
+
+    def rows(self) -> Iterator[Row]:
+        def crawl(size: int) -> Cost:
+            return self._crawl(write_list(self._scratch / f"rows-{size}", size), size)
+
+        def table(size: int) -> Cost:
+            return self._table(self._scratch / f"rows-{size}" / "list.html", size)
+
+        yield _ten_times("rows of one page, crawled", "at most 11", crawl, self._effort.rows)
+        yield _ten_times("rows, in `scrapy table`", "at most 11", table, self._effort.rows)
 
     def seeds(self) -> Iterator[Row]:
         more = _write_ten_times(self._seeds, self._scratch / "more-seeds.csv")
-        [large] = self._best(partial(self._train, self._site, more, "more-seeds"))
-        yield compare("Ten times the seeds", "at most 11", large, self._training)
-
-    @cached_property
-    def _training(self) -> Cost:
-        return self._best(partial(self._train, self._site, self._seeds, "raced"))[0]
+        rivals = (partial(self._train, self._site, each, "seeded") for each in (more, self._seeds))
+        yield compare("Ten times the seeds", "at most 11", *self._best(*rivals))
 
     @cached_property
     def _race(self) -> list[Cost]:
         """Our crawl, the hand-written spider's, and parsel's parse of the same pages."""
-        wrapper = self._wrapper(self._site, "raced")
+        wrapper = self._wrapper(self._site)
         ours = ["site", "-a", f"source={self._site / 'pages'}", "-a", f"wrapper={wrapper}"]
         by_hand = [str(ROOT / "benchmarks/hand_written.py"), "-a", f"folder={self._site / 'pages'}"]
         return self._best(
@@ -150,48 +199,74 @@ class Benchmark:
             partial(_time, lambda path: Selector(_read(path)), self._files),
         )
 
-    def _best(self, *rivals: Callable[[], Cost]) -> list[Cost]:
-        rounds = [[rival() for rival in rivals] for _ in range(self._repeats)]
+    @cached_property
+    def _trained_sites(self) -> list[Path]:
+        for site in self._sites:
+            try:
+                self._wrapper(site)
+            except RuntimeError as error:
+                print(f"{site.name} is left out. {error}")
+        return list(self._trainings)
+
+    def _best(self, *rivals: Callable[[], Cost], repeats: int = 0) -> list[Cost]:
+        rounds = [[rival() for rival in rivals] for _ in range(repeats or self._effort.repeats)]
         return [Cost(*map(min, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
 
-    def _crawl(self, arguments: list[str], pages: int, command: str = "crawl") -> Cost:
+    def _crawl(self, arguments: list[str], items: int, command: str = "crawl") -> Cost:
         feed = self._scratch / "items.jsonl"
+        feed.unlink(missing_ok=True)
+        in_project = command != "runspider"
         cost = time_scrapy(
-            command, *arguments, "-O", feed, cwd=self._scratch, in_project=command == "crawl"
+            command, *arguments, "-O", feed, cwd=self._scratch, in_project=in_project
         )
         with feed.open("rb") as lines:
-            if (items := sum(1 for _ in lines)) < 0.99 * pages:
-                raise RuntimeError(f"{arguments[0]} gave only {items} items for {pages} pages.")
+            if (given := sum(1 for _ in lines)) < _LEAST_GIVEN * items:
+                raise RuntimeError(f"{arguments[0]} gave only {given} of {items} items.")
         return cost
 
-    def _train(self, site: Path, seeds: Path, name: str) -> Cost:
-        arguments = site.parent.name, f"{name}={site / 'pages'}", "--seeds", seeds, "--out", "."
+    def _table(self, page: Path, rows: int = 1) -> Cost:
+        return self._crawl([str(page)], rows, "table")
+
+    def _train(self, site: Path, seeds: Path | None, name: str) -> Cost:
+        knowledge = ["--seeds", seeds] if seeds else ["--discover"]
+        arguments = site.parent.name, f"{name}={site / 'pages'}", *knowledge, "--out", "."
         return time_scrapy("train", *arguments, cwd=self._scratch)
 
-    def _wrapper(self, site: Path, name: str) -> Path:
-        path = self._scratch / f"{name}.json"
-        if not path.exists():
-            self._train(site, site.parent / "seeds.csv", name)
-        return path
+    def _wrapper(self, site: Path) -> Path:
+        name = f"{site.parent.name}-{site.name}"
+        if site not in self._trainings:
+            self._trainings[site] = self._train(site, _seeds_of(site), name)
+        return self._scratch / f"{name}.json"
 
-    def _sites_with_seeds(self) -> list[Path]:
-        folders = (seeds.parent for seeds in self._corpus.glob("*/seeds.csv"))
-        return sorted(pages.parent for folder in folders for pages in folder.glob("*/pages"))
-
-    def _applying_at(self, site: Path) -> Row | None:
-        try:
-            wrapper = load_wrapper(self._wrapper(site, f"{site.parent.name}-{site.name}"))
-        except RuntimeError as error:
-            print(f"{site.name} is left out. {error}")
-            return None
+    def _applying_at(self, site: Path) -> Row:
+        wrapper = load_wrapper(self._wrapper(site))
         texts = list(map(_read, sorted((site / "pages").iterdir())[:_PAGES_APPLIED]))
 
         def applying() -> Cost:
+            types._read.cache_clear()  # A crawl would not have met these values.
             pages = (Page.parse("https://example.com/", html) for html in texts)
             return _time(partial(extract, wrapper), pages)
 
-        costs = self._best(applying, partial(_time, Selector, texts))
+        costs = self._best(applying, partial(_time, Selector, texts), repeats=_ROUNDS_APPLIED)
         return compare(site.name, "", *costs, "result" if wrapper.records else "detail")
+
+
+def _seeds_of(site: Path) -> Path | None:
+    seeds = site.parent / "seeds.csv"
+    return seeds if seeds.exists() else None
+
+
+def _has_results(site: Path) -> bool:
+    return site.name.endswith("-results")
+
+
+def _ten_times(what: str, goal: str, run: Callable[[int], Cost], size: int) -> Row:
+    small, large = run(size // 10), run(size)
+    detail = (
+        f"{size:,} in {large.wall:.1f} s and {large.megabytes:.0f} MB; "
+        f"{size // 10:,} in {small.wall:.1f} s and {small.megabytes:.0f} MB"
+    )
+    return compare(f"Ten times the {what}", goal, large, small, detail)
 
 
 def _time(work: Callable[[_T], object], inputs: Iterable[_T]) -> Cost:
@@ -238,18 +313,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--only", action="append", choices=PARTS)
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--pages", type=int, default=100_000, help="of the generated mirror")
+    parser.add_argument("--quick", action="store_true", help="fewer sites, parts and pages")
+    parser.add_argument("--repeats", type=int)
+    parser.add_argument("--pages", type=int, help="of the larger generated mirror")
+    parser.add_argument("--rows", type=int, help="of the larger generated list")
     parser.add_argument("--out", type=Path, default=ROOT / "output/bench/speed")
     options = parser.parse_args()
     if not (options.corpus / SITE).is_dir():
         parser.error(f"{options.corpus} holds no {SITE}")
+    given = {name: value for name in Effort._fields if (value := vars(options).get(name))}
+    effort = (QUICK if options.quick else Effort())._replace(**given)
     lines = ["| Measure | Goal | Wall time | CPU time | |", "|---|---|---|---|---|"]
     print(*lines, sep="\n")
     with TemporaryDirectory() as scratch:
-        corpus = options.corpus.absolute()
-        benchmark = Benchmark(corpus, Path(scratch), options.repeats, options.pages)
-        for part in options.only or PARTS:
+        benchmark = Benchmark(options.corpus.absolute(), Path(scratch), effort)
+        for part in options.only or (QUICK_PARTS if options.quick else PARTS):
             for row in getattr(benchmark, part)():
                 print(row, flush=True)
                 lines.append(str(row))
