@@ -31,6 +31,10 @@ _NEEDED = {"script", "xhr", "fetch", "stylesheet"}  # Pictures and fonts change 
 _ONLY_FOR_THE_WIRE = {"content-encoding", "content-length", "transfer-encoding", "connection"}
 _SETTLING_SECONDS = 10
 _LOADING_SECONDS = 30
+# A page that sets off for another stops loading, and never says that it has loaded.
+_STAY = """window.navigation?.addEventListener("navigate", event => {
+    if (!event.destination.sameDocument) event.preventDefault();
+});"""
 
 
 class BrowserMiddleware:
@@ -103,6 +107,7 @@ class _Drawing:
     async def _open(self, tab: Tab, _: Request) -> None:
         self._tab = tab
         self._unsent_html = self._html
+        await tab.add_init_script(_STAY)
         await tab.route("**", self._answer)
         await self._show_cookies()
 

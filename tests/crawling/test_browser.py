@@ -59,7 +59,7 @@ def test_scripts_reach_only_allowed_hosts_and_take_no_credential_there(tmp_path,
     other, cdn = serve({}), serve({"/app.js": script(DRAW)})
     wander = f"""fetch("{other.url}/fetch"); fetch("/hop"); new Image().src = "{other.url}/image";
         new WebSocket("{other.url.replace("http", "ws")}/socket"); window.open("{other.url}/popup");
-        onload = () => setTimeout(() => location = "{other.url}/go", 200);"""
+        location = "{other.url}/go";"""
     site = drawn_site({"/": "<div id=film><h1>Film 1</h1></div>"}, [f"{cdn.url}/app.js", "/w.js"])
     server = serve(site | {"/w.js": script(wander), "/hop": redirect(f"{other.url}/redirect")})
     cdn_host = cdn.url.removeprefix("http://")
