@@ -20,15 +20,26 @@ _WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|\d+")
 _ENDING = re.compile(r"(?:/index)?\.(?:s?html?|php|aspx?|jsp|json)(?=$|\?)")
 _DIGITS = 20
 
-# A record that several pages show was given for the one that answered first. Here it moves to the
+# Every join is by a primary key, so that no choice of SQLite's planner takes quadratic time.
+_SCHEMA = """
+PRAGMA cache_size = -256;  -- In KiB. It bounds a sort's memory too.
+CREATE TABLE rows (rank, start, PRIMARY KEY (rank, start)) WITHOUT ROWID;
+CREATE TABLE sightings (rank PRIMARY KEY, record, url) WITHOUT ROWID;
+CREATE TABLE moves (record PRIMARY KEY, rank) WITHOUT ROWID;
+"""
+# A record that several pages show was given for the one that answered first. It moves to the
 # one that ranks first. Equal records that the crawl kept apart stay where they are.
+_FIND_MOVES = """
+INSERT OR REPLACE INTO moves
+SELECT record, min(rank) FROM sightings LEFT JOIN rows USING (rank)
+GROUP BY record HAVING count(*) > 1 AND count(start) = 1
+"""
 _IN_ORDER = """
-WITH given AS (SELECT rank, start, record FROM rows LEFT JOIN sightings USING (rank)),
-single AS (SELECT record FROM given GROUP BY record HAVING count(*) = 1),
-first AS (SELECT record, min(rank) AS rank, url FROM sightings JOIN single USING (record)
-          GROUP BY record)
-SELECT start, url FROM given LEFT JOIN first USING (record)
-ORDER BY coalesce(first.rank, given.rank), start
+SELECT start, first.url FROM rows
+LEFT JOIN sightings AS own ON own.rank = rows.rank
+LEFT JOIN moves ON moves.record = own.record
+LEFT JOIN sightings AS first ON first.rank = moves.rank
+ORDER BY coalesce(moves.rank, rows.rank), start
 """
 
 
@@ -38,9 +49,7 @@ class Spool:
     def __init__(self, folder: Path) -> None:
         self._file = TemporaryFile(dir=folder)  # noqa: SIM115 - `close` does that.
         self._index = sqlite3.connect("")
-        self._index.execute("PRAGMA cache_size = -256")  # In KiB. It bounds the sort's memory too.
-        self._index.execute("CREATE TABLE rows (rank, start)")
-        self._index.execute("CREATE TABLE sightings (rank PRIMARY KEY, record, url) WITHOUT ROWID")
+        self._index.executescript(_SCHEMA)
 
     def add(self, row: Row) -> None:
         start, rank = self._file.tell(), _rank(str(row.get("url")), row.place)
@@ -57,6 +66,7 @@ class Spool:
 
     def in_order(self) -> Iterator[dict[str, Any]]:
         with _on_disk():
+            self._index.execute(_FIND_MOVES)
             for start, url in self._index.execute(_IN_ORDER):
                 self._file.seek(start)
                 item = pickle.load(self._file)

@@ -19,6 +19,7 @@ from redundancy_spiders.sources.archive import Archive, StoredResponse
 from redundancy_spiders.sources.wayback import without_toolbar
 
 _BATCH = 500
+_CACHE_KIB = 256  # The system caches the file anyway.
 _OTHER, _JSON, _HTML = range(3)
 _URL = re.compile(
     rb"https?://(?:[^/?#@]*@)?([^/?#]+?)(?::80|:443)?(/[^?#]*)?(?:\?([^#]*))?(?:#.*)?",
@@ -67,6 +68,7 @@ class ScratchDatabase:
 
     def __init__(self, schema: str) -> None:
         self._connection = sqlite3.connect("", check_same_thread=False)
+        self._connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         self._connection.execute(schema)
         self._lock = threading.Lock()
         weakref.finalize(self, self._connection.close)

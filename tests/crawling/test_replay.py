@@ -85,4 +85,4 @@ def test_memory_stays_flat_as_a_mirror_grows(tmp_path):
         megabytes.append(time_scrapy("crawl", *arguments, "-O", "x.jsonl", cwd=tmp_path).megabytes)
         assert len(read_items(tmp_path / "x.jsonl")) == size
         shutil.rmtree(tmp_path / "site")
-    assert megabytes[1] < megabytes[0] + 15
+    assert megabytes[1] < megabytes[0] + 6
