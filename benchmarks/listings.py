@@ -89,17 +89,26 @@ def labelling(domain: Domain, items: Sequence[tuple[LabelledSite, list[Item]]]) 
     return [domain.name, *_figures(Score(*map(sum, zip(*scores, strict=True))))]
 
 
-def enrichment(domain: Domain, sites: Sequence[LabelledSite]) -> Iterator[list[object]]:
-    """These pages name what the paper's left out, so each implied attribute is hidden first."""
+def enrichment(
+    domain: Domain, items: Sequence[tuple[LabelledSite, list[Item]]]
+) -> Iterator[list[object]]:
+    """These pages name what the paper's left out, so they are also read with that hidden."""
     for name in (name for name, each in domain.attributes.items() if each.implied_by):
-        filled = right = 0
-        for site in sites:
+        rows = []
+        for site, shown in items:
             true = {s for r in site.truth.records for v in r.values.get(name, ()) for s in v}
-            items = _items(site, domain, hidden=true)
-            filled += sum(name in (item.get(FILLED) or ()) for item in items)
-            only_filled = (i if name in (i.get(FILLED) or ()) else i | {name: None} for i in items)
-            right += score_items(only_filled, site.truth).attributes[name].right
-        yield [domain.name, name, sum(len(site.truth.records) for site in sites), filled, right]
+            hidden = _items(site, domain, hidden=true)
+            counts = *_filled(name, shown, site), *_filled(name, hidden, site)
+            rows.append([len(site.truth.records), *counts])
+            yield [site.name, name, *rows[-1]]
+        yield [f"All of {domain.name}", name, *map(sum, zip(*rows, strict=True))]
+
+
+def _filled(name: str, items: Sequence[Item], site: LabelledSite) -> tuple[int, int]:
+    """In how many items an attribute was filled in, and in how many of them rightly."""
+    kept = [item if name in (item.get(FILLED) or ()) else item | {name: None} for item in items]
+    score = score_items(kept, site.truth).attributes.get(name)
+    return sum(item[name] is not None for item in kept), score.right if score else 0
 
 
 def tables(sites: Sequence[LabelledSite]) -> Iterator[str]:
@@ -112,8 +121,8 @@ def tables(sites: Sequence[LabelledSite]) -> Iterator[str]:
     )
     yield from _table("Domain|Precision|Recall|F1", (labelling(*pair) for pair in items.items()))
     yield from _table(
-        "Domain|Hidden|Records|Filled in|Rightly",
-        (row for pair in by_domain.items() for row in enrichment(*pair)),
+        "Site|Attribute|Records|Filled in|Rightly|Filled in when hidden|Rightly",
+        (row for pair in items.items() for row in enrichment(*pair)),
     )
 
 

@@ -19,7 +19,7 @@ from time import process_time
 
 from benchmarks.timing import time_scrapy
 from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
-from redundancy_spiders.evaluation.scoring import score_items
+from redundancy_spiders.evaluation.scoring import MOST_COLUMNS, score_items
 from redundancy_spiders.evaluation.seeds import write_seeds
 from redundancy_spiders.evaluation.trials import GIVENS
 from redundancy_spiders.pages.decoding import decode, saved_charset
@@ -65,10 +65,17 @@ def measured(sites: Sequence[LabelledSite], scratch: Path) -> list[object]:
 
 
 def _scores(site: LabelledSite, wrapper: Wrapper) -> Iterator[float]:
+    """Each true attribute's F1 in the best of all columns. Scoring alone looks at the first few."""
     truth = replace(site.truth, records=site.truth.records[:_SCORED_RECORDS])
     pages = (_parsed(site.pages / record.page) for record in truth.records)
     items = [item for page in pages for item in extract(wrapper, page)]
-    return (score.f1 for score in score_items(items, truth, discovered=True).attributes.values())
+    names = list(wrapper.attributes)
+    batches = []
+    for at in range(0, len(names), MOST_COLUMNS):
+        kept = ["url", *names[at : at + MOST_COLUMNS]]
+        narrow = ({name: item[name] for name in kept} for item in items)
+        batches.append(score_items(narrow, truth, discovered=True).attributes)
+    return (max(batch[name].f1 for batch in batches) for name in truth.attributes)
 
 
 def _parsed(file: Path) -> Page:

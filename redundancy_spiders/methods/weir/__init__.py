@@ -6,7 +6,9 @@ Serafini (2015) describes it in section 3.4.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
@@ -27,6 +29,18 @@ from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.wrappers.model import Wrapper
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Rules make millions of objects, and searching them for cycles takes a sixth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class Weir(Method):
     name = "weir"
     spare_pages = False  # It holds several sites at once, and may ask for more of each.
@@ -35,6 +49,7 @@ class Weir(Method):
         self._parameters = parameters or Parameters()
         self._last: tuple[object, dict[str, Identified]] = None, {}
 
+    @_without_collections()
     def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
         parameters = self._parameters
         identifier = _identifier(domain)
@@ -65,6 +80,7 @@ class Weir(Method):
             for sample in samples
         }
 
+    @_without_collections()
     def wanted_names(self, samples: Sequence[Sample], domain: Domain) -> dict[str, set[str]]:
         """The names on the other sites, for each site that shares too few with one of them."""
         identifier = _identifier(domain)

@@ -17,7 +17,7 @@ from redundancy_spiders.methods.weir.parameters import Parameters
 from redundancy_spiders.methods.weir.vectors import TextKey, Vector
 from redundancy_spiders.values.distance import Value, distance, landmarks
 
-_RULES_AT_ONCE = 256  # Bounds the memory of a product.
+_RULES_AT_ONCE = 64  # Bounds the memory of a product.
 
 
 @dataclass(frozen=True)
