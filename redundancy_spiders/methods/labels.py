@@ -15,6 +15,7 @@ from redundancy_spiders.pages.text import Element, TextNode, squeeze
 from redundancy_spiders.wrappers.rules import Rule
 from redundancy_spiders.wrappers.steps.cutting import After
 
+# A letter, then up to 40 characters in all, then a colon and a value.
 _INLINE_LABEL = re.compile(r"([^\W\d_][^:：\x00-\x1f]{1,39}(?::+(?=\s)|：))\s*\S")
 
 

@@ -35,7 +35,9 @@ class Parameters:
     """The records in a repeat, for it to be joined with others."""
 
 
-class Symbol(NamedTuple):
+class Construct(NamedTuple):
+    """A tag or a text of a template, with what it holds."""
+
     tag: str
     children: Expression = ()
     text: str | None = None
@@ -44,7 +46,7 @@ class Symbol(NamedTuple):
     is_repeated: bool = False
 
 
-Expression: TypeAlias = tuple[Symbol, ...]
+Expression: TypeAlias = tuple[Construct, ...]
 
 
 class _OutOfStepsError(Exception):
@@ -54,28 +56,28 @@ class _OutOfStepsError(Exception):
 def find_records(page: Page, parameters: Parameters | None = None) -> Region:
     parameters = parameters or Parameters()
     # 1. Let each element be a template of itself.
-    symbols = template_of(page.root)
+    constructs = template_of(page.root)
 
     def match(one: Siblings, other: Siblings) -> bool:
-        first, second = (tuple(symbols[element] for element in each) for each in (one, other))
+        first, second = (tuple(constructs[element] for element in each) for each in (one, other))
         return generalise(first, second, parameters) is not None
 
     # 2. Find the siblings that one template matches: a repeat.
-    repeats = find_repeats(page.root, symbols, parameters)
+    repeats = find_repeats(page.root, constructs, parameters)
     # 3. Join the repeats of one template, as a repeat inside another gives, and take the main one.
     records = main_region(joined(repeats, match, parameters.least_block))
     order = {element: at for at, element in enumerate(page.root.iter("*"))}
     return sorted(records, key=lambda record: order[record[0]])
 
 
-def template_of(root: Element) -> dict[Element, Symbol]:
+def template_of(root: Element) -> dict[Element, Construct]:
     """For each element, the template that matches it alone."""
-    nodes: dict[Element, Symbol] = {}
+    nodes: dict[Element, Construct] = {}
     for element in reversed(list(root.iter("*"))):
         children = [*_text(element.text)]
         for child in children_of(element):
             children += [nodes[child], *_text(child.tail)]
-        nodes[element] = Symbol(str(element.tag), tuple(children))
+        nodes[element] = Construct(str(element.tag), tuple(children))
     return nodes
 
 
@@ -90,18 +92,18 @@ def generalise(
 
 
 def _text(raw: str | None) -> Expression:
-    return (Symbol(TEXT, text=text),) if (text := squeeze(raw or "")) else ()
+    return (Construct(TEXT, text=text),) if (text := squeeze(raw or "")) else ()
 
 
 def find_repeats(
-    root: Element, symbols: Mapping[Element, Symbol], parameters: Parameters
+    root: Element, constructs: Mapping[Element, Construct], parameters: Parameters
 ) -> Iterator[Region]:
     """The units of each repeat among siblings. The shortest unit is tried first."""
     waiting = [root]
     while waiting:
         children = children_of(waiting.pop())
         waiting += children
-        row = tuple(symbols[child] for child in children)
+        row = tuple(constructs[child] for child in children)
         taken: set[int] = set()
         for size in range(1, parameters.most_siblings + 1):
             for start in range(len(row) - 2 * size + 1):
@@ -168,13 +170,13 @@ class _Matching:
                     skipped = (node._replace(is_optional=True) for node in longer[:span])
                     yield (*done, *skipped), longer[span:], shorter, False
 
-    def _joined(self, one: Symbol, other: Symbol) -> Symbol | None:
+    def _joined(self, one: Construct, other: Construct) -> Construct | None:
         if (
             one.tag != other.tag
             or (children := self.rest((), one.children, other.children)) is None
         ):
             return None
-        return Symbol(
+        return Construct(
             one.tag,
             children,
             one.text if one.text == other.text else None,

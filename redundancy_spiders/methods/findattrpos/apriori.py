@@ -10,6 +10,8 @@ from redundancy_spiders.methods.findattrpos.parameters import Parameters
 Pairs: TypeAlias = Mapping[int, int]
 """For each page, the records that match it, as a set of bits."""
 
+_DIGITS = 6  # Sums that differ only by rounding are a tie.
+
 
 class Placement(NamedTuple):
     """An attribute at a position."""
@@ -34,7 +36,7 @@ def best_configuration(placements: Sequence[Placement], parameters: Parameters) 
 
     def rank(each: Configuration) -> tuple[int, float, tuple[int, ...]]:
         similarity = sum(placements[index].similarity for index in each.placements)
-        return -len(each.pairs), -round(similarity, 6), each.placements
+        return -len(each.pairs), -round(similarity, _DIGITS), each.placements
 
     best = Configuration((), {})
     level = [Configuration((index,), each.pairs) for index, each in enumerate(placements)]

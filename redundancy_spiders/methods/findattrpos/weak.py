@@ -18,6 +18,7 @@ Tokens: TypeAlias = tuple[str, ...]
 Scores: TypeAlias = dict[Tokens, dict[Tokens, float]]
 """For each text, its similarity to some known values."""
 
+_DIGITS = 9  # Scores that differ only by rounding are equal.
 _SCORES_AT_ONCE = 4_000_000  # Bounds the memory of a sparse product.
 
 
@@ -52,7 +53,8 @@ class WeakSimilarity:
             for row, column, score in zip(
                 scores.row[kept], scores.col[kept], scores.data[kept], strict=True
             ):
-                found.setdefault(short[start + row], {})[self._values[column]] = round(score, 9)
+                text, value = short[start + row], self._values[column]
+                found.setdefault(text, {})[value] = round(score, _DIGITS)
         return found
 
     def _vector(self, words: Tokens) -> dict[str, float]:
