@@ -7,6 +7,7 @@ pages of a group then show where all of its links lead.
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
@@ -23,6 +24,7 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5")
 _WEIGHT_OF_A_CARD = 3.0
 _WEIGHT_IN_A_MARGIN = 0.5
 _MENU_SHARE = 0.75
+_SIDE_BOX = re.compile(r"(?:^|\s)(?:side-?bar|related|similar|recommend|complementary)", re.I)
 
 
 class LinkPosition(NamedTuple):
@@ -87,11 +89,15 @@ def places_of_links(page: Page) -> dict[str, set[LinkPosition]]:
 
 
 def card_links(page: Page, with_margins: bool = False) -> dict[LinkPosition, dict[str, Element]]:
-    """For each place of links with a picture or a heading, those links by their URLs."""
+    """For each place of links with a picture or a heading, those links by their URLs.
+
+    In a margin, such as a sidebar, any link counts.
+    """
+    boxed = _links_in_side_boxes(page) if with_margins else ()
     weights = (_WEIGHT_OF_A_CARD, _WEIGHT_IN_A_MARGIN) if with_margins else (_WEIGHT_OF_A_CARD,)
     groups: dict[LinkPosition, dict[str, Element]] = defaultdict(dict)
     for url, link, place in _links(page):
-        if place.weight in weights and url != page.url:
+        if (place.weight in weights or link in boxed) and url != page.url:
             groups[place].setdefault(url, link)
     return dict(groups)
 
@@ -101,6 +107,16 @@ def cards_on(page: Page) -> list[str]:
     if page not in _cards:
         _cards[page] = max(map(list, card_links(page).values()), key=len, default=[])
     return _cards[page]
+
+
+def _links_in_side_boxes(page: Page) -> set[Element]:
+    """Those in elements whose class, id or role says what `aside` would."""
+    named = (
+        element
+        for element in page.root.iter("div", "section", "td", "ul")
+        if any(_SIDE_BOX.search(element.get(name, "")) for name in ("class", "id", "role"))
+    )
+    return {link for box in named if box.find(".//h1") is None for link in box.iter("a")}
 
 
 def _links(page: Page) -> Iterator[tuple[str, Element, LinkPosition]]:

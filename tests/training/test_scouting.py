@@ -94,6 +94,18 @@ def test_a_training_without_examples_is_shown_no_related_box(url, head, step):
     assert {text for page in sample.pages for text in page.root.xpath("//h3/text()")} == {"…"}
 
 
+@pytest.mark.parametrize(("name", "is_shown"), [("sidebar", False), ("parts has-sidebar", True)])
+def test_plain_links_to_other_records_are_a_related_box_only_in_a_margin(name, is_shown):
+    def html(product):
+        others = (PRODUCTS[product.number - step] for step in (1, 2))
+        rows = "".join(f'<p><a href="/{e.slug}.html">{e.name}</a> <i>£9</i></p>' for e in others)
+        box = f'<div class="{name}">{rows}</div>'
+        return html_at(f"/{product.slug}.html").replace("</main>", f"{box}</main>")
+
+    _, sample = stored({f"{HOST}/{e.slug}.html": html(e) for e in PRODUCTS[:8]}, scouts=False)
+    assert {"£9" in page.root.xpath("//i/text()") for page in sample.pages} == {is_shown}
+
+
 def test_a_box_that_changes_from_page_to_page_does_not_make_one_template_of_all():
     def html(path):
         rows = (
