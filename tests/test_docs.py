@@ -29,7 +29,8 @@ def blocks_in(text, language):
 
 MANUAL = {
     page: page.read_text(encoding="utf-8")
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for pattern in ("README.md", "docs/*.md", "seeds/**/README.md")
+    for page in sorted(ROOT.glob(pattern))
 }
 PAGES = {page.name: found for page, text in MANUAL.items() if (found := commands_in(text))}
 
@@ -70,6 +71,18 @@ def test_the_python_example_runs():
 def test_the_example_wrapper_loads():
     example = blocks_in(MANUAL[ROOT / "docs/wrappers.md"], "json")[0]
     assert list(parse_wrapper(example, "example").attributes) == ["title", "director", "year"]
+
+
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\]\((docs/\w+\.md)", MANUAL[ROOT / "README.md"]))
+    assert linked == {f"docs/{page.name}" for page in ROOT.glob("docs/*.md")}
+
+
+def test_every_page_that_the_code_names_exists():
+    sources = (path.read_text("utf-8") for path in ROOT.glob("redundancy_spiders/**/*.py"))
+    named = {name for source in sources for name in re.findall(r"docs/\w+\.md", source)}
+    assert named
+    assert {ROOT / name for name in named} <= MANUAL.keys()
 
 
 def test_every_link_leads_to_a_file_and_its_heading():
