@@ -46,6 +46,8 @@ class CandidateRule(NamedTuple):
     label: str = ""
     list_step: int = 0
     """Tells apart the rules that take a whole run of texts, from 1 up. 0 takes one text."""
+    pivot: str = ""
+    """The text that the anchor selects, if it selects one."""
 
     @property
     def is_list(self) -> bool:
@@ -62,12 +64,12 @@ class CandidateRule(NamedTuple):
         return f".{test}{rest}/{self.route}"
 
 
-def starts(page: Page, anchors: Set[str], parameters: Parameters) -> dict[str, list[Element]]:
-    """The elements of a page from which the rules with these anchors set out."""
-    found = {_ROOT: [page.root], **pivot_holders(page, parameters.pivot_lengths)}
+def starts(page: Page, pivots: Set[str]) -> dict[str, list[Element]]:
+    """For the root, each `id` and each of these pivots, the elements that rules set out from."""
+    found = {_ROOT: [page.root], **pivot_holders(page, pivots)}
     for element in select_elements("descendant::*[@id]", page.root):
         found.setdefault(id_anchor(element) or "", []).append(element)
-    return {anchor: found[anchor] for anchor in anchors & found.keys()}
+    return found
 
 
 def generate_rules(
@@ -192,7 +194,9 @@ def _rules_for(
         if path.pivot_first and path.distance <= parameters.label_distance:
             routes += [route_to_values(path.pivot, node), _whole_cell(path.route)]
         for number, route in enumerate(dict.fromkeys(routes)):
-            yield CandidateRule(family, path.distance, path.anchor, route, (), label, number)
+            yield CandidateRule(
+                family, path.distance, path.anchor, route, (), label, number, path.pivot.text
+            )
     steps = from_root.split("/")[2:]
     for height, element in enumerate([node.parent, *node.parent.iterancestors()], start=1):
         if anchor := id_anchor(element):

@@ -85,8 +85,8 @@ def read_vectors(
     site: str, candidates: Sequence[CandidateRule], pages: Sequence[Page], parameters: Parameters
 ) -> list[Vector]:
     """The plausible vectors and their pieces. Of those that read the same, the preferred stays."""
-    anchors = {candidate.anchor for candidate in candidates}
-    readers = [_PageReader(starts(page, anchors, parameters)) for page in pages]
+    pivots = {candidate.pivot for candidate in candidates}
+    readers = [_PageReader(starts(page, pivots)) for page in pages]
     whole = (_read(site, candidate, readers) for candidate in candidates)
     vectors = _distinct(_bare(vector) for vector in whole if _is_plausible(vector, parameters))
     fresh = vectors

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.paths import literal, name_test, normalize_space, tag_path
-from redundancy_spiders.pages.template import texts_by_tag_path
 from redundancy_spiders.pages.text import Element, TextNode
 from redundancy_spiders.wrappers.candidates.positional import steps_down
 
@@ -56,13 +55,13 @@ def pivot_paths(
     return paths
 
 
-def pivot_holders(page: Page, lengths: range) -> dict[str, list[Element]]:
-    """The parents of the texts that each possible anchor selects: one walk serves them all."""
+def pivot_holders(page: Page, pivots: Container[str]) -> dict[str, list[Element]]:
+    """The parents of what each anchor on one of these texts selects: one walk serves them all."""
     holders: dict[str, list[Element]] = {}
-    for path, nodes in texts_by_tag_path(page).items():
-        for node in (node for node in nodes if _can_be_pivot(node, lengths)):
+    for node in page.texts:
+        if node.text in pivots:
             step = _text_step(node)
-            for parent in (path, f"//{name_test(node.parent)}"):
+            for parent in (tag_path(node.parent), f"//{name_test(node.parent)}"):
                 found = holders.setdefault(f"{parent}/{step}", [])
                 if node.parent not in found:
                     found.append(node.parent)
