@@ -57,7 +57,7 @@ def configure_replay(settings: BaseSettings) -> None:
     )
     settings.setdict({"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False}, "cmdline")
     # There is no wait to hide, and a few trees at a time stay in the processor's cache.
-    _default(settings, {"CONCURRENT_REQUESTS": 4})
+    _default(settings, {"CONCURRENT_REQUESTS": 4, "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 1_000_000})
 
 
 def configure_sharing(settings: BaseSettings) -> None:

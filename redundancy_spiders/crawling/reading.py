@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections import deque
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from lxml import etree
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from scrapy.utils.asyncio import is_asyncio_available
 from w3lib.encoding import http_content_type_encoding
 
 from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.misses import Missed, MissReason
+from redundancy_spiders.crawling.parsing import ReadAhead, parsed
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import decode, is_json, is_page
 from redundancy_spiders.pages.page import Page
@@ -26,7 +23,6 @@ MAX_DEPTH = 2000
 FRAME = "frame"
 """The meta key of a request for a batch. It holds the page that the batch is to be shown in."""
 
-_WORTH_A_THREAD = range(20_000, 1_000_000)  # Characters. Larger trees should not linger.
 _PAGES_EXAMINED = 20  # Enough to tell why a crawl that gives nothing does so.
 _SHELL_LETTERS = 150
 _RUNS_SCRIPTS = etree.XPath("boolean(//script[not(contains(@type, 'json'))])")
@@ -35,19 +31,22 @@ _HAS_EMPTY_MOUNT = etree.XPath(
 )
 _ASKS_FOR_PASSWORD = etree.XPath("boolean(//input[@type='password'])")
 
-_parser = ThreadPoolExecutor(max_workers=1, thread_name_prefix="parser")
-_parsed_lately: deque[Page] = deque(maxlen=8)
 _pages: WeakKeyDictionary[Response, Page | None] = WeakKeyDictionary()
 
 
-async def read_page(response: Response, crawler: Crawler, takes_json: bool = False) -> Page | None:
+async def read_page(
+    response: Response,
+    crawler: Crawler,
+    takes_json: bool = False,
+    read_ahead: ReadAhead | None = None,
+) -> Page | None:
     """A response's page, or None if it is an error or no page. Parsed and counted only once.
 
     JSON is a page only with `takes_json`, since ordinary sites have stray files of it.
     """
     if response not in _pages:
         try:
-            page = await _parse(response, crawler, takes_json)
+            page = await _parse(response, crawler, takes_json, read_ahead)
         except Missed as missed:
             _pages[response] = None
             meta = meta_of(response)
@@ -88,7 +87,9 @@ def _is_allowed(status: int, crawler: Crawler) -> bool:
     return crawler.settings.getbool("HTTPERROR_ALLOW_ALL") or status in codes
 
 
-async def _parse(response: Response, crawler: Crawler, takes_json: bool) -> Page:
+async def _parse(
+    response: Response, crawler: Crawler, takes_json: bool, read_ahead: ReadAhead | None
+) -> Page:
     if response.status >= 300 and not _is_allowed(response.status, crawler):
         raise misses.of_status(response.status)
     is_html = is_page(response.body, content_type(response))
@@ -96,7 +97,7 @@ async def _parse(response: Response, crawler: Crawler, takes_json: bool) -> Page
     if not is_html and not ((takes_json or is_batch) and is_json(response.body)):
         raise Missed(MissReason.NOT_A_PAGE)
     try:
-        page = await _parsed(response.url, html_of(response))
+        page = await parsed(response.url, html_of(response), read_ahead)
     except UserError as error:
         raise Missed(MissReason.JSON_PAST_LIMITS, f"it is {error.__cause__}") from None
     if page.is_json and not takes_json:
@@ -105,22 +106,6 @@ async def _parse(response: Response, crawler: Crawler, takes_json: bool) -> Page
         raise Missed(MissReason.BROKEN_JSON)
     if _depth_at_end(page) > MAX_DEPTH:
         raise Missed(MissReason.TOO_DEEP, f"the limit is {MAX_DEPTH:,} levels")
-    return page
-
-
-async def _parsed(url: str, html: str) -> Page:
-    if len(html) in _WORTH_A_THREAD and is_asyncio_available():
-        return await asyncio.get_running_loop().run_in_executor(_parser, _parse_aside, url, html)
-    return Page.parse(url, html)
-
-
-def _parse_aside(url: str, html: str) -> Page:
-    """lxml parses without the GIL, so the crawl goes on meanwhile.
-
-    This thread lets go of a tree last: freeing it in another would fight for the allocator's lock.
-    """
-    page = Page.parse(url, html)
-    _parsed_lately.append(page)
     return page
 
 

@@ -30,8 +30,10 @@ def decode(body: bytes, declared: str | None = None) -> str:
 
 def saved_charset(body: bytes) -> str | None:
     """What stands in for a saved page's header. Browsers save in UTF-8, and keep the meta tag."""
-    is_utf8 = not body.isascii() and len(body.decode(errors="ignore").encode()) == len(body)
-    return "utf-8" if is_utf8 else None
+    try:
+        return None if body.decode().isascii() else "utf-8"
+    except UnicodeDecodeError:
+        return None
 
 
 def is_page(body: bytes, content_type: str | None = None) -> bool:

@@ -43,7 +43,7 @@ class Page:
         """
         if (document := json_document(html)) is not None:
             return cls(url, _holding(document), is_json=True)
-        body = html.strip().replace("\x00", "").encode("utf-8", "replace")
+        body = html.strip().encode("utf-8", "replace").replace(b"\x00", b"")
         root, errors = _parse(body)
         if leaves_div_open(errors):
             root, _ = _parse(with_divs_closed(body))

@@ -17,6 +17,7 @@ from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.links import Link, links_of, next_links
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import FAILURE, abort, fail
+from redundancy_spiders.crawling.parsing import ReadAhead
 from redundancy_spiders.crawling.reading import FRAME, content_type, meta_of, read_page
 from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.errors import UserError
@@ -168,7 +169,8 @@ class SourceSpider(Spider):
 
     async def read(self, response: Response) -> Page | None:
         """A response's page. None, and counted, if it is an error or no page."""
-        return await read_page(response, self.crawler, self._takes_json(response))
+        takes_json, read_ahead = self._takes_json(response), self._read_ahead(response)
+        return await read_page(response, self.crawler, takes_json, read_ahead)
 
     async def fetch(self, url: str) -> Page | None:
         """Download and read a page, past the scheduler and its duplicate filter."""
@@ -192,6 +194,9 @@ class SourceSpider(Spider):
         """One line on why little or nothing was got, if fetching is to blame."""
         stats = self.crawler.stats
         return stats.get_value(FAILURE) or misses.obstacle(stats)
+
+    def _read_ahead(self, response: Response) -> ReadAhead | None:
+        return None
 
     def _takes_json(self, response: Response) -> bool:
         """JSON is a page where the user named it, or where a page of JSON leads to it."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,6 +17,7 @@ from redundancy_spiders.crawling.exploring import Explorer
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import records_sighted
+from redundancy_spiders.crawling.parsing import ReadAhead
 from redundancy_spiders.crawling.reading import encoding_of, link_header
 from redundancy_spiders.crawling.repeats import Repeats, record_key
 from redundancy_spiders.crawling.scope import CrawlScope
@@ -28,7 +29,7 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.joining import RECORD_KEY, JoiningSpider
-from redundancy_spiders.wrappers.engine import is_empty
+from redundancy_spiders.wrappers.engine import Item, is_empty
 from redundancy_spiders.wrappers.files import load_wrapper
 
 
@@ -146,8 +147,15 @@ class SiteSpider(JoiningSpider):
         # Stored JSON is read whole, since the headers that named its next pages are not kept.
         return origin.location if start and not is_json(start.body) else None
 
+    def _read_ahead(self, response: Response) -> ReadAhead | None:
+        """A detail page's time goes to XPaths. A list's goes to Python, and so needs the GIL."""
+        return None if self.wrapper.records else partial(self._values, response)
+
+    def _values(self, response: Response, page: Page) -> list[Item]:
+        return [record.values for record in records_of(response, self.wrapper, page)]
+
     def _record_keys(self, response: Response, page: Page) -> list[bytes]:
-        found = [record.values for record in records_of(response, self.wrapper, page)]
+        found = self._values(response, page)
         every = list(map(record_key, found))
         number = response.meta.get(PAGE_NUMBER, 0)
         self.crawler.signals.send_catch_log(

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import threading
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
@@ -37,6 +38,7 @@ _SHORT_YEAR = re.compile(
 )
 # No reading may depend on the day of the crawl.
 _FIXED_TODAY = datetime.datetime(2000, 1, 1)
+_PARSING = threading.Lock()  # dateparser changes its shared settings while it parses.
 
 
 def parse_date(text: str, notation: Notation) -> Iterator[Reading]:
@@ -72,7 +74,8 @@ def _parsed(text: str, notation: Notation) -> Reading | None:
     order = "MDY" if short and notation.day_first is False else "DMY"
     parser = _parser(notation.language or language or "en", order)
     try:
-        parsed = parser.get_date_data(text)
+        with _PARSING:
+            parsed = parser.get_date_data(text)
     except (ValueError, OverflowError):
         return None
     if (date := parsed.date_obj) is None:
