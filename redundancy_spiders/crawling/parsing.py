@@ -19,7 +19,7 @@ ReadAhead: TypeAlias = Callable[[Page], object]
 
 _WORTH_A_THREAD = range(20_000, 1_000_000)  # Characters. Larger trees should not linger.
 _THREADS = 2  # One parses while the other waits for the GIL. Scrapy cannot keep more busy.
-_TREES_HELD = 4
+_TREES_HELD = 2
 
 
 class _Lately(threading.local):
