@@ -14,7 +14,7 @@ import csv
 import json
 import random
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -52,11 +52,20 @@ class Effort(NamedTuple):
     """Of the larger generated mirror."""
     rows: int = 20_000
     """Of the larger generated list."""
-    only_with_seeds: bool = False
-    """Leave out the sites of domains that have no seeds."""
+    sites: Sequence[str] = ()
+    """Each as DOMAIN/SITE. With none, all of the corpus."""
 
 
-QUICK = Effort(repeats=2, pages=20_000, rows=10_000, only_with_seeds=True)
+QUICK = Effort(
+    repeats=2,
+    pages=20_000,
+    rows=10_000,
+    # A spread of domains and sizes, with two that are among the slowest to train.
+    sites=f"""{SITE} cameras/beachaudio forge/gitea forge/opam movies/allmovie
+        movies/rottentomatoes movies/wikipedia books/alibris-results books/bookpool-results
+        books/goodreads-results forge/github-trending-results movies/boxofficemojo-2015-results
+        movies/imdb-search-results""".split(),
+)
 
 
 class Row(NamedTuple):
@@ -94,8 +103,8 @@ class Benchmark:
         self._site = corpus / SITE
         self._seeds = self._site.parent / "seeds.csv"
         self._files = sorted((self._site / "pages").glob("*.html"))
-        sites = sorted(pages.parent for pages in corpus.glob("*/*/pages"))
-        self._sites = [site for site in sites if _seeds_of(site) or not effort.only_with_seeds]
+        every_site = sorted(pages.parent for pages in corpus.glob("*/*/pages"))
+        self._sites = [corpus / name for name in effort.sites] or every_site
         self._trainings: dict[Path, Cost] = {}
 
     def crawl(self) -> Iterator[Row]:
@@ -108,7 +117,8 @@ class Benchmark:
     def applying(self) -> Iterator[Row]:
         every = list(map(self._applying_at, self._trained_sites))
         for kind, goal in (("detail", ""), ("result", "at most 1.5")):
-            rows = [row for row in every if row.detail == kind]
+            if not (rows := [row for row in every if row.detail == kind]):
+                continue
             measure = f"Applying a wrapper, against parsing the page: {kind} pages"
             yield from (summarize(measure, goal, rows, average) for average in (mean, median))
 
@@ -117,7 +127,8 @@ class Benchmark:
         costs = {site: self._trainings[site] for site in self._trained_sites}
         rows = {site: compare(site.name, "", cost, self._race[1]) for site, cost in costs.items()}
         details = [row for site, row in rows.items() if not _has_results(site)]
-        yield summarize(f"{measure}: sites of detail pages", "at most 0.5", details)
+        if details:
+            yield summarize(f"{measure}: sites of detail pages", "at most 0.5", details)
         yield summarize(f"{measure}: all sites", "at most 0.5", list(rows.values()))
         slowest = max(rows.values(), key=lambda row: row.wall)
         largest = max(costs, key=lambda site: costs[site].megabytes)
@@ -138,7 +149,8 @@ class Benchmark:
             except RuntimeError as error:
                 print(f"{site.name} is left out. {error}")
         measure = "`scrapy table` on one result page, against `scrapy version`"
-        yield summarize(measure, "at most 4", rows)
+        if rows:
+            yield summarize(measure, "at most 4", rows)
 
     def autoscraper(self) -> Iterator[Row]:
         """Its parsing and extraction against ours, and against our whole crawl."""
@@ -206,7 +218,7 @@ class Benchmark:
                 self._wrapper(site)
             except RuntimeError as error:
                 print(f"{site.name} is left out. {error}")
-        return list(self._trainings)
+        return [site for site in self._sites if site in self._trainings]
 
     def _best(self, *rivals: Callable[[], Cost], repeats: int = 0) -> list[Cost]:
         rounds = [[rival() for rival in rivals] for _ in range(repeats or self._effort.repeats)]
@@ -314,15 +326,17 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--only", action="append", choices=PARTS)
     parser.add_argument("--quick", action="store_true", help="fewer sites, parts and pages")
+    parser.add_argument("--site", action="append", dest="sites", metavar="DOMAIN/SITE")
     parser.add_argument("--repeats", type=int)
     parser.add_argument("--pages", type=int, help="of the larger generated mirror")
     parser.add_argument("--rows", type=int, help="of the larger generated list")
     parser.add_argument("--out", type=Path, default=ROOT / "output/bench/speed")
     options = parser.parse_args()
-    if not (options.corpus / SITE).is_dir():
-        parser.error(f"{options.corpus} holds no {SITE}")
     given = {name: value for name in Effort._fields if (value := vars(options).get(name))}
     effort = (QUICK if options.quick else Effort())._replace(**given)
+    for site in (SITE, *effort.sites):
+        if not (options.corpus / site).is_dir():
+            parser.error(f"{options.corpus} holds no {site}")
     lines = ["| Measure | Goal | Wall time | CPU time | |", "|---|---|---|---|---|"]
     print(*lines, sep="\n")
     with TemporaryDirectory() as scratch:
