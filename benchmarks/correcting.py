@@ -31,8 +31,8 @@ from redundancy_spiders.methods.base import Failed
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sources.folder import Folder
 from redundancy_spiders.tables.cells import join_values
-from redundancy_spiders.training.fixing import fix, read_correction
-from redundancy_spiders.training.kept import KeptSample
+from redundancy_spiders.training.correcting.fixing import fix, read_correction
+from redundancy_spiders.training.correcting.kept import KeptSample
 from redundancy_spiders.wrappers.engine import Item, extract
 from redundancy_spiders.wrappers.model import Wrapper
 

@@ -61,10 +61,10 @@ def write_weights(questions: Sequence[Question]) -> None:
         )
     ]
     judged = defaultdict(list)
-    for domain, (segments, columns, interest) in fitted.items():
+    for domain, (segments, columns, *discovery) in fitted.items():
         confidence = rankers.fit_confidence([a for a in answers if a.question.domain != domain])
         _save(
-            Weights(segments, columns, confidence, interest),
+            Weights(segments, columns, confidence, *discovery),
             LEFT_OUT / f"{domain}.json" if domain else SHIPPED,
         )
         for answer in (a for a in answers if a.question.domain == domain):
@@ -75,11 +75,12 @@ def write_weights(questions: Sequence[Question]) -> None:
         print(_summary(given, pairs))
 
 
-def _fit(questions: Sequence[Question]) -> tuple[Ranker, Ranker, Ranker]:
+def _fit(questions: Sequence[Question]) -> tuple[Ranker, Ranker, Ranker, Ranker]:
     return (
         rankers.fit_segments(questions),
         rankers.fit_columns(questions),
         rankers.fit_interest(questions),
+        rankers.fit_tidiness(questions),
     )
 
 

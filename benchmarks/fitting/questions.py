@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from benchmarks.fitting import knowledge
 from benchmarks.fitting.labelling import (
@@ -24,7 +25,9 @@ from redundancy_spiders.domains.model import Attribute, Domain, Record
 from redundancy_spiders.evaluation.datasets import LabelledSite as Labelled
 from redundancy_spiders.evaluation.trials import EXAMPLES, NEW_DOMAIN
 from redundancy_spiders.evaluation.truth import TrueRecord, read_truth
-from redundancy_spiders.learner.discover import search as discovery
+from redundancy_spiders.learner.discover import features as discovery
+from redundancy_spiders.learner.discover.admission import discoverable
+from redundancy_spiders.learner.discover.footprints import Footprint
 from redundancy_spiders.learner.knowledge.targets import targets_of
 from redundancy_spiders.learner.link import Example, link
 from redundancy_spiders.learner.measure import features
@@ -41,6 +44,9 @@ from redundancy_spiders.learner.segment.survey import Survey
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.spelling import name_key
+
+KEPT = 0.9
+"""The F1 from which a discovered column is one that a person kept."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +110,7 @@ class _Asker:
                 asked.add(given)
                 yield self._segments(given, Survey(surveyed, domain), truths)
         yield self._segments("blind", Survey(surveyed, Domain(NEW_DOMAIN, {})), truths)
-        yield self._discoveries(site, true)
+        yield from self._discoveries(site, true)
         if not self.labelled.truth.lists_records:
             yield from self._groups(site)
             yield from self._texts(site)
@@ -156,18 +162,24 @@ class _Asker:
                 )
                 yield replace(question, overlaps=overlaps(found).astype(np.float16))
 
-    def _discoveries(self, site: Site, true: Truths) -> Question:
-        found = discovery.Discovery(site).candidates
-        names = [name for name in self.labelled.truth.attributes if name != "link"]
-        merits = np.array([[f1_of(each, name, true) for name in names] for each in found])
-        rivals = [f"{each.column.rule} {each.is_list} => {each.flat[:3]}"[:400] for each in found]
-        measured = discovery.measure(found)
-        return replace(
-            self._question(
-                "interest", "blind", ",".join(names), measured, merits.max(axis=1), rivals
-            ),
-            overlaps=merits,
-        )
+    def _discoveries(self, site: Site, true: Truths) -> Iterator[Question]:
+        """Which candidates a person kept, and for each attribute, which of its rivals."""
+        found = discoverable(site)
+        truths = {name: true for name in self.labelled.truth.attributes if name != "link"}
+        if bodies := self._bodies(site):
+            truths["body"] = bodies
+        merits = np.array([[f1_of(c, name, truths[name]) for name in truths] for c in found])
+        rivals = np.array([f"{c.column.rule} {c.is_list} => {c.flat[:3]}"[:400] for c in found])
+        measured, best = discovery.measure(found), merits.max(axis=1)
+        question = self._question("interest", "blind", ",".join(truths), measured, best, rivals)
+        yield replace(question, overlaps=merits)
+        footprints = list(map(Footprint, found))
+        for name, own in zip(truths, merits.T, strict=True):
+            repeats = np.array([footprints[own.argmax()].repeats(each) for each in footprints])
+            kept = repeats & ((own >= KEPT) | (best < KEPT))  # Another attribute's is no rival.
+            if own.max() >= KEPT and kept.sum() > 1:
+                among = Measured(measured.names, measured.matrix[kept])
+                yield self._question("tidiness", "blind", name, among, own[kept], rivals[kept])
 
     def _segments(
         self, given: str, survey: Survey, truths: Mapping[int, Sequence[TrueRecord]]
@@ -206,10 +218,9 @@ class _Asker:
             )
 
     def _texts(self, site: Site) -> Iterator[Question]:
-        if not (bodies := bodies_of(self.labelled)):
+        if not (true := self._bodies(site)):
             return
-        scopes = [scope for scope in site.scopes if _name(scope.page) in bodies]
-        true = {s.index: TrueRecord("", {"body": [(bodies[_name(s.page)],)]}) for s in scopes}
+        bodies, scopes = bodies_of(self.labelled), [site.scopes[at] for at in true]
         for spell in (abridged, abridged, abridged, str):
             drawn = self.chance.sample(scopes, EXAMPLES)
             records = tuple(
@@ -222,6 +233,14 @@ class _Asker:
             yield from self._columns(
                 "text", site, domain, link(site.scopes, domain), true, {"body": "body"}
             )
+
+    def _bodies(self, site: Site) -> Truths:
+        bodies = {} if site.records else bodies_of(self.labelled)
+        return {
+            scope.index: TrueRecord("", {"body": [(bodies[_name(scope.page)],)]})
+            for scope in site.scopes
+            if _name(scope.page) in bodies
+        }
 
     def _record_site(
         self, best: Segmentation, truths: Mapping[int, Sequence[TrueRecord]]
@@ -273,8 +292,8 @@ class _Asker:
         given: str,
         subject: str,
         measured: Measured,
-        merits: list[float],
-        rivals: list[str],
+        merits: ArrayLike,
+        rivals: Iterable[str],
     ) -> Question:
         site = self.labelled
         return Question(
@@ -285,7 +304,7 @@ class _Asker:
             subject,
             measured,
             np.array(merits, dtype=float),
-            rivals,
+            list(rivals),
         )
 
 

@@ -1,4 +1,4 @@
-"""The learner's four rankers, each fitted to its own kind of question."""
+"""The learner's rankers, each fitted to its own kind of question."""
 
 from __future__ import annotations
 
@@ -10,18 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.fitting.logistic import Choice, fit
-from benchmarks.fitting.questions import Question
-from redundancy_spiders.learner.discover import search as discovery
+from benchmarks.fitting.questions import KEPT, Question
+from redundancy_spiders.learner.discover import features as discovery
 from redundancy_spiders.learner.measure import features
 from redundancy_spiders.learner.measure.traits import TRAITS
-from redundancy_spiders.learner.measuring import AGAINST_BEST, Measured
+from redundancy_spiders.learner.measuring import AGAINST_BEST, Matrix, Measured
 from redundancy_spiders.learner.ranker import STANDING, Ranker, Ranking
 from redundancy_spiders.learner.segment import features as segment_features
 
 RIGHT = 0.95
 """The F1 from which a column counts as right."""
-_KEPT = 0.9
-"""The F1 from which a discovered column is one that a person kept."""
 _WORTH_OF_NONE = 0.4
 """Below this F1, a column is worse than none."""
 _TOLERANCE = 0.05
@@ -32,6 +30,8 @@ _GENERATED = 0.4
 _IMAGINED = 0.3
 """The importance of a question without its right answers, as if the site lacked the attribute."""
 _UNRELATED = 0.05
+_OFTEN_UNLABELLED = ("is_picture", "is_prose")
+_UNLABELLED = 0.25
 _TYPED = ("examples", "rows", "nested", "text")
 
 _SITUATIONS = (
@@ -86,13 +86,36 @@ def fit_columns(questions: Sequence[Question]) -> Ranker:
 
 def fit_interest(questions: Sequence[Question]) -> Ranker:
     choices = [
-        _yes_or_no(Measured(q.measured.names, row[None, :]), merit >= _KEPT, _site_weight(q))
+        _yes_or_no(Measured(q.measured.names, row[None, :]), merit >= KEPT, importance)
         for q in questions
         if q.ranker == "interest"
-        for row, merit in zip(q.measured.matrix, q.merits, strict=True)
+        for row, merit, importance in zip(q.measured.matrix, q.merits, _importances(q), strict=True)
     ]
     signs = discovery.FEATURES.signs | TRAITS.signs
     return fit(choices, signs, ("is_on_result_page",), penalty=4)
+
+
+def fit_tidiness(questions: Sequence[Question]) -> Ranker:
+    signs = discovery.FEATURES.signs | TRAITS.signs
+    return fit(list(_choices(questions, "tidiness")), signs, (), penalty=2)
+
+
+def _importances(question: Question) -> Matrix:
+    """Labels cover only a few of a site's attributes, so some kinds of "no" say little."""
+    measured, is_kept = question.measured, question.merits >= KEPT
+    columns = dict(zip(measured.names, measured.matrix.T, strict=True))
+    importances = np.ones(len(is_kept))
+    for kind in _OFTEN_UNLABELLED:
+        is_of_kind = columns[kind] > 1 / 2
+        if not (is_of_kind & is_kept).any():
+            importances[is_of_kind] = _UNLABELLED
+    is_plain = (columns["cuts"] <= 1) & (columns["positions"] == 0)
+    is_other_fact = is_plain & (columns["follows_a_set_off_label"] > 0)
+    importances[is_other_fact & (question.merits < _UNRELATED)] *= _UNLABELLED
+    assert question.overlaps is not None
+    for is_right in question.overlaps.T >= KEPT:
+        importances[is_right] = 2 * min(1, 2 / max(is_right.sum(), 1))
+    return importances * _site_weight(question)
 
 
 def fit_confidence(answers: Sequence[Answer]) -> Ranker:

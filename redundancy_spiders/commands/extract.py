@@ -42,7 +42,7 @@ class Command(FetchingCommand):
             raise UserError("No rule finds a value on the page. Try `scrapy repair`.")
 
     def _read(self, location: str, arguments: dict[str, str]) -> Page:
-        from redundancy_spiders.training.survey import read_stored
+        from redundancy_spiders.sampling.survey import read_stored
 
         source = locate(location)
         if isinstance(source, LiveSite):

@@ -16,8 +16,8 @@ from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
 
 if TYPE_CHECKING:
     from redundancy_spiders.pages.page import Page
-    from redundancy_spiders.training.fixing import Correction
-    from redundancy_spiders.training.kept import KeptSample
+    from redundancy_spiders.training.correcting.fixing import Correction
+    from redundancy_spiders.training.correcting.kept import KeptSample
     from redundancy_spiders.wrappers.model import Wrapper
 
 
@@ -53,8 +53,8 @@ class Command(FetchingCommand):
             raise UsageError("Write: scrapy fix WRAPPER PAGE ATTR=VALUE...", print_help=False)
         from redundancy_spiders.report.corrections import print_fixed
         from redundancy_spiders.report.terminal import say
-        from redundancy_spiders.training.changes import changes
-        from redundancy_spiders.training.fixing import (
+        from redundancy_spiders.training.correcting.changes import changes
+        from redundancy_spiders.training.correcting.fixing import (
             fix,
             is_about_own_page,
             own_page_part,
@@ -83,7 +83,7 @@ class Command(FetchingCommand):
 
     def _kept_sample(self, wrapper: Wrapper, arguments: dict[str, str]) -> KeptSample:
         from redundancy_spiders.crawling.sampling import sample_cache
-        from redundancy_spiders.training.kept import KeptSample, source_of
+        from redundancy_spiders.training.correcting.kept import KeptSample, source_of
 
         source = source_of(wrapper)
         if not isinstance(source, LiveSite | UrlList):

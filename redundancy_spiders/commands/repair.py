@@ -42,8 +42,8 @@ class Command(FetchingCommand):
         from redundancy_spiders.files import write_atomically
         from redundancy_spiders.methods.base import Failed, Learned
         from redundancy_spiders.report.terminal import print_comparison, say
+        from redundancy_spiders.training.correcting.repair import compare, known_domain
         from redundancy_spiders.training.following import with_rows_joined
-        from redundancy_spiders.training.repair import compare, known_domain
         from redundancy_spiders.training.sites import open_site, with_corrected_pages
         from redundancy_spiders.training.trainer import Options
         from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -24,8 +26,10 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.methods.base import Failed
 from redundancy_spiders.report.progress import ProgressDisplay
 from redundancy_spiders.report.terminal import print_cache_age
+from redundancy_spiders.sampling.cache import SampleCache
+from redundancy_spiders.sampling.sampler import Sampler
+from redundancy_spiders.sampling.survey import read_stored
 from redundancy_spiders.sources import Archive, LiveSite
-from redundancy_spiders.training.cache import SampleCache
 from redundancy_spiders.training.following import (
     LINKED,
     Following,
@@ -33,12 +37,11 @@ from redundancy_spiders.training.following import (
     learn_lists,
     why_unjoined,
 )
-from redundancy_spiders.training.sampler import Sampler
 from redundancy_spiders.training.sites import TrainingSite, lasting_location
-from redundancy_spiders.training.survey import read_stored
 from redundancy_spiders.training.trainer import Options, Trained, Training
 from redundancy_spiders.wrappers.model import Wrapper
 
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 _PAGES_FOR_A_PREVIEW = 19
 """With robots.txt, a live list and its records' own pages are shown within 20 requests."""
 _ONLY_FOR_A_CRAWL: dict[str, Any] = {
@@ -46,6 +49,18 @@ _ONLY_FOR_A_CRAWL: dict[str, Any] = {
     **dict.fromkeys(("CLOSESPIDER_ITEMCOUNT", "CLOSESPIDER_PAGECOUNT", "CLOSESPIDER_TIMEOUT"), 0),
     "FEEDS": {},
 }
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Learning makes millions of objects and frees few. Collecting took a fifth of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(*usual)
 
 
 class Fetching(NamedTuple):
@@ -90,9 +105,10 @@ class TrainingRun:
 
     def learn(self, earlier: Mapping[str, Wrapper]) -> dict[str, Trained | Failed]:
         """Sample the sites, and give an outcome for each."""
-        with self._progress.shown():
-            if self._caches:
+        if self._caches:
+            with self._progress.shown():
                 return self._fetching.command.run_reactor(lambda: self.learn_async(earlier))
+        with self._progress.shown(), _seldom_collecting():
             self.training.sample_stored()
             outcomes, followings = learn_lists(self.training, earlier)
             return self._outcomes(outcomes, followings, self._linked(followings))
@@ -102,7 +118,8 @@ class TrainingRun:
         self._progress.start()
         await self._sample()
         # In a thread, so that Ctrl-C is heard.
-        outcomes, followings = await asyncio.to_thread(learn_lists, self.training, earlier)
+        with _seldom_collecting():
+            outcomes, followings = await asyncio.to_thread(learn_lists, self.training, earlier)
         linked = self._linked(followings)
         await asyncio.gather(*(self._crawl(s, linked[s]) for s in linked if linked[s].wanted()))
         return await asyncio.to_thread(self._outcomes, outcomes, followings, linked)

@@ -4,6 +4,7 @@ They are data in `seeds/lexicon/`, whose README gives the format.
 """
 
 import re
+import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from configparser import ConfigParser
@@ -31,7 +32,9 @@ class Term:
     type: str
     is_list: bool
     form: str | None
-    """Of a text: `person` for people's names, `prose` for sentences."""
+    """What a value looks like, as a key of `forms`."""
+    is_vague: bool
+    """Markup uses its names for anything, as it does `title` and `text`."""
     names: tuple[str, ...]
     """Its other English names and abbreviations, as columns, classes and keys have them."""
     markup: tuple[str, ...]
@@ -42,6 +45,20 @@ class Term:
     """Words and signs that stand right before or after its value."""
     values: tuple[str, ...]
     """Typical values, if it has few."""
+    words: tuple[str, ...]
+    """Those that its values often hold."""
+    icons: tuple[str, ...]
+
+
+@cache
+def forms() -> dict[str, re.Pattern[str]]:
+    text = (built_in_root() / "lexicon/forms.toml").read_text(encoding="utf-8")
+    return {name: re.compile(pattern) for name, pattern in tomllib.loads(text).items()}
+
+
+@cache
+def styling_words() -> frozenset[str]:
+    return frozenset((built_in_root() / "lexicon/styling.txt").read_text(encoding="utf-8").split())
 
 
 @cache
@@ -62,7 +79,13 @@ def terms_for(name: str) -> list[Term]:
     return list(_terms_for(name))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 14)
+def terms_named(text: str) -> tuple[Term, ...]:
+    """The terms that have this very text among their names, in the singular or the plural."""
+    return tuple(dict.fromkeys(_called(words))) if (words := _words(text)) else ()
+
+
+@lru_cache(maxsize=1 << 14)
 def _terms_for(name: str) -> tuple[Term, ...]:
     words = _words(name)
     found = _called(words or [name.strip()])
@@ -82,11 +105,14 @@ def _term(name: str, entry: Mapping[str, str]) -> Term:
         type=entry.get("type", "text"),
         is_list=entry.get("list") == "yes",
         form=entry.get("form"),
+        is_vague=entry.get("vague") == "yes",
         names=listed("names"),
         markup=listed("markup"),
         labels=tuple(dict.fromkeys(labels)),
         units=listed("units"),
         values=listed("values"),
+        words=listed("words"),
+        icons=listed("icons"),
     )
 
 

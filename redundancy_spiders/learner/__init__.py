@@ -8,7 +8,7 @@ Examples, a foreign table, a built-in domain and bare names differ only in which
 something to say. No weight is set by hand: `make ranker` fits them all.
 """
 
-from redundancy_spiders.learner.lesson import Lesson, Table, lists_records
+from redundancy_spiders.learner.lesson import LearnedTable, Lesson, lists_records
 from redundancy_spiders.learner.peers import learn_together
 
-__all__ = ["Lesson", "Table", "learn_together", "lists_records"]
+__all__ = ["LearnedTable", "Lesson", "learn_together", "lists_records"]

@@ -8,7 +8,7 @@ from hashlib import sha256
 from itertools import islice, zip_longest
 
 from redundancy_spiders.domains.model import Contradiction, Domain, Record
-from redundancy_spiders.learner.discover.naming import discover
+from redundancy_spiders.learner.discover.keeping import discover
 from redundancy_spiders.learner.groups import learn_group
 from redundancy_spiders.learner.knowledge.targets import targets_of
 from redundancy_spiders.learner.link import is_named_in, link, shown_share
@@ -36,7 +36,7 @@ _LISTS_TRIED = 3
 
 
 @dataclass
-class Table:
+class LearnedTable:
     """What was learned of a site."""
 
     records: Records | None
@@ -97,7 +97,7 @@ class Lesson:
             self._chosen[question] = select(self.site, targets, link(self.site.scopes, domain))
         return self._chosen[question]
 
-    def table(self, domain: Domain, choices: dict[str, Choice]) -> Table:
+    def table(self, domain: Domain, choices: dict[str, Choice]) -> LearnedTable:
         """The choices as fields, with the groups, the discovered columns and the link."""
         site, examples = self.site, link(self.site.scopes, domain)
         fields = {name: field_of(choice) for name, choice in choices.items()}
@@ -120,7 +120,7 @@ class Lesson:
             if records and records.link and records.link in (c.rule for c in columns[name].twins):
                 del columns[name], fields[name]
         linked = {example.record for example in examples.values()}
-        return Table(
+        return LearnedTable(
             records,
             fields,
             choices,
@@ -138,7 +138,13 @@ class Lesson:
 def _outclasses(scopes: Sequence[Scope], other: Sequence[Scope]) -> bool:
     """A filter's entries and a few featured records may tell more than the results do."""
     is_few = len(scopes) >= _LISTS_TRIED * len(other)
-    return _have_fields(scopes) and (is_few or not _have_fields(other))
+    is_slight = _size(scopes) >= _LISTS_TRIED * _size(other)
+    return _have_fields(scopes) and (is_few or is_slight or not _have_fields(other))
+
+
+def _size(scopes: Sequence[Scope]) -> int:
+    """In characters. A record that is on every page counts once."""
+    return sum({scope.tree.root.digest: scope.tree.root.size for scope in scopes}.values())
 
 
 def _have_fields(scopes: Sequence[Scope]) -> bool:

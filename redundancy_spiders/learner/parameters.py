@@ -41,6 +41,8 @@ class Parameters:
     """In the element of one value."""
     long_text: int = 600
     """Characters from which an example is also sought as a long text."""
+    main_text: int = 250
+    """Characters from which a page's running text is offered by paragraphs, with no example."""
 
     # What counts as the site's own evidence.
     usual: float = 0.7
@@ -55,7 +57,9 @@ class Parameters:
 
     # How many columns each sign brings before the ranker: uncut, then after each further cut.
     shortlist: tuple[int, ...] = (12, 6, 4, 2)
-    discovery_shortlist: tuple[int, ...] = (40, 25, 8, 0)
+    discovery_shortlist: tuple[int, ...] = (24, 80, 25, 0)
+    """At first it counts the spots of a page, and each brings a few columns."""
+    readings_of_a_spot: int = 3
     most_children: int = 20
     """Known children of a group that are used."""
     segmentations: int = 14
@@ -67,7 +71,7 @@ class Parameters:
     """Below this, an attribute is left out. From here to a half it is doubtful."""
     teaching_confidence: float = 0.8
     """From this, a column's values serve other sites as known records."""
-    least_interest: float = 0.12
+    least_interest: float = 0.1
     """The chance of being one that a person keeps, which a discovered column needs."""
     least_discovered: int = 6
     most_discovered: int = 24

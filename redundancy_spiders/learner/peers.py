@@ -9,9 +9,10 @@ from typing import TypeAlias
 
 from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.domains.names import identifying
-from redundancy_spiders.learner.discover.search import kind_of, term_called
+from redundancy_spiders.learner.discover.kinds import kind_of
 from redundancy_spiders.learner.knowledge.agreement import agreement
-from redundancy_spiders.learner.lesson import Lesson, Table
+from redundancy_spiders.learner.knowledge.terms import term_called
+from redundancy_spiders.learner.lesson import LearnedTable, Lesson
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.propose.columns import Texts
@@ -24,7 +25,7 @@ SiteColumn: TypeAlias = tuple[str, str]
 _LEAST_SHARED = 3
 
 
-def learn_together(lessons: Mapping[str, Lesson], domain: Domain) -> dict[str, Table]:
+def learn_together(lessons: Mapping[str, Lesson], domain: Domain) -> dict[str, LearnedTable]:
     """Each site alone, and then what is in doubt again, with the others' items as known records."""
     alone = {site: lesson.choose(domain) for site, lesson in lessons.items()}
     tables = {}
@@ -68,7 +69,7 @@ def _records(choices: Mapping[str, Choice], domain: Domain) -> Iterator[Record]:
             yield Record({name: cell for name, cell in zip(sure, cells, strict=True) if cell})
 
 
-def _share_names(tables: Mapping[str, Table], domain: Domain) -> None:
+def _share_names(tables: Mapping[str, LearnedTable], domain: Domain) -> None:
     """Columns that agree on the entities which two sites share are one attribute, as in WEIR."""
     by_entity = {site: _by_entity(table, domain) for site, table in tables.items()}
     pairs = [
@@ -98,7 +99,8 @@ def _share_names(tables: Mapping[str, Table], domain: Domain) -> None:
             for n in (best, *(f"{best}_{at}" for at in range(2, len(mappings) + 2)))
             if n not in used
         )
-        used.update([name] * (len(mapping) > 1))
+        if len(mapping) > 1:
+            used.add(name)
         for site, old in mapping:
             renames[site][old] = name if len(mapping) > 1 or old in used else old
     for site, table in tables.items():
@@ -106,7 +108,7 @@ def _share_names(tables: Mapping[str, Table], domain: Domain) -> None:
         table.fields = fields if len(fields) == len(table.fields) else table.fields
 
 
-def _by_entity(table: Table, domain: Domain) -> dict[str, dict[str, Texts]]:
+def _by_entity(table: LearnedTable, domain: Domain) -> dict[str, dict[str, Texts]]:
     """Each discovered column's values, by the name of the entity."""
     naming: list[Candidate] = [
         table.columns[n] for n in (*identifying(domain), "title") if n in table.columns

@@ -53,6 +53,8 @@ class Weights(msgspec.Struct, frozen=True):
     """Whether the chosen column is right. It is fitted on choices made for left-out domains."""
     interest: Ranker
     """Whether a person would keep a column."""
+    tidiness: Ranker
+    """Which of several readings of one fact a person would keep."""
 
 
 @dataclass

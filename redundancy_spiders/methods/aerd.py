@@ -13,7 +13,7 @@ from functools import cache
 from typing import NamedTuple
 
 from redundancy_spiders.domains.model import Attribute, Domain
-from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
+from redundancy_spiders.methods.base import Attempt, Failed, Learned, Method, Sample, field_for
 from redundancy_spiders.methods.cleaning import Cleaning, cleaned
 from redundancy_spiders.methods.labels import (
     branches,
@@ -80,13 +80,13 @@ class Aerd(Method):
     def __init__(self, parameters: Parameters | None = None) -> None:
         self._parameters = parameters or Parameters()
 
-    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
+    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Attempt]:
         resembles = {name: self._matcher(domain.known_values(name)) for name in domain.attributes}
         return {sample.site: self._learn_site(sample, domain, resembles) for sample in samples}
 
     def _learn_site(
         self, sample: Sample, domain: Domain, resembles: dict[str, Callable[[str], bool]]
-    ) -> Outcome:
+    ) -> Attempt:
         texts = {page: texts_by_tag_path(page) for page in sample.pages}
         labels = _LabelFilter(sample, self._parameters)
         fields: dict[str, Field] = {}

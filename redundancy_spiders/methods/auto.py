@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from redundancy_spiders.domains.model import Domain
-from redundancy_spiders.learner import Lesson, Table, learn_together
-from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, RunnerUp, Sample
+from redundancy_spiders.learner import LearnedTable, Lesson, learn_together
+from redundancy_spiders.methods.base import Attempt, Failed, Learned, Method, RunnerUp, Sample
 from redundancy_spiders.wrappers.model import Wrapper
 
 
@@ -20,7 +20,7 @@ class Auto(Method):
 
     name = "auto"
 
-    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
+    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Attempt]:
         domain = replace(domain, is_open=True) if _holds_only_names(domain) else domain
         lessons = {
             sample.site: lesson
@@ -34,7 +34,7 @@ class Auto(Method):
         }
 
 
-def outcome_of(table: Table | None, site: str, domain: Domain, method: str) -> Outcome:
+def outcome_of(table: LearnedTable | None, site: str, domain: Domain, method: str) -> Attempt:
     if table is None:
         return Failed("No sampled page lists records. Give pages with at least two of them.")
     if not table.fields and not domain.attributes:

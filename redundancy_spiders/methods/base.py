@@ -51,7 +51,7 @@ class Failed:
     reason: str
 
 
-Outcome = Learned | Failed
+Attempt = Learned | Failed
 
 
 class Method(ABC):
@@ -62,7 +62,7 @@ class Method(ABC):
     """Whether training may hold further stored pages, for the page test and the baseline."""
 
     @abstractmethod
-    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
+    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Attempt]:
         """An outcome for each sample, by its site. One site's failure spares the others."""
 
     def wanted_names(self, samples: Sequence[Sample], domain: Domain) -> dict[str, set[str]]:

@@ -17,7 +17,7 @@ from redundancy_spiders.learner.segment.features import attributes_in
 from redundancy_spiders.learner.segment.segmentation import Segmentation
 from redundancy_spiders.learner.select.contest import Choice
 from redundancy_spiders.methods.auto import outcome_of
-from redundancy_spiders.methods.base import Failed, Method, Outcome, Sample
+from redundancy_spiders.methods.base import Attempt, Failed, Method, Sample
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.spelling import fold
 from redundancy_spiders.wrappers.model import DOUBTFUL_BELOW
@@ -55,10 +55,10 @@ class DeepEl(Method):
     def __init__(self, parameters: Parameters | None = None) -> None:
         self._parameters = parameters or Parameters()
 
-    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
+    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Attempt]:
         return {sample.site: self._learn(sample, domain) for sample in samples}
 
-    def _learn(self, sample: Sample, domain: Domain) -> Outcome:
+    def _learn(self, sample: Sample, domain: Domain) -> Attempt:
         # Algorithm 1, extraction.
         # 1. HEI: a page's texts already leave out its scripts and drop-down lists.
         # 2. HAM: find the texts that match a mandatory attribute's values.

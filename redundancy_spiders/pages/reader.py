@@ -14,6 +14,7 @@ _STRUCK_TAGS = frozenset({"del", "s", "strike"})
 _RAISED_TAGS = frozenset({"sup", "sub", "small"})
 _SAME_PARAGRAPH = frozenset({"br", "li", "td", "th", "tr", "dd", "dt"})
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNSIGHTED_CLASS = re.compile(r"(?<![\w:-])(?:sr-only|screen-reader-text|visually-?hidden)(?!\S)")
 _FOOTNOTE = re.compile(r"\[[^\[\]]{1,30}\]|[*†‡]+")
 _CENTS = re.compile(r"\s*\d\d\s*[^\w\s%]?\s*")
 _CENTS_CLASS = re.compile(r"cents?\b|fraction|decimal", re.IGNORECASE)
@@ -48,7 +49,10 @@ def is_within_struck(element: Element) -> bool:
 
 
 def is_hidden(element: Element) -> bool:
-    style = element.get("style")
+    """Also where only a screen reader gets it, as it does a price spelled out in words."""
+    style, classes = element.get("style"), element.get("class")
+    if classes and _UNSIGHTED_CLASS.search(classes):
+        return True
     return element.get("hidden") is not None or bool(style and _HIDDEN_STYLE.search(style))
 
 

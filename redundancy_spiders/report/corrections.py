@@ -13,9 +13,9 @@ from redundancy_spiders.report.findings import as_text, counted, shortened
 from redundancy_spiders.report.terminal import say
 from redundancy_spiders.sources.files import path_in_uri
 from redundancy_spiders.tables.cells import join_values
-from redundancy_spiders.training.changes import Change, Changes, changes
-from redundancy_spiders.training.fixing import Fixed
-from redundancy_spiders.training.questions import Question, questions
+from redundancy_spiders.training.correcting.changes import Change, Changes, changes
+from redundancy_spiders.training.correcting.fixing import Fixed
+from redundancy_spiders.training.correcting.questions import Question, questions
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.files import load_wrapper
 from redundancy_spiders.wrappers.model import Wrapper

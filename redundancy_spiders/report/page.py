@@ -24,7 +24,7 @@ from redundancy_spiders.report.findings import (
     sample_line,
     shortened,
 )
-from redundancy_spiders.training.questions import Question, RuleResult, questions
+from redundancy_spiders.training.correcting.questions import Question, RuleResult, questions
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.engine import read_field, record_nodes
 from redundancy_spiders.wrappers.model import Wrapper

@@ -18,7 +18,7 @@ from redundancy_spiders.report.findings import (
     shortened,
 )
 from redundancy_spiders.report.terminal import say
-from redundancy_spiders.training.sampler import Kind
+from redundancy_spiders.sampling.sampler import Kind
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.engine import Item
 from redundancy_spiders.wrappers.twins import Twins

@@ -19,7 +19,7 @@ from redundancy_spiders.report.findings import (
     sample_line,
     shortened,
 )
-from redundancy_spiders.training.repair import WrapperComparison
+from redundancy_spiders.training.correcting.repair import WrapperComparison
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.engine import columns, extract_record, read_field
 from redundancy_spiders.wrappers.model import Field, Wrapper

@@ -15,8 +15,8 @@ from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.base import SourceSpider
 
 if TYPE_CHECKING:
-    from redundancy_spiders.training.cache import SampleCache
-    from redundancy_spiders.training.sampler import Sampler
+    from redundancy_spiders.sampling.cache import SampleCache
+    from redundancy_spiders.sampling.sampler import Sampler
 
 _MOST_SITEMAP_URLS = 20_000
 
@@ -112,7 +112,7 @@ class SampleSpider(SourceSpider):
         return sorted(urls)
 
     async def _store(self, url: str) -> None:
-        from redundancy_spiders.training.sampler import Fetched  # A crawl does not load training.
+        from redundancy_spiders.sampling.sampler import Fetched  # A crawl does not load training.
 
         if page := await self.fetch(url):
             fetched = Fetched(page.url, *self._texts[page.url])

@@ -1,1 +1,1 @@
-"""Everything around a method: sampling sites, finding their detail pages, finishing wrappers."""
+"""Everything around a method: from sampled sites to finished wrappers."""

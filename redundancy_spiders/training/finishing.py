@@ -13,10 +13,10 @@ from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.domains.names import identifying
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.training.details import Division
+from redundancy_spiders.sampling.details import Division
+from redundancy_spiders.sampling.templates import PageLayout, Template
 from redundancy_spiders.training.markers import Landmarks, learn_list_test, learn_page_test
 from redundancy_spiders.training.origins import origin
-from redundancy_spiders.training.templates import PageLayout, Template
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.wrappers.engine import (

@@ -16,13 +16,13 @@ from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.methods.base import Failed, Learned, Method, Sample
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.details import Division, weigh
+from redundancy_spiders.sampling.details import Division, weigh
+from redundancy_spiders.sampling.related import without_related
+from redundancy_spiders.sampling.sampler import Quotas, Sampler
+from redundancy_spiders.training.correcting.fixing import own_page_part
+from redundancy_spiders.training.correcting.honouring import with_answers
 from redundancy_spiders.training.finishing import with_notation, with_page_test, with_pins
-from redundancy_spiders.training.fixing import own_page_part
-from redundancy_spiders.training.honouring import with_answers
 from redundancy_spiders.training.measuring import joined_rows, measure_baseline
-from redundancy_spiders.training.related import without_related
-from redundancy_spiders.training.sampler import Quotas, Sampler
 from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.trainer import LIST_METHODS, Trained, Training
 from redundancy_spiders.values.spelling import name_key
@@ -61,6 +61,10 @@ class Following:
         self._held = _held_part(earlier) if earlier and earlier.follow else None
         self._listed = listed
         self._rows = [row for rows in listed.items.values() for row in rows if row["link"]]
+        self._keys_by_link = {
+            str(row["link"]): {name: _keys(row[name]) for name in listed.wrapper.attributes}
+            for row in self._rows
+        }
         lacking = [name for name in domain.attributes if _is_lacking(listed.wrapper, name)]
         lacking += self._held.attributes if self._held else ()
         self._domain = replace(
@@ -111,15 +115,15 @@ class Following:
 
     def _at_its_link(self, record: Record) -> Record:
         """A seed with the link of the one row that shows most of its values."""
-        if not record.from_seeds or any(record.url == row["link"] for row in self._rows):
+        if not record.from_seeds or record.url in self._keys_by_link:
             return record
         if record.url and all(record.url != page.url for page in self._listed.items):
             return record  # The user gave its own page.
         fields = self._listed.wrapper.attributes
         typed = {n: _typed_keys(fields[n], v) for n, v in record.values.items() if n in fields}
         shared = {
-            str(row["link"]): sum(not keys.isdisjoint(_keys(row[n])) for n, keys in typed.items())
-            for row in self._rows
+            link: sum(not keys.isdisjoint(shown[n]) for n, keys in typed.items())
+            for link, shown in self._keys_by_link.items()
         }
         most = max(shared.values(), default=0)
         best = [link for link in shared if shared[link] == most]

@@ -11,6 +11,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import islice, pairwise, product
 from statistics import median_high
 from typing import NamedTuple
@@ -21,7 +22,7 @@ from redundancy_spiders.pages.generated_names import is_generated
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.paths import literal, name_test, normalize_space
 from redundancy_spiders.pages.text import Element, TextNode
-from redundancy_spiders.training.templates import PageLayout
+from redundancy_spiders.sampling.templates import PageLayout
 from redundancy_spiders.wrappers.recognition import PageTest
 
 _MARKERS = 6
@@ -224,13 +225,13 @@ def _markers_on(page: Page, without: Container[Element] = ()) -> dict[str, int]:
 
 def _names_of(element: Element) -> Iterator[str]:
     for attribute, value in element.items():
-        if (
-            attribute in _NAMING_ATTRIBUTES
-            and len(value) <= _LONGEST_NAME
-            and _LASTING.fullmatch(value)
-            and not any(map(is_generated, value.split()))
-        ):
+        if attribute in _NAMING_ATTRIBUTES and len(value) <= _LONGEST_NAME and _lasts(value):
             yield _marker(element, f"@{attribute}={literal(value)}")
+
+
+@lru_cache(maxsize=1 << 12)
+def _lasts(names: str) -> bool:
+    return bool(_LASTING.fullmatch(names)) and not any(map(is_generated, names.split()))
 
 
 def _structure_of(element: Element) -> str | None:

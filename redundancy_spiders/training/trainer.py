@@ -15,6 +15,16 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.methods import method_named
 from redundancy_spiders.methods.base import Failed, Learned, RunnerUp, Sample
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.sampling.overlap import share_entities
+from redundancy_spiders.sampling.sampler import Quotas, Sampler
+from redundancy_spiders.sampling.scout import Scout
+from redundancy_spiders.sampling.survey import (
+    common_folder,
+    likeliest_first,
+    read_stored,
+    stored_urls,
+    survey,
+)
 from redundancy_spiders.sources import Archive, LiveSite, UrlList
 from redundancy_spiders.sources.passwords import without_password
 from redundancy_spiders.training.finishing import (
@@ -24,17 +34,7 @@ from redundancy_spiders.training.finishing import (
     with_pins,
 )
 from redundancy_spiders.training.measuring import measure_baseline, url_shapes
-from redundancy_spiders.training.overlap import share_entities
-from redundancy_spiders.training.sampler import Quotas, Sampler
-from redundancy_spiders.training.scout import Scout
 from redundancy_spiders.training.sites import TrainingSite, lasting_location
-from redundancy_spiders.training.survey import (
-    common_folder,
-    likeliest_first,
-    read_stored,
-    stored_urls,
-    survey,
-)
 from redundancy_spiders.wrappers.engine import Item, extract
 from redundancy_spiders.wrappers.model import Origin, Wrapper
 
@@ -241,7 +241,9 @@ class Training:
     ) -> Learned:
         if not self.domain.examples and site.name not in earlier:
             return learned
-        from redundancy_spiders.training.honouring import with_answers  # It loads the learner.
+        from redundancy_spiders.training.correcting.honouring import (
+            with_answers,  # It loads the learner.
+        )
 
         corrected = filter(None, map(self.samplers[site].read.get, site.corrected))
         pages = list(dict.fromkeys([*sample.pages, *corrected]))

@@ -1,6 +1,6 @@
 import pytest
 
-from redundancy_spiders.domains.lexicon import terms, terms_for
+from redundancy_spiders.domains.lexicon import forms, terms, terms_for
 from redundancy_spiders.domains.loading import built_in_domains, built_in_root
 from redundancy_spiders.values.types import TYPES
 
@@ -59,6 +59,7 @@ def test_a_term_has_what_its_section_says():
 def test_every_term_is_typed_and_found_by_each_of_its_spellings():
     for term in terms():
         assert term.type in TYPES
+        assert term.form in (None, *forms())
         assert terms_for(term.name)[0] == term
         for spelling in (*term.labels, *term.markup):
             assert term in terms_for(spelling), spelling
@@ -69,7 +70,7 @@ def test_no_file_repeats_a_term_or_misspells_a_key():
     lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
     assert sum(line.startswith("[") for line in lines) == len(terms())
     keys = {line.partition(" = ")[0] for line in lines if line[:1].isalpha()}
-    assert keys == {"type", "list", "names", "markup", "units", "labels", "values", "form"}
+    assert keys == set("type list names markup units labels values form vague words icons".split())
 
 
 def test_the_lexicon_is_no_domain():

@@ -25,6 +25,7 @@ from tests.learner.museum import (
         ("<s>€30</s> €24", "€24"),
         ("<span style='text-decoration: line-through'>€30</span> €24", "€24"),
         ("<del>€30</del>", "€30"),
+        ("<del>€30</del><i class='sr-only'>It was €30.</i> €24", "€24"),
         ("£7<sup>45</sup>", "£7.45"),
         ("1.299<span class='price-cents'>00</span> €", "1.299,00 €"),
         ("40 m<sup>2</sup>", "40 m2"),

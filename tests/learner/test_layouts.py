@@ -152,9 +152,6 @@ def author_and_title_in_one_line(b):
 
 # With a built-in domain and no example. Strict, so that one which is put right leaves the list.
 MISREAD = {
-    one_heading_with_instalment_and_distance: "the model 2008 is taken for the year",
-    labels_in_one_text: "the list price is taken for the price",
-    french_with_raised_cents: "the publisher is not found",
     nothing_known_and_no_labels: "the binding is taken for the publisher",
     author_and_title_in_one_line: "the author is not cut from the title",
 }

@@ -5,6 +5,7 @@ from redundancy_spiders.methods.base import Failed
 from redundancy_spiders.sources.memory import InMemory
 from redundancy_spiders.training.trainer import train_archives
 from tests.learner.museum import (
+    HOST,
     catalogue,
     column,
     details,
@@ -78,3 +79,68 @@ def test_a_year_is_not_read_from_a_name_that_holds_one():
     pages = catalogue(dated)
     wrapper = taught({"m": pages}, is_open=True)["m"].wrapper
     assert column(wrapper, pages, "year") == every(lambda n: 1900 + 3 * n)
+
+
+def discovered(pages):
+    wrapper = taught({"m": pages}, is_open=True)["m"].wrapper
+    return {name: column(wrapper, pages, name) for name in wrapper.attributes}
+
+
+def test_a_reduced_price_is_the_one_to_pay_though_a_screen_reader_hears_both():
+    def amount(value):
+        return f'<span class="amount"><span class="sign">€</span>{value:.2f}</span>'
+
+    def offer(n):
+        price = amount(fee(n))
+        if n % 3 == 0:
+            said = f'<span class="sr-only">It used to be €{fee(n) + 9:.2f}.</span>'
+            price = f"<del>{amount(fee(n) + 9)}</del>{said} <ins>{price}</ins>"
+        return f"""<li><img src="/i/{title(n).replace(" ", "-")}.jpg">
+        <h2><a href="/piece/{n}">{title(n)}</a></h2><p class="price">{price}</p></li>"""
+
+    found = discovered(catalogue(offer, "<ul>{}</ul>"))
+    assert found["price"] == every(fee)
+    assert found["image"] == every(lambda n: f"{HOST}/i/{title(n).replace(' ', '-')}.jpg")
+
+
+def test_an_icon_or_the_values_name_a_column_where_classes_only_style_it():
+    towns, shifts = ["Aarberg", "Belmont", "Corvey", "Dunmore"], ["Full-time", "Part-time"]
+
+    def vacancy(n):
+        return f"""<div class="card"><h3><a href="/piece/{n}">{title(n)}</a></h3>
+        <span class="text-muted"><i class="fa fa-map-marker"></i>{towns[n % 4]}</span>
+        <b class="badge">{shifts[n % 3 % 2]}</b></div>"""
+
+    assert discovered(catalogue(vacancy)) == {
+        "title": every(title),
+        "location": every(lambda n: towns[n % 4]),
+        "employment_type": every(lambda n: shifts[n % 3 % 2]),
+    }
+
+
+def test_a_code_a_time_and_a_story_stay_whole():
+    def story(n):
+        return [f"Part {at} tells how {painter(n + at)} came upon it. " * 3 for at in range(3)]
+
+    def body(n):
+        return f"""<dl><dt>Reference:</dt><dd>MU-{4100 + 37 * n}</dd>
+        <dt>Duration:</dt><dd>1 hr {10 + 3 * n} min</dd></dl>
+        <div class="description"><p>{"</p><p>".join(story(n))}</p></div>"""
+
+    assert discovered(details(body)) == {
+        "title": every(title),
+        "reference": every(lambda n: f"MU-{4100 + 37 * n}"),
+        "duration": every(lambda n: f"1 hr {10 + 3 * n} min"),
+        "description": every(lambda n: "\n\n".join(map(str.strip, story(n)))),
+    }
+
+
+def test_a_filter_is_not_taken_for_the_records_because_it_has_a_number():
+    choices = "".join(f'<li><a href="?r={n}">{room(n)}</a> <i>{3 + n}</i></li>' for n in range(5))
+    pages = catalogue(
+        lambda n: f'<div><h2><a href="/piece/{n}">{title(n)}</a></h2><p>{painter(n)}</p></div>',
+        f"<ul>{choices}</ul><section>{{}}</section>",
+    )
+    wrapper = taught({"m": pages}, "title,salary:money,posted:date")["m"].wrapper
+    assert column(wrapper, pages, "title") == every(title)
+    assert list(wrapper.missing) == ["salary", "posted"]

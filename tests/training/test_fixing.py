@@ -11,8 +11,8 @@ from redundancy_spiders.methods.base import RunnerUp
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.report.corrections import fix_command
 from redundancy_spiders.report.page import render_report
-from redundancy_spiders.training.fixing import fix, read_correction
-from redundancy_spiders.training.questions import questions
+from redundancy_spiders.training.correcting.fixing import fix, read_correction
+from redundancy_spiders.training.correcting.questions import questions
 from redundancy_spiders.training.sites import TrainingSite, with_corrected_pages
 from redundancy_spiders.training.trainer import Options, Trained, Training
 from redundancy_spiders.wrappers.engine import extract, joined

@@ -2,7 +2,7 @@ import pytest
 
 from redundancy_spiders.domains.model import Record
 from redundancy_spiders.domains.names import KnownNames
-from redundancy_spiders.training.headlines import HeadlineReader, headlines, url_names
+from redundancy_spiders.sampling.headlines import HeadlineReader, headlines, url_names
 
 FILMS = [
     ("Amélie", "Jean-Pierre Jeunet"),

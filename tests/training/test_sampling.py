@@ -4,8 +4,8 @@ import pytest
 
 from redundancy_spiders.methods.aerd import Aerd
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.sampling.sampler import Fetched
 from redundancy_spiders.sources import LiveSite
-from redundancy_spiders.training.sampler import Fetched
 from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.trainer import Options, Training
 from tests.training.library import (

@@ -8,9 +8,9 @@ import pytest
 
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.pagination import next_pages
+from redundancy_spiders.sampling.sampler import Fetched
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.sources.memory import InMemory
-from redundancy_spiders.training.sampler import Fetched
 from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.trainer import Options, Training
 from tests.support.server import Visit

@@ -1,21 +1,23 @@
-"""Discovery: the columns that a person would keep, where nobody has said which."""
+"""The candidates for any attribute at all: a few readings of each spot that shows promise."""
 
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from redundancy_spiders.domains.lexicon import Term, terms_for
+from redundancy_spiders.domains.lexicon import Term, terms_named
 from redundancy_spiders.domains.model import Attribute, Domain
-from redundancy_spiders.learner.knowledge.targets import Target, readings_in, vocabulary_targets
-from redundancy_spiders.learner.measure.traits import measure_traits
-from redundancy_spiders.learner.measuring import Features, Measured
+from redundancy_spiders.learner.discover.kinds import kind_of
+from redundancy_spiders.learner.knowledge.targets import Target, vocabulary_targets
+from redundancy_spiders.learner.knowledge.terms import term_called, terms_in_markup
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.propose.candidates import Candidate, Search, Sign
+from redundancy_spiders.learner.propose.candidates import Search, Sign
 from redundancy_spiders.learner.propose.columns import Column
-from redundancy_spiders.learner.propose.cuts import finding
+from redundancy_spiders.learner.propose.cuts import Cut, finding
 from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.samples import mean
+from redundancy_spiders.learner.trees.anchors import Fragility
 from redundancy_spiders.wrappers.steps import Step
 from redundancy_spiders.wrappers.steps.cutting import (
     After,
@@ -25,40 +27,43 @@ from redundancy_spiders.wrappers.steps.cutting import (
     Join,
     Take,
 )
-from redundancy_spiders.wrappers.steps.vocabulary import AfterType
+from redundancy_spiders.wrappers.steps.vocabulary import AfterType, OneOf
 
-FEATURES: Features[Candidate] = Features()
-feature = FEATURES.add
-
-KINDS = ("money", "date", "duration", "length", "year", "number")
 _NOTHING_KNOWN = Domain("", {"": Attribute("")})
-_LONGEST_VALUE = 60
+_HALVING = 10
+"""The fragility that halves a column's promise."""
 
 
 class Discovery(Search):
-    """The search for any attribute at all."""
-
     def __init__(self, site: Site) -> None:
         super().__init__(site, Target(_NOTHING_KNOWN.attributes[""], _NOTHING_KNOWN), {})
 
     def promising(self, columns: Sequence[Column], depth: int) -> dict[Column, None]:
         varied = [c for c in columns if self._varies(c) and self.site.is_brief(c)]
-        signs: list[Sign] = [self._has_a_name, self._has_a_type, self._has_a_label]
-        signs += (
-            [self.is_prominent, self._is_repeated, self.is_titled]
-            if depth == 0
-            else [self._is_part_of_heading]
-        )
+        promise = {column: self._promise(column) for column in varied}
+        ranked = sorted(varied, key=promise.__getitem__, reverse=True)
         most = PARAMETERS.discovery_shortlist[depth]
-        return dict.fromkeys(c for sign in signs for c in self.best(varied, sign, most))
+        if depth:
+            return dict.fromkeys(ranked[:most])
+        signs: list[Sign] = [self._has_a_label, self._has_a_name, self._has_a_type]
+        signs += [self.site.is_shown, self._is_repeated, self.is_titled]
+        signs += [self._has_a_term_as_label, lambda column: column.is_declared]
+        spots = (column for sign in signs for column in _by_spot(filter(sign, ranked), most))
+        return dict.fromkeys([*spots, *(c for c in varied if c.rule.paragraphs)])
 
     def cleanings(self, column: Column) -> Iterator[Column]:
         yield from super().cleanings(column)
         values = self.site.glimpse(column)
-        for target in vocabulary_targets() if not column.parent else ():
+        if column.parent or column.holds_urls or column.rule.paragraphs:
+            return
+        for target in vocabulary_targets():
             marking = target.general or target
-            if mean(marking.familiarity(value) == 0.5 for value in values) >= PARAMETERS.usual:
-                yield from (column.cut(*cut) for cut in finding(column, target))
+            if mean(0 < marking.familiarity(value) < 1 for value in values) >= PARAMETERS.usual:
+                cuts = (cut for cut in finding(column, target) if not _picks_any(cut, target))
+                yield from (column.cut(*cut) for cut in cuts)
+        for step in (OneOf(term.values) for term in self._terms(column) if term.values):
+            if mean(len(step.apply([value])) == 1 for value in values) >= PARAMETERS.usual:
+                yield column.cut(step)
 
     def parts(self, column: Column) -> Iterator[Column]:
         """Only at marks that part fields. With no example, nothing speaks for any other cut."""
@@ -67,32 +72,63 @@ class Discovery(Search):
             yield from (column.cut(*cut) for cut in cuts)
 
     def _varies(self, column: Column) -> bool:
-        return len(self.site.glimpse(column)) > 1
+        if column.parent:
+            return len(self.site.glimpse(column)) > 1
+        texts = map(column.texts, range(column.size))
+        first = next(texts)
+        return any(other != first for other in texts)
 
-    def _near(self, column: Column) -> float:
-        return self.site.variety(column) / math.sqrt(1 + self.site.distance(column))
+    def _promise(self, column: Column) -> float:
+        """Full, near the heading, and set off by the template's author."""
+        is_varied = len(self.site.glimpse(column)) > 1
+        steadiness = 1 + (column.fragility + Fragility.CLASS * column.route.positions) / _HALVING
+        fullness = self.site.coverage(column) * (1 + is_varied)
+        return fullness / steadiness / math.sqrt(1 + self.site.distance(column))
 
-    def _has_a_name(self, column: Column) -> float:
-        names = [
-            *self.site.labels(column)[:2],
-            *self.site.units(column),
-            *self.site.names(column).own,
+    def _terms(self, column: Column) -> list[Term]:
+        marked = (term for name in self.site.names(column).own for term in terms_in_markup(name))
+        labelled = (term for label in self.site.labels(column) for term in terms_named(label))
+        return [*marked, *labelled]
+
+    def _has_a_name(self, column: Column) -> bool:
+        named = any(not term.is_vague for term in self._terms(column))
+        return named or any(map(term_called, self.site.units(column)))
+
+    def _has_a_type(self, column: Column) -> bool:
+        return bool(kind_of(self.site.glimpse(column)))
+
+    def _has_a_label(self, column: Column) -> bool:
+        return any(place.route.is_labelled for place in column.places)
+
+    def _has_a_term_as_label(self, column: Column) -> bool:
+        return self._has_a_label(column) and any(map(terms_named, self.site.labels(column)[:1]))
+
+    def _is_repeated(self, column: Column) -> bool:
+        return len({(p.first.tree.source, p.first.first_text) for p in column.places}) > 1
+
+
+def _by_spot(ranked: Iterator[Column], most: int) -> Iterator[Column]:
+    """The first few columns that start at each of the best spots. One spot has dozens."""
+    claims: Counter[object] = Counter()
+    for column in ranked:
+        place = column.places[0]
+        starts = [
+            (node.tree, (node.order, place.attribute) if place.attribute else node.first_text)
+            for node, *_ in place.nodes.values()
         ]
-        return any(map(term_called, names)) and self._near(column)
+        usual = sorted(claims[start] for start in starts)[len(starts) // 2]
+        if usual == 0:
+            most -= 1
+        if most < 0:
+            return
+        if usual < PARAMETERS.readings_of_a_spot:
+            claims.update(starts)
+            yield column
 
-    def _has_a_type(self, column: Column) -> float:
-        return bool(kind_of(self.site.glimpse(column))) and self._near(column)
 
-    def _has_a_label(self, column: Column) -> float:
-        is_labelled = any(place.route.is_labelled for place in column.places)
-        return bool(is_labelled or self.site.names(column).heading) and self._near(column)
-
-    def _is_repeated(self, column: Column) -> float:
-        spots = {(place.first.tree.source, place.first.first_text) for place in column.places}
-        return (len(spots) - 1) * self.site.variety(column)
-
-    def _is_part_of_heading(self, column: Column) -> float:
-        return self.is_prominent(column) / len(column.rule.steps)
+def _picks_any(cut: Cut, target: Target) -> bool:
+    """A model is known by the make before it. Any word or number may be some car's model."""
+    return target.general is not None and isinstance(cut[0], OneOf)
 
 
 def _parts_fields(step: Step) -> bool:
@@ -101,99 +137,3 @@ def _parts_fields(step: Step) -> bool:
             " " in step.text and bool(step.text.strip(" .")) and not step.text.strip().isalpha()
         )
     return not isinstance(step, AfterType | Join | Take)
-
-
-def term_called(text: str) -> Term | None:
-    return next(iter(terms_for(text)), None) if 0 < len(text) <= _LONGEST_VALUE else None
-
-
-def kind_of(values: Sequence[str]) -> str | None:
-    """The type that nearly all of some values wholly are."""
-    if any(len(value) > _LONGEST_VALUE for value in values[:2]):
-        return None
-    for kind in KINDS:
-        whole = (
-            any(len(r.text) >= PARAMETERS.usual * len(v) for r in readings_in(kind, v))
-            for v in values
-        )
-        if mean(whole) >= PARAMETERS.nearly_all:
-            return kind
-    return None
-
-
-def measure(candidates: Sequence[Candidate]) -> Measured:
-    return FEATURES.measure(candidates).beside(measure_traits(candidates))
-
-
-@feature(+1)
-def label_is_in_lexicon(c: Candidate) -> float:
-    return max(
-        bool(term_called(c.names.heading)), mean(bool(term_called(b.before)) for b in c.besides[:4])
-    )
-
-
-@feature(+1)
-def unit_is_in_lexicon(c: Candidate) -> float:
-    return mean(bool(term_called(each.after)) for each in c.besides[:4])
-
-
-@feature(+1)
-def markup_is_in_lexicon(c: Candidate) -> float:
-    return any(map(term_called, c.names.own))
-
-
-@feature(+1)
-def has_type_of_its_name(c: Candidate) -> float:
-    terms = filter(None, map(term_called, [c.names.heading, c.besides[0].before, *c.names.own]))
-    kind = kind_of(c.flat[: PARAMETERS.probes]) or ("url" if c.column.holds_urls else "text")
-    return any(term.type == kind or (kind == "number" != term.type != "text") for term in terms)
-
-
-@feature(+1)
-def is_list_by_its_name(c: Candidate) -> float:
-    terms = filter(None, map(term_called, [c.names.heading, c.besides[0].before, *c.names.own]))
-    return any(term.is_list for term in terms) and c.is_list
-
-
-@feature(+1)
-def has_column_heading(c: Candidate) -> float:
-    return bool(c.names.heading)
-
-
-@feature(+1)
-def is_price(c: Candidate) -> float:
-    return kind_of(c.flat[: PARAMETERS.probes]) == "money"
-
-
-@feature(0)
-def is_date(c: Candidate) -> float:
-    return kind_of(c.flat[: PARAMETERS.probes]) in ("date", "year")
-
-
-@feature(0)
-def is_quantity(c: Candidate) -> float:
-    return kind_of(c.flat[: PARAMETERS.probes]) in ("number", "duration", "length")
-
-
-@feature(0)
-def is_picture(c: Candidate) -> float:
-    return c.column.holds_urls and any(
-        p.first.tag == "img" or "image" in " ".join(c.names.own) for p in c.column.places
-    )
-
-
-@feature(0)
-def words_in_a_value(c: Candidate) -> float:
-    return min(mean(len(value.split()) for value in c.flat), PARAMETERS.most_values)
-
-
-@feature(0)
-def texts_in_its_element(c: Candidate) -> float:
-    return min(place.first.text_count for twin in c.twins for place in twin.places)
-
-
-@feature(0)
-def rank_in_its_scope(c: Candidate) -> float:
-    """How far into the record it stands."""
-    first = c.column.places[0].first
-    return first.first_text / max(len(first.tree.texts), 1)

@@ -28,6 +28,9 @@ _ELLIPSIS = re.compile(r" (?:…|\.\.\.) ")
 _NOTATIONS = (Notation(decimal="."), Notation(decimal=","))
 _MOST_COMPARED = 12
 _LONGEST_COMPARED = 300
+_LONGEST_DATE = 40
+_END_LETTERS = 60
+_CHANCE_RATIO = 50
 
 
 class Match(Enum):
@@ -89,7 +92,11 @@ def match(given: str, known: str, kind: str, is_declared: bool) -> Match:
     elif _BARE_NUMBER.fullmatch(known) and _NUMBER.fullmatch(given.lstrip("+-−")):
         if abs(float(known)) in numbers_in(given):
             return Match.RESPELLED
-    elif _ISO_DATE.fullmatch(known) and known in _values(given, "date") and len(given) < 40:
+    elif (
+        _ISO_DATE.fullmatch(known)
+        and known in _values(given, "date")
+        and len(given) < _LONGEST_DATE
+    ):
         return Match.RESPELLED
     if kind == "text" or len(given) > _LONGEST_COMPARED:
         return Match.SAME if name_key(given) == name_key(known) != "" else Match.NONE
@@ -110,7 +117,7 @@ def likeness(given: str, known: str, kind: str) -> float:
         is_near = min(gaps, default=1) < PARAMETERS.near ** (3 if kind == "year" else 1)
         return is_near * min(1, (len(known) + _MOST_COMPARED) / len(given)) / 2
     ratio = fuzz.token_sort_ratio(fold(given)[:_LONGEST_COMPARED], fold(known)[:_LONGEST_COMPARED])
-    return max(0, ratio / 50 - 1)
+    return max(0, ratio / _CHANCE_RATIO - 1)
 
 
 def holds(texts: Sequence[str], known: str, kind: str) -> bool:
@@ -164,7 +171,7 @@ def is_abridged(known: str) -> bool:
 def ends_of(known: str) -> tuple[str, str]:
     """The letters with which a long text opens and closes."""
     pieces = _ELLIPSIS.split(known)
-    return phrase_key(pieces[0])[:60], phrase_key(pieces[-1])[-60:]
+    return phrase_key(pieces[0])[:_END_LETTERS], phrase_key(pieces[-1])[-_END_LETTERS:]
 
 
 def _is_abridged(given: str, known: str) -> bool:

@@ -10,13 +10,13 @@ from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from statistics import median
 
-from redundancy_spiders.domains.lexicon import terms_for
+from redundancy_spiders.domains.lexicon import forms, terms_for, terms_named
 from redundancy_spiders.domains.loading import built_in, built_in_domains, kindred_domain
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.domains.qualifiers import qualifiers_in
 from redundancy_spiders.learner.knowledge.words import Vocabulary, words_of
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.samples import spread
+from redundancy_spiders.learner.samples import mean, spread
 from redundancy_spiders.values.distance import infer_type
 from redundancy_spiders.values.phrases import Phrases, phrase_key
 from redundancy_spiders.values.reading import Reading
@@ -28,12 +28,8 @@ from redundancy_spiders.wrappers.steps.vocabulary import SplitNames
 _PROFILED = 200
 _MOST_LISTED = 2500
 _LONGEST_TYPED = 150
+_LONGEST_SHAPE = 12
 _MAY_BE_DATE = re.compile(r"\D{0,20}\d\d?\D{1,20}\d\d\D{0,10}")
-_NAME_PART = r"[^\W\d_a-z][^\s\d,:]*"
-_FORMS = {
-    "person": re.compile(rf"{_NAME_PART},?(?: (?:{_NAME_PART}|[a-z]{{2,3}})){{0,2}} {_NAME_PART}"),
-    "prose": re.compile(r"(?=.{0,80} [^\W\dA-Z])\S+(?:\s+\S+){3}.*", re.DOTALL),
-}
 _RUN = re.compile(r"([^\W\d_]+(?: [^\W\d_]+)*)|(\d+)")
 
 
@@ -42,6 +38,8 @@ class Target:
         self.attribute, self.name, self.domain = attribute, attribute.name, domain
         self.known = domain.known_values(self.name)
         self.sample = spread(self.known, _PROFILED)
+        self.meanings = frozenset(terms_for(self.name))
+        """All the lexicon's terms that its name may mean."""
         self._terms = terms_for(self.name)[:2]
         self._kin = kindred_domain(domain)
         kin = self._kin.attributes.get(self.name) if self._kin else None
@@ -89,8 +87,9 @@ class Target:
         """The type of its values: as declared, as the known ones show, or as its name suggests."""
         if self.attribute.type != "text" or self.attribute.is_declared:
             return self.attribute.type
-        general = [self.hints.type] * (self.hints.type != "text") + [t.type for t in self._terms]
-        expected = next((name for name in general if name in TYPES), "text")
+        expected = self.hints.type
+        if expected == "text":
+            expected = next((term.type for term in self._terms if term.type in TYPES), "text")
         if self.hints.pattern or (self.is_name and not all(map(str.isdigit, self.sample))):
             return self.hints.type
         if not self.sample:
@@ -151,11 +150,19 @@ class Target:
         return sum(map(holds_separator, self.sample)) / max(len(self.sample), 1)
 
     @cached_property
-    def _form(self) -> re.Pattern[str] | None:
-        """What a text of its kind looks like, if the lexicon says and no known value disagrees."""
-        form = next((_FORMS[term.form] for term in self._terms if term.form), None)
-        fitting = sum(bool(form and form.fullmatch(value)) for value in self.sample)
-        return form if self.kind == "text" and 2 * fitting >= len(self.sample) else None
+    def form(self) -> str | None:
+        """What its values look like, if the lexicon says and the known values do not disagree."""
+        name = next((term.form for term in self._terms if term.form), None)
+        senses = terms_named(self.name)
+        is_ambiguous = len({t.type for t in senses}) > 1 and senses[0].name != self.name
+        if name is None or self.is_name or is_ambiguous:
+            return None
+        fitting = sum(bool(forms()[name].fullmatch(value)) for value in self.sample)
+        return name if 2 * fitting >= len(self.sample) else None
+
+    @cached_property
+    def telling_words(self) -> Phrases:
+        return Phrases(tuple(word for term in self._terms for word in term.words))
 
     @cached_property
     def phrases(self) -> Phrases:
@@ -168,7 +175,10 @@ class Target:
     @cached_property
     def words(self) -> frozenset[str]:
         return frozenset(
-            word for value in [*self.known, *self.listed] for word in fold(value).split()
+            word
+            for value in [*self.known, *self.listed]
+            for word in fold(value).split()
+            if self.kind != "text" or not word.isdigit()
         )
 
     @cached_property
@@ -194,13 +204,22 @@ class Target:
     def fit(self, text: str) -> float:
         """The share of a text that is a value of its type or pattern, and within its bounds."""
         if text not in self._fits:
-            self._fits[text] = self._fit(text) if len(text) <= _LONGEST_TYPED or self._form else 0
+            is_judged = len(text) <= _LONGEST_TYPED or self.form == "prose"
+            self._fits[text] = self._fit(text) if is_judged else 0
         return self._fits[text]
+
+    def has_form(self, text: str) -> float:
+        """A half for a list of people's names."""
+        if self.form is None:
+            return 0
+        pieces = SplitNames().apply([text]) if self.form == "person" else [text]
+        fitting = mean(bool(forms()[self.form].fullmatch(piece)) for piece in pieces)
+        return fitting / 2 if len(pieces) > 1 else fitting
 
     @property
     def is_formed(self) -> bool:
         """Whether its values can be told by their form."""
-        return self.kind != "text" or self._pattern is not None or self._form is not None
+        return self.kind != "text" or self._pattern is not None or self.form is not None
 
     def familiarity(self, text: str) -> float:
         """1 for one of its known values, and a half for a short text that holds one."""
@@ -222,12 +241,10 @@ class Target:
         if self._pattern:
             found = self._pattern.fullmatch(text) or self._pattern.search(text)
             return len(found[0]) / len(text) if found else 0
-        if self._form:
-            pieces = SplitNames().apply([text]) if self._form is _FORMS["person"] else [text]
-            fitting = sum(bool(self._form.fullmatch(piece)) for piece in pieces)
-            return fitting / max(len(pieces), 1) / (1 + (len(pieces) > 1))
-        if self.kind in ("text", "url"):
-            return float(self.kind == "url" and is_url(text))
+        if self.kind == "text":
+            return self.has_form(text)
+        if self.kind == "url":
+            return is_url(text) * (1 + self.has_form(text)) / 2 if self.form else is_url(text)
         readings = readings_in(self.kind, text)
         return max((len(r.text) / len(text) for r in readings if self.is_plausible(r)), default=0)
 
@@ -269,7 +286,7 @@ def reading_of(type_name: str, text: str) -> Reading | None:
 @lru_cache(maxsize=1 << 16)
 def shape_of(text: str) -> str:
     """`a` for a run of words and `9` for digits: `Alien (1979)` is `a (9)`."""
-    return _RUN.sub(lambda run: "a" if run[1] else "9", text[:_PROFILED])[:12]
+    return _RUN.sub(lambda run: "a" if run[1] else "9", text[:_PROFILED])[:_LONGEST_SHAPE]
 
 
 def shares_of_shapes(texts: list[str]) -> dict[str, float]:

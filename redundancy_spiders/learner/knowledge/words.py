@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -48,14 +49,17 @@ class Vocabulary:
     def best(self, texts: Iterable[str]) -> float:
         return max(map(self.match, texts), default=0)
 
+    def has(self, text: str) -> bool:
+        return singular("".join(words_of(text))) in self._glued
+
     def _match(self, text: str) -> float:
         glued, stems = singular("".join(words_of(text))), stems_of(text)
-        if glued in self._glued:
+        if self.has(text):
             return 1
         names = [name for stem in stems for name in self._by_stem.get(stem, ())]
         if names:
             # All of the name matters more than all of the text, which may add a word like `main`.
-            shares = (len(n & stems) / (len(n) * (len(stems) + 1) ** 0.5) for n in names)
+            shares = (len(n & stems) / (len(n) * math.sqrt(len(stems) + 1)) for n in names)
             return min(1, max(shares))
         if len(stems) == 1:
             return max((len(n) / len(glued) / 2 for n in self._long if n in glued), default=0)

@@ -9,9 +9,10 @@ the score, if that is beyond doubt, and keeps the ranker from learning the oppos
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from statistics import median, pstdev
 
+from redundancy_spiders.domains.lexicon import Term, terms_named
 from redundancy_spiders.domains.qualifiers import CURRENT, FORMER, qualifiers_in
 from redundancy_spiders.learner.knowledge.agreement import numbers_in
 from redundancy_spiders.learner.knowledge.targets import (
@@ -21,8 +22,12 @@ from redundancy_spiders.learner.knowledge.targets import (
     shape_of,
     targets_of,
 )
+from redundancy_spiders.learner.knowledge.terms import heads_of, terms_in_markup
 from redundancy_spiders.learner.knowledge.words import words_of
 from redundancy_spiders.learner.measure.traits import (
+    OPENING,
+    counts_the_records,
+    cuts_template_words,
     drops_further_values,
     finds_known_values,
     holds_separators,
@@ -31,6 +36,7 @@ from redundancy_spiders.learner.measure.traits import (
     share_of_heading,
     splits,
     stands_as_a_list,
+    starts_at_label,
     variety,
 )
 from redundancy_spiders.learner.measuring import Features, Measured
@@ -43,6 +49,11 @@ from redundancy_spiders.values.spelling import fold
 FEATURES: Features[Candidate] = Features()
 feature = FEATURES.add
 
+_LINKS_TO_TRUST = 5
+_WORDS_READ = 6
+_LONGEST_TYPED = 60
+_MOST_MAGNITUDES = 5
+
 # What kind of knowledge there is.
 
 
@@ -54,7 +65,7 @@ def typed_examples(c: Candidate) -> float:
 @feature(0)
 def linked_records(c: Candidate) -> float:
     links = len(c.search.known) - len(c.search.typed)
-    return links / (links + 5)
+    return links / (links + _LINKS_TO_TRUST)
 
 
 @feature(0)
@@ -127,7 +138,7 @@ def proportion(c: Candidate) -> float:
         (math.log(min(given)), math.log(min(known)))
         for at, values in c.search.known.items()
         if c.search.target.kind != "text" and c.values[at]
-        if min(given := numbers_in(c.values[at][0][:40]), default=0) > 0
+        if min(given := numbers_in(c.values[at][0][:OPENING]), default=0) > 0
         if min(known := numbers_in(values[0]), default=0) > 0
     ]
     if len(pairs) < 4 or not (spread := pstdev(known for _, known in pairs)):
@@ -161,14 +172,41 @@ def known_values(c: Candidate) -> float:
 
 @feature(+1)
 def distinct_known_values(c: Candidate) -> float:
-    count = len({phrase_key(value) for value in c.flat} & c.search.target.keys)
+    target = c.search.target
+    telling = (value for value in c.flat if target.kind != "text" or not value.isdigit())
+    count = len(set(map(phrase_key, telling)) & target.keys)
     return count / (count + 3)
 
 
 @feature(+1, relative=True)
 def known_words(c: Candidate) -> float:
     words = c.search.target.words
-    return mean(word in words for value in c.flat for word in fold(value).split()[:6])
+    return mean(word in words for value in c.flat for word in fold(value).split()[:_WORDS_READ])
+
+
+@feature(+1, relative=True)
+def holds_telling_words(c: Candidate) -> float:
+    """Such as `Ltd` in a company's name. That a few values do says nearly as much as all."""
+    first = c.search.target.telling_words.first
+    return math.sqrt(mean(bool(first(value[: 2 * PARAMETERS.longest_label])) for value in c.flat))
+
+
+@feature(-1)
+def lacks_expected_form(c: Candidate) -> float:
+    target = c.search.target
+    return 1 - mean(map(target.has_form, c.flat)) if target.form else 0
+
+
+@feature(+1)
+def counts_as_a_rank_does(c: Candidate) -> float:
+    return counts_the_records(c) if c.search.target.form == "ordinal" else 0
+
+
+@feature(-1)
+def is_a_year_unasked(c: Candidate) -> float:
+    if c.search.target.kind in ("year", "date"):
+        return 0
+    return all(any(r.text == v for r in readings_in("year", v[:OPENING])) for v in c.flat)
 
 
 @feature(-1)
@@ -185,7 +223,7 @@ def form_of_another_type(c: Candidate) -> float:
     """A price, a date or a measure where something else is sought."""
     kind = c.search.target.kind
     others = [each for each in ("money", "date", "length", "duration") if each != kind]
-    texts = [text[:60] for at in c.column.probes for text in c.column.values(at)[:2]]
+    texts = [text[:_LONGEST_TYPED] for at in c.column.probes for text in c.column.values(at)[:2]]
     found = (
         max((len(r.text) for k in others for r in readings_in(k, t)), default=0) / len(t)
         for t in texts
@@ -236,7 +274,7 @@ def shorter_than_known(c: Candidate) -> float:
 def other_magnitude(c: Candidate) -> float:
     known = c.search.target.log_size
     given = None if known is None else log_size(c.flat[: 2 * PARAMETERS.probes])
-    return 0 if known is None or given is None else min(abs(given - known), 5)
+    return 0 if known is None or given is None else min(abs(given - known), _MOST_MAGNITUDES)
 
 
 @feature(+1, relative=True)
@@ -252,7 +290,7 @@ def is_only_the_type(c: Candidate) -> float:
 @feature(-1)
 def is_out_of_bounds(c: Candidate) -> float:
     bounds = c.search.target.hints.bounds
-    found = (numbers_in(value[:40]) for value in c.flat) if bounds else ()
+    found = (numbers_in(value[:OPENING]) for value in c.flat) if bounds else ()
     return mean(not any(bounds[0] <= n <= bounds[1] for n in ns) for ns in found) if bounds else 0
 
 
@@ -302,6 +340,47 @@ def markup_matches(c: Candidate) -> float:
 
 
 @feature(+1, relative=True)
+def markup_ends_in_own_name(c: Candidate) -> float:
+    return any(c.search.target.own_name.has(h) for name in c.names.own for h in heads_of(name))
+
+
+@feature(+1)
+def markup_ends_in_a_label(c: Candidate) -> float:
+    return any(c.search.target.labels.has(h) for name in c.names.own for h in heads_of(name))
+
+
+@feature(+1, relative=True)
+def label_is_exact(c: Candidate) -> float:
+    return _labelled(c, c.search.target.labels.has)
+
+
+@feature(+1)
+def icon_matches(c: Candidate) -> float:
+    target = c.search.target
+    heads = {head for name in c.names.icons for head in heads_of(name)}
+    pictured = (" ".join(words_of(icon)) for term in target.meanings for icon in term.icons)
+    return any(map(target.labels.has, heads)) or not heads.isdisjoint(pictured)
+
+
+@feature(-1)
+def markup_names_another_term(c: Candidate) -> float:
+    """The lexicon knows more attributes than the user asked for."""
+    named = {term for name in c.names.own for term in terms_in_markup(name)}
+    return not markup_ends_in_a_label(c) and _are_others(named, c.search.target)
+
+
+@feature(-1)
+def label_names_another_term(c: Candidate) -> float:
+    target = c.search.target
+
+    def is_other(label: str) -> bool:
+        return not target.labels.has(label) and _are_others(terms_named(label), target)
+
+    is_labelled = starts_at_label(c) or cuts_template_words(c)
+    return _labelled(c, is_other) if is_labelled else is_other(c.names.heading)
+
+
+@feature(+1, relative=True)
 def markup_around_matches(c: Candidate) -> float:
     return c.search.target.labels.best(c.names.around)
 
@@ -327,24 +406,30 @@ def strongest_sign(c: Candidate) -> float:
     """Several signs say little more than one, and a candidate without any is a guess."""
     target = c.search.target
     form = has_type(c) * (target.kind not in ("text", "number") or bool(target.hints.pattern))
-    said = max(label_matches(c), markup_matches(c), unit_matches(c))
+    said = max(label_matches(c), markup_matches(c), markup_ends_in_a_label(c), unit_matches(c))
     return max(said, near_agreement(c), distinct_known_values(c), form, is_sought_as_heading(c))
 
 
 @feature(+1)
 def known_value_stands_alone(c: Candidate) -> float:
     """A known value that is a whole text says more than one that was picked out of it."""
-    return known_values(c) * (not finds_known_values(c))
+    return 0 if finds_known_values(c) else known_values(c)
 
 
 @feature(-1)
 def has_stray_qualifier(c: Candidate) -> float:
-    return mean(bool(found - c.search.target.qualifiers - {CURRENT}) for found in _qualifiers(c))
+    return mean(
+        bool(found - c.search.target.qualifiers - {CURRENT})
+        for found in qualifiers_beside(c, c.search.target.kind)
+    )
 
 
 @feature(+1)
 def has_wanted_qualifier(c: Candidate) -> float:
-    return mean(bool(found & (c.search.target.qualifiers or {CURRENT})) for found in _qualifiers(c))
+    return mean(
+        bool(found & (c.search.target.qualifiers or {CURRENT}))
+        for found in qualifiers_beside(c, c.search.target.kind)
+    )
 
 
 @feature(+1, relative=True)
@@ -419,18 +504,21 @@ def _rivals(c: Candidate) -> list[Target]:
     return [other for other in targets_of(target.domain) if other.name != target.name]
 
 
+def _are_others(terms: Collection[Term], target: Target) -> bool:
+    return target.meanings.isdisjoint(terms) and any(not term.is_vague for term in terms)
+
+
 def _labelled(c: Candidate, match: Callable[[str], float]) -> float:
     return max(match(c.names.heading), mean(match(each.before) for each in c.besides))
 
 
-def _qualifiers(c: Candidate) -> list[frozenset[str]]:
-    kind = c.search.target.kind
+def qualifiers_beside(c: Candidate, kind: str) -> list[frozenset[str]]:
     if kind == "text":
         return []
     names = " ".join(word for name in c.names.own for word in words_of(name))
-    marked = qualifiers_in(kind, names) | (
-        {FORMER} if c.column.places[0].first.is_struck else set()
-    )
+    marked = qualifiers_in(kind, names)
+    if all(node.is_struck for nodes in c.column.places[0].nodes.values() for node in nodes):
+        marked |= {FORMER}
     return [
         marked | qualifiers_in(kind, f"{b.before} {b.after.partition(' ')[0]}") for b in c.besides
     ]

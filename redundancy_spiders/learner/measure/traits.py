@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise, takewhile
 from statistics import median
 
+from redundancy_spiders.domains.lexicon import forms
 from redundancy_spiders.learner.knowledge.targets import holds_separator, shape_of, shares_of_shapes
 from redundancy_spiders.learner.measuring import Features, Measured
+from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.propose.cuts import inner_labels
 from redundancy_spiders.learner.samples import mean
@@ -21,7 +24,16 @@ from redundancy_spiders.wrappers.steps import cutting, reading, vocabulary
 TRAITS: Features[Candidate] = Features()
 trait = TRAITS.add
 
+OPENING = 40
+"""The characters of a value in which its number is sought."""
 _FEW = 5
+_VALUES_READ = 20
+_MARKED_PART = 200
+_SIBLINGS_COMPARED = 20
+_FIELD_MARK = re.compile(r" [-–—|/•·] |: |(?<=^\d)\. |(?<=^\d\d)\. | \((?=\d)")
+_LIST_MARK = re.compile(r"(?<!\d), ?|; | [/|·•] |[、，]| and ")
+_LONGEST_LIST = 500
+_OPEN_NUMBER = re.compile(r"\D{0,3}\d+[.,]")
 _TIDYING = cutting.Split | vocabulary.SplitNames | cutting.Drop
 
 
@@ -130,7 +142,10 @@ def length(c: Candidate) -> float:
 
 @trait(0)
 def share_of_digits(c: Candidate) -> float:
-    return mean(sum(map(str.isdigit, value[:40])) / len(value[:40]) for value in c.flat[:20])
+    return mean(
+        sum(map(str.isdigit, value[:OPENING])) / len(value[:OPENING])
+        for value in c.flat[:_VALUES_READ]
+    )
 
 
 @trait(+1, relative=True)
@@ -146,7 +161,9 @@ def outliers_in_length(c: Candidate) -> float:
 
 @trait(-1)
 def holds_labels(c: Candidate) -> float:
-    labels = inner_labels(list(dict.fromkeys(c.flat))[:20]) if len(set(c.flat)) > 1 else []
+    labels = (
+        inner_labels(list(dict.fromkeys(c.flat))[:_VALUES_READ]) if len(set(c.flat)) > 1 else []
+    )
     return mean(
         value.endswith(":") or any(f"{each}:" in value for each in labels) for value in c.flat
     )
@@ -201,7 +218,70 @@ def holds_notes(c: Candidate) -> float:
     return mean("(" in value for value in c.flat)
 
 
+@trait(-1)
+def holds_a_steady_mark(c: Candidate) -> float:
+    """A mark that nearly every value holds is the template's, and parts two fields."""
+    distinct = set(c.flat)
+    if len(distinct) < 3 or c.column.rule.paragraphs:
+        return 0
+    counts = Counter(
+        mark for value in distinct for mark in set(_FIELD_MARK.findall(value[:_MARKED_PART]))
+    )
+    return max(counts.values(), default=0) >= PARAMETERS.nearly_all * len(distinct)
+
+
+@trait(-1)
+def is_part_of_a_number(c: Candidate) -> float:
+    """Markup may part the digits of `9.6`."""
+    nodes = [found[0] for found in islice(c.column.places[0].nodes.values(), _FEW)]
+    if c.column.places[0].attribute or not c.flat[0][0].isdigit():
+        return 0
+    before = (node.tree.texts[node.first_text - 1].text for node in nodes if node.first_text)
+    is_tail = mean(bool(_OPEN_NUMBER.fullmatch(text)) for text in before)
+    return max(is_tail, mean(bool(_OPEN_NUMBER.fullmatch(value)) for value in c.flat))
+
+
+@trait(-1)
+def is_in_a_repeated_box(c: Candidate) -> float:
+    """It picks one of a page's reviews or related cards, which tell of something else."""
+    if c.search.site.records:
+        return 0
+    firsts = ([nodes[0] for nodes in islice(t.places[0].nodes.values(), _FEW)] for t in c.twins)
+    return min(mean(map(_is_in_repeated_box, nodes)) for nodes in firsts)
+
+
 # Lists.
+
+
+@trait(-1)
+def list_holds_template_text(c: Candidate) -> float:
+    """Such as a button's, which every record has beside its own values."""
+    counts = Counter(value for values in c.values for value in values)
+    if counts.total() == c.filled or c.filled < _FEW:
+        return 0
+    return sum(n for n in counts.values() if n >= PARAMETERS.usual * c.filled) / counts.total()
+
+
+@trait(-1)
+def leaves_out_fellows(c: Candidate) -> float:
+    """In some scopes more nodes like its own follow, so it reads only the head of a list."""
+    place = c.column.places[0]
+    lasts = [nodes[-1] for nodes in islice(place.nodes.values(), _SIBLINGS_COMPARED)]
+    counts = [_fellows_after(node) for node in lasts if not place.attribute]
+    is_list = len(set(counts)) > 1 or is_link_text(c)
+    return math.sqrt(mean(map(bool, counts))) if is_list else 0
+
+
+@trait(-1)
+def holds_a_list(c: Candidate) -> float:
+    """Its values are still to be split."""
+    pieces = [_LIST_MARK.split(value) for value in c.flat if len(value) < _LONGEST_LIST]
+    return _likeness_to_lists(pieces) if not c.column.holds_urls else 0
+
+
+@trait(+1)
+def splits_a_true_list(c: Candidate) -> float:
+    return _likeness_to_lists([values for values in c.values if values]) if splits(c) else 0
 
 
 @trait(0, relative=True)
@@ -380,16 +460,13 @@ def cut_makes_values_alike(c: Candidate) -> float:
 
 @trait(0)
 def counts_the_records(c: Candidate) -> float:
-    numbers = [
-        int(v[0].strip(".#"))
-        for v in c.values
-        if v and v[0].strip(".#").isdecimal() and len(v[0]) < 6
-    ]
-    return (
-        mean(0 < later - earlier <= _FEW for earlier, later in pairwise(numbers))
-        * len(numbers)
-        / c.filled
-    )
+    return _counting([values[0] for values in c.values if values])
+
+
+@trait(-1)
+def opens_with_a_counter(c: Candidate) -> float:
+    """As `3. Fargo` does."""
+    return _counting([v[0].partition(" ")[0] if " " in v[0] else "" for v in c.values if v])
 
 
 @trait(0)
@@ -398,12 +475,61 @@ def share_left_by_cuts(c: Candidate) -> float:
     return sum(len(text) for at in c.column.probes for text in c.column.texts(at)) / max(whole, 1)
 
 
+def finds_known_words(c: Candidate) -> bool:
+    return _has_step(c, vocabulary.OneOf, vocabulary.FirstWord)
+
+
 def _are_fellows(one: Node, other: Node) -> bool:
     between = one.tree.texts[one.last_text : other.first_text]
     classes = {None if node.element is None else node.element.get("class") for node in (one, other)}
     return (
         one.tag not in ("td", TEXT) and len(classes) == 1 and sum(n.size for n in between) <= _FEW
     )
+
+
+def _fellows_after(node: Node) -> int:
+    later = (each for each in node.later_siblings() if not _is_separator(each))
+    run = [node, *islice((each for each in later if each.size and not each.is_hidden), _FEW)]
+    return sum(takewhile(bool, (a.tag == b.tag and _are_fellows(a, b) for a, b in pairwise(run))))
+
+
+def _counting(texts: Sequence[str]) -> float:
+    """The share of texts that are numbers, each a little above the one before."""
+    digits = (text.strip(".#)") for text in texts if len(text) <= _FEW)
+    numbers = [int(each) for each in digits if each.isdecimal()]
+    return sum(0 < later - earlier <= _FEW for earlier, later in pairwise(numbers)) / len(texts)
+
+
+def _is_separator(node: Node) -> bool:
+    return node.size <= _FEW and (node.tag == TEXT or not any(map(str.isalnum, node.text)))
+
+
+def _likeness_to_lists(lists: Sequence[Sequence[str]]) -> float:
+    """A list's entries are people, or turn up at other positions. An address's parts do neither."""
+    longer = [entries[:_FEW] for entries in lists if len(entries) > 1]
+    positions = Counter(entry for entry, _ in {(e, n) for es in lists for n, e in enumerate(es)})
+    alike = (
+        all(map(forms()["person"].fullmatch, entries))
+        or any(positions[entry] > 1 and not entry.isdigit() for entry in entries)
+        for entries in longer
+    )
+    return sum(alike) / (len(longer) + 1)
+
+
+def _is_in_repeated_box(node: Node) -> bool:
+    for box in node.ancestors():
+        if box.text_count > PARAMETERS.most_texts or box.parent is None:
+            return False
+        if box.text_count > 2 and box.tag not in ("tr", "span", "a") and box.element is not None:
+            style = box.element.get("class")
+            alike = (
+                other.tag == box.tag and other.element.get("class") == style
+                for other in box.parent.children[:_SIBLINGS_COMPARED]
+                if other.element is not None and abs(other.text_count - box.text_count) <= 2
+            )
+            if sum(alike) > (1 if box.tag in ("li", "article") else 2):
+                return True
+    return False
 
 
 def _steadiness(texts: list[str]) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ from redundancy_spiders.learner.propose.context import Beside, Names
 from redundancy_spiders.learner.propose.cuts import finding
 from redundancy_spiders.learner.propose.prose import is_long_text, known_texts, main_texts
 from redundancy_spiders.learner.propose.site import Site
-from redundancy_spiders.learner.samples import spread
+from redundancy_spiders.learner.samples import mean, spread
 from redundancy_spiders.learner.trees.anchors import Fragility
 from redundancy_spiders.wrappers.steps.cutting import Split
 from redundancy_spiders.wrappers.steps.vocabulary import SplitNames
@@ -140,18 +141,28 @@ class Search:
             brief = [
                 c for c in columns if self.site.is_brief(c) and c.origin.holds_urls == wants_urls
             ]
-            signs: list[Sign] = [self._is_labelled, self._is_named]
-            signs += [self._has_wider_label] * (self.target.is_name and not depth)
-            signs += [self._has_known_values] * bool(self.target.keys)
-            signs += [self._has_type] * self.target.is_formed
-            signs += [self.is_titled] * (
-                self.target.kind == "text" and (self.target.is_name or not depth)
-            )
             share = most // 2 if self.known else most
-            best += [column for sign in signs for column in self.best(brief, sign, share)]
+            best += [
+                column for sign in self._signs(depth) for column in self.best(brief, sign, share)
+            ]
             if depth == 0 and (self.target.is_name or not self.known):
                 best += self.best(brief, self.is_prominent, 2 * most)
         return dict.fromkeys(best)
+
+    def _signs(self, depth: int) -> Iterator[Sign]:
+        """Those that need no known record."""
+        target = self.target
+        yield from (self._is_labelled, self._is_named)
+        if target.is_name and not depth:
+            yield self._has_wider_label
+        if target.keys:
+            yield self._has_known_values
+        if target.is_formed:
+            yield self._has_type
+        if any(term.words for term in target.meanings):
+            yield self._holds_telling_words
+        if target.kind == "text" and (target.is_name or not depth):
+            yield self.is_titled
 
     def best(
         self, columns: Iterable[Column], sign: Sign, most: int, then: Sign | None = None
@@ -180,7 +191,7 @@ class Search:
         return [column for column in columns if column in found]
 
     def _holds_known(self, column: Column) -> float:
-        held = 0.0
+        held: float = 0
         for scope in self._probes:
             if texts := column.texts(scope):
                 known = self.known[scope][:_FIRST_VALUES]
@@ -200,10 +211,14 @@ class Search:
         values = set(column.probed) if self.site.records else self.site.glimpse(column)
         return sum(map(self.target.familiarity, values)) / (len(values) + 1)
 
+    def _holds_telling_words(self, column: Column) -> float:
+        first = self.target.telling_words.first
+        return mean(bool(first(v[: PARAMETERS.longest_label])) for v in self.site.glimpse(column))
+
     def _has_type(self, column: Column) -> float:
         values = self.site.glimpse(column)
         # The root, so that a value with words around it still comes before a rare one.
-        fits = sum(self.target.fit(value) ** 0.5 for value in values)
+        fits = sum(math.sqrt(self.target.fit(value)) for value in values)
         return fits and fits / len(values) * self.site.variety(column)
 
     def _is_labelled(self, column: Column) -> float:
@@ -216,7 +231,7 @@ class Search:
             )
             / 2,
         )
-        return said and said * self.site.coverage(column) ** 0.5
+        return said and said * math.sqrt(self.site.coverage(column))
 
     def _has_wider_label(self, column: Column) -> float:
         return self.target.wider_labels.best(self.site.labels(column)) * self.site.variety(column)
@@ -327,6 +342,7 @@ class Candidate:
             tuple(name for each in names for name in each.own),
             tuple(name for each in names for name in each.around),
             next((each.heading for each in names if each.heading), ""),
+            tuple(name for each in names for name in each.icons),
         )
 
     @cached_property
@@ -359,6 +375,11 @@ class Candidate:
         pairs = [(v, k) for at in search.typed for v in self.values[at] for k in search.known[at]]
         respelled = (k for v, k in pairs if match(v, k, target.kind, False) is Match.RESPELLED)
         return next(("date" if k.count("-") == 2 else "number" for k in respelled), "text")
+
+    def replayed(self) -> Candidate:
+        """As the engine reads it. A route may reach more than was foreseen."""
+        columns = tuple(column.replay(self.search.site.scopes) for column in self.columns)
+        return Candidate(self.search, columns, self.is_list)
 
     def agrees(self, scope: int) -> bool:
         found = self.search.agreement(self.values[scope], scope)

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
@@ -67,6 +67,8 @@ class Column:
         self.parent = parent
         """The column that this one was cut from."""
         self.origin: Column = parent.origin if parent else self
+        self.answers: dict[object, Any] = {}
+        """What its site has worked out about it."""
         self._texts: dict[int, Texts] = {}
         self._values: dict[int, Texts] = {}
         self._cuts: dict[tuple[Step, ...], Column] = {}
@@ -103,7 +105,6 @@ class Column:
         return column
 
     def replay(self, scopes: Sequence[Scope]) -> Column:
-        """The column as the engine reads it. A route may reach more than was foreseen."""
         replayed = Column.read(self.origin.rule, self.places, scopes)
         if all(texts == self.origin.texts(at) for at, texts in replayed._texts.items()):
             return self
@@ -128,6 +129,15 @@ class Column:
         takes = sum(isinstance(step, Take) for step in self.rule.steps)
         burdens = len(self.rule.steps) + takes + max(breadth, 0)
         return self.route.fragility + Fragility.CLASS * burdens
+
+    @property
+    def is_declared(self) -> bool:
+        """For search engines, in microdata or JSON-LD."""
+        routes = (place.route for place in self.places)
+        return any(
+            "@itemprop" in route.xpath or (route.source == "ld+json" and len(route.path) <= 2)
+            for route in routes
+        )
 
     @property
     def cut_steps(self) -> tuple[Step, ...]:

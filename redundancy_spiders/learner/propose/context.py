@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from redundancy_spiders.learner.propose.columns import Column, Place
 from redundancy_spiders.learner.trees.nodes import TEXT, Node
-from redundancy_spiders.learner.trees.scopes import Scope, column_headings
+from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.wrappers.paths import Where
 
 _NAMING = re.compile(r"class|id|itemprop|property|name|rel|slot|headers|title|aria-label|data-.*")
@@ -35,6 +35,8 @@ class Names(NamedTuple):
     """What it calls the nodes around it."""
     heading: str
     """The head of its column in a table."""
+    icons: tuple[str, ...]
+    """What it calls the empty elements at the value's start."""
 
 
 def beside(column: Column, scope: int, value: str) -> Beside:
@@ -47,7 +49,8 @@ def beside(column: Column, scope: int, value: str) -> Beside:
     head, found, tail = node.text.partition(value)
     head, tail = (head, tail) if found else ("", "")
     texts = node.tree.texts
-    earlier = (each.text for each in reversed(texts[max(0, node.first_text - 2) : node.first_text]))
+    passed = reversed(texts[max(0, node.first_text - 2) : node.first_text])
+    earlier = (each.text for each in passed if not _is_echo(each, value))
     later = (each.text for each in texts[node.last_text : node.last_text + 2])
     before = next((text for text in (head, *earlier) if _is_wording(text)), "")
     after = next((text for text in (tail, *later) if _is_wording(text)), "")
@@ -59,6 +62,7 @@ def beside(column: Column, scope: int, value: str) -> Beside:
 def names_of(column: Column, scopes: Sequence[Scope]) -> Names:
     own: dict[str, None] = {}
     around: dict[str, None] = {}
+    icons: dict[str, None] = {}
     heading = ""
     for place in column.places[:_MOST_PLACES]:
         node = place.first
@@ -74,17 +78,19 @@ def names_of(column: Column, scopes: Sequence[Scope]) -> Names:
         for above in islice(element.ancestors(), _LEVELS_AROUND):
             around |= dict.fromkeys(_names(above, None))
         if not place.attribute:
-            icons = (n for n in element.first_descendants(_LEVELS_AROUND) if not n.size)
-            before = element.tree.nodes[element.order - 1]
-            around |= dict.fromkeys(
-                w for n in (*icons, before) if not n.size for w in _names(n, None)
-            )
+            near = *element.first_descendants(_LEVELS_AROUND), element.tree.nodes[node.order - 1]
+            icons |= dict.fromkeys(w for n in near if not n.size for w in _names(n, None))
         heading = heading or _heading(element, scopes[node.tree.scope])
-    return Names(tuple(own), tuple(around), heading)
+    return Names(tuple(own), tuple(around | icons), heading, tuple(icons))
 
 
 def _is_shown(place: Place) -> bool:
     return not place.attribute and not place.first.tree.is_json
+
+
+def _is_echo(text: Node, value: str) -> bool:
+    """A hidden text may be a label, but not if it is a value once more."""
+    return text.is_hidden and (text.text == value or any(map(str.isdigit, text.text)))
 
 
 def _is_wording(text: str) -> bool:
@@ -125,5 +131,5 @@ def _heading(node: Node, scope: Scope) -> str:
     spans = [c.element.get("colspan", "1") for c in earlier if c.element is not None]
     is_copy = row.element is scope.element and scope.origin is not scope.element
     position = sum(int(span) if span.isdecimal() and not is_copy else 1 for span in spans)
-    headings = column_headings(scope.origin if is_copy else row.element)
+    headings = scope.column_headings(scope.origin if is_copy else row.element)
     return headings[position] if position < len(headings) else ""

@@ -52,6 +52,7 @@ _LABEL_BREAK = re.compile(r"[\n:：|•·;,]")
 _UNIT = re.compile(r"\d[ -]?([^\W\d_]{1,15}|%)")
 _OPENER = re.compile(r"\n\n[^\n:：]{2,20}[:：]")
 _MOST_MARKS = 8
+_LONGEST_PLACEHOLDER = 20
 
 
 def tidying(column: Column) -> Iterator[Cut]:
@@ -87,7 +88,8 @@ def finding(column: Column, target: Target) -> Iterator[Cut]:
     ):
         yield (OneOf(target.listed),)
     general = target.general
-    if general and any(general.phrases.first(text) for text in texts):
+    # One text in many may hold a make by chance, as `Range Rover` does.
+    if general and 4 * sum(bool(general.phrases.first(text)) for text in texts) > len(texts):
         phrases = tuple(value for value in target.listed if " " in value)
         yield AfterOneOf(general.listed, 1), FirstWord(phrases)
         # Where no known make stands before a model, its make is unknown to us, or left out.
@@ -105,9 +107,9 @@ def finding(column: Column, target: Target) -> Iterator[Cut]:
 def _typed(texts: Sequence[str], target: Target) -> Iterator[Cut]:
     is_counted = target.kind in ("number", "length", "mass", "money") or target.is_typed_bare
     if target.attribute.type == "text" or target.attribute.is_list:
-        yield from (
-            (Find(kind),) for kind in dict.fromkeys([target.kind, *["number"] * is_counted])
-        )
+        yield (Find(target.kind),)
+        if is_counted and target.kind != "number":
+            yield (Find("number"),)
     units = sorted(unit for unit in _units(texts, 1) if target.unit_words.match(unit) == 1)
     if units and is_counted:
         yield (Counted(tuple(dict.fromkeys([*units, *target.hints.units]))),)
@@ -147,7 +149,7 @@ def _at_marks(texts: Sequence[str]) -> Iterator[Cut]:
 def _at_quantities(texts: Sequence[str]) -> Iterator[Cut]:
     units = _units(texts, least=max(2, len(texts) // 3))
     yield from ((Counted((unit,)),) for unit in units[: _MOST_MARKS // 2])
-    for kind in ("year", "money", "date"):
+    for kind in ("year", "money", "date", "isbn"):
         typed = sum(bool(readings_in(kind, text[: 4 * PARAMETERS.longest_label])) for text in texts)
         if texts and typed >= PARAMETERS.usual * len(texts):
             yield from ((Find(kind),), (AfterType(kind),))
@@ -220,7 +222,11 @@ def _shared_starts(texts: Sequence[str]) -> Iterator[str]:
 def _placeholders(column: Column) -> tuple[str, ...]:
     """A site's words for "no value". One that is seen once may be a real name."""
     texts = (text for scope in column.places[0].nodes for text in column.texts(scope))
-    counts = Counter(text for text in texts if len(text) < 20 and text.casefold() in PLACEHOLDERS)
+    counts = Counter(
+        text
+        for text in texts
+        if len(text) < _LONGEST_PLACEHOLDER and text.casefold() in PLACEHOLDERS
+    )
     return tuple(sorted(text for text, count in counts.items() if count > 1 or "/" in text))
 
 
@@ -229,7 +235,7 @@ def splitting(column: Column) -> Iterator[Cut]:
     is_split = any(isinstance(step, Split | SplitNames) for step in column.rule.steps)
     texts = [] if is_split else column.distinct_texts
     marks = [mark for mark in ("\n", *LIST_SEPARATORS) if any(mark in text for text in texts)]
-    last = [" and "] * any(" and " in text for text in texts)
+    last = [" and "] if any(" and " in text for text in texts) else []
     tight = [m for m in ",;/|" if any(re.search(rf"\D\{m}\S", text) for text in texts)]
     for at in dict.fromkeys(
         [*((mark,) for mark in (*marks, *tight)), tuple(marks), (*marks, *last)]
@@ -257,7 +263,7 @@ def _marks(texts: Sequence[str]) -> list[str]:
     ]
     kept.sort(key=lambda mark: (mark.strip().isalpha(), -counts[mark]))
     has_words = sum(" " in text for text in texts) >= PARAMETERS.usual * len(texts)
-    return kept[:_MOST_MARKS] + [" "] * has_words
+    return [*kept[:_MOST_MARKS], " "] if has_words else kept[:_MOST_MARKS]
 
 
 def _units(texts: Sequence[str], least: int) -> list[str]:

@@ -54,11 +54,11 @@ def main_texts(site: Site) -> list[Column]:
         return sum(own.values()), -place.route.fragility
 
     large = (
-        p for p in site.large if p.first.size >= PARAMETERS.long_text and not p.route.positions
+        p for p in site.large if p.first.size >= PARAMETERS.main_text and not p.route.positions
     )
     single = (p for p in large if all(len(nodes) == 1 for nodes in p.nodes.values()))
     best = nlargest(PARAMETERS.shortlist[-1], single, key=prose)
-    long = (place for place in best if prose(place)[0] >= PARAMETERS.long_text * len(place.nodes))
+    long = (place for place in best if prose(place)[0] >= PARAMETERS.main_text * len(place.nodes))
     return [_column(site, place, _boxes(place, {}, {})) for place in long]
 
 

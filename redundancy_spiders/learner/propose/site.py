@@ -29,7 +29,10 @@ def remembered(method: Callable[[Site, Column], T]) -> Callable[[Site, Column], 
 
     @wraps(method)
     def answer(site: Site, column: Column) -> T:
-        return site.recall((method, column), method, site, column)
+        if (found := column.answers.get(method)) is None:
+            found = column.answers[method] = method(site, column)
+        known: T = found
+        return known
 
     return answer
 

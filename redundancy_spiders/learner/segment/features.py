@@ -21,6 +21,10 @@ FEATURES: Features[Segmentation] = Features()
 feature = FEATURES.add
 
 _TEXTS_READ = 40
+_NODES_READ = 400
+_TEXTS_AFTER_HEADING = 200
+_OPENING = 40
+_LONGEST_LABEL = 30
 _GENERAL_PAGE_TYPES = ("", "website", "object", "blog", "product.group")
 
 
@@ -218,6 +222,14 @@ def is_in_menu_or_footer(s: Segmentation) -> float:
 
 
 @feature(-1)
+def is_in_a_form_control(s: Segmentation) -> float:
+    """As the choices of a filter are."""
+    above = (node.tag for node in s.starts[0].ancestors())
+    inside = (node.element for run in s.judged[:3] for node in _nodes(run) if node.tag == "label")
+    return "details" in above or s.starts[0].tag == "label" or len(list(inside)) >= 3
+
+
+@feature(-1)
 def is_hidden(s: Segmentation) -> float:
     return mean(run[0].is_hidden for run in s.judged)
 
@@ -260,21 +272,22 @@ def has_heading(s: Segmentation) -> float:
 
 @feature(-1)
 def holds_page_heading(s: Segmentation) -> float:
-    return (
-        mean(any(node.tag == "h1" for node in _nodes(run)) for run in s.judged) * len(s.judged) > 0
-    )
+    """Where most records have an `h1`, that is how the site heads a record."""
+    return 0 < 2 * mean(any(node.tag == "h1" for node in _nodes(run)) for run in s.judged) <= 1
 
 
 @feature(0)
 def has_price(s: Segmentation) -> float:
     return mean(
-        any(readings_in("money", n.text[:40]) for n in _texts(run)) for run in s.judged[::2]
+        any(readings_in("money", n.text[:_OPENING]) for n in _texts(run)) for run in s.judged[::2]
     )
 
 
 @feature(0)
 def has_numbers(s: Segmentation) -> float:
-    return mean(any(map(str.isdigit, n.text[:20])) for run in s.judged for n in _texts(run))
+    return mean(
+        any(map(str.isdigit, n.text[: _OPENING // 2])) for run in s.judged for n in _texts(run)
+    )
 
 
 @feature(-1)
@@ -353,8 +366,8 @@ def attributes_labelled_outside(s: Segmentation) -> float:
     start = scope.heading.first_text if scope.heading else 0
     labels = {
         n.text.partition(":")[0]
-        for n in scope.tree.texts[start : start + 5 * _TEXTS_READ]
-        if ":" in n.text[:30] and not s.holds(n)
+        for n in scope.tree.texts[start : start + _TEXTS_AFTER_HEADING]
+        if ":" in n.text[:_LONGEST_LABEL] and not s.holds(n)
     }
     return math.log1p(len(labels))
 
@@ -366,9 +379,7 @@ def _texts(run: Run) -> list[Node]:
 
 
 def _nodes(run: Run) -> list[Node]:
-    return run[0].tree.nodes[
-        run[0].order : min(run[-1].last_order + 1, run[0].order + 10 * _TEXTS_READ)
-    ]
+    return run[0].tree.nodes[run[0].order : min(run[-1].last_order + 1, run[0].order + _NODES_READ)]
 
 
 def _slot(text: Node) -> tuple[str, ...]:

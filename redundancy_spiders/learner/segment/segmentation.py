@@ -173,7 +173,7 @@ class Segmentation:
         ):
             tests[tuple(holders[test])].append(test)
         for kept in nlargest(
-            _MOST_FILTERS, tests, key=lambda kept: len(kept) * len(tests[kept]) ** 0.5
+            _MOST_FILTERS, tests, key=lambda kept: len(kept) * math.sqrt(len(tests[kept]))
         ):
             yield self._where(tests[kept][0], kept)
 

@@ -18,6 +18,8 @@ from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.values.phrases import phrase_key
 
 _NODES_IN_A_SHAPE = 250
+_SCREENED = 10
+"""For each segmentation that is measured."""
 
 
 class Survey:
@@ -81,7 +83,8 @@ class Survey:
             for example in self.examples_in(scope.index):
                 keys = (phrase_key(values[0]) for values in example.values.values())
                 at = scope.tree.letters.find(max(keys, key=len, default="-"))
-                found += [(scope.index, bisect_right(scope.tree.offsets, at) - 1)] * (at >= 0)
+                if at >= 0:
+                    found.append((scope.index, bisect_right(scope.tree.offsets, at) - 1))
         return found
 
     def _abridged(self, route: Route, nodes: Nodes) -> Segmentation:
@@ -113,7 +116,7 @@ class Survey:
         """The likeliest sets of repeated nodes, each as it is, filtered, and as starts of runs."""
         found = [self._abridged(*each) for each in _repeated(tuple(self.scopes))]
         most = PARAMETERS.segmentations
-        largest = _diverse(found, lambda each: each.bulk, 10 * most, alike=most)
+        largest = _diverse(found, lambda each: each.bulk, _SCREENED * most, alike=most)
         showing = [each for each in found if each.shows_examples]
         signs = (
             _diverse(largest, lambda each: each.bulk, most // 2),
@@ -152,7 +155,8 @@ def _diverse(
     for each in sorted(found, key=sign, reverse=True):
         kind = each.starts[0].tag, each.starts[len(each.starts) // 2].text_count.bit_length()
         taken[kind] += 1
-        best += [each] * (taken[kind] <= alike)
+        if taken[kind] <= alike:
+            best.append(each)
     return best[:most]
 
 

@@ -58,6 +58,8 @@ def _is_coincidence(candidate: Candidate) -> bool:
     if target.kind == "text":
         has_letters = any(char.isalpha() for value in candidate.flat for char in value)
         return bool(target.hints.mandatory) and not has_letters
+    if target.kind != "url" and not any(map(str.isdigit, "".join(candidate.flat))):
+        return not features.markup_ends_in_own_name(candidate)
     are_years = all(any(r.text == v for r in readings_in("year", v)) for v in candidate.flat)
     if are_years and target.kind not in ("year", "date") and features.unit_matches(candidate) < 1:
         return True

@@ -83,12 +83,11 @@ class Contest:
         candidate = self.candidates[at]
         if candidate in self._replayed:
             return True
-        columns = tuple(column.replay(self.search.site.scopes) for column in candidate.columns)
-        replayed = Candidate(self.search, columns, candidate.is_list)
+        replayed = candidate.replayed()
         if replayed.values == candidate.values:
             self._replayed.add(candidate)
             return True
-        self.candidates[at : at + 1] = [replayed] * bool(replayed.filled)
+        self.candidates[at : at + 1] = [replayed] if replayed.filled else []
         self._replayed.add(replayed)
         del self.ranking
         return False

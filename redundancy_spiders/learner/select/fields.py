@@ -22,6 +22,7 @@ from redundancy_spiders.wrappers.model import DOUBTFUL_BELOW, Field
 from redundancy_spiders.wrappers.records import Implication
 
 _JUST_DOUBTFUL = DOUBTFUL_BELOW - 0.05
+_SUREST = 0.99
 
 
 def field_of(choice: Choice) -> Field:
@@ -33,7 +34,7 @@ def field_of(choice: Choice) -> Field:
         type=candidate.type,
         is_list=candidate.is_list,
         notation=_notation(candidate),
-        confidence=round(min(choice.confidence, _JUST_DOUBTFUL if is_contradicted else 0.99), 2),
+        confidence=round(min(choice.confidence, _JUST_DOUBTFUL if is_contradicted else _SUREST), 2),
         evidence=tuple(_evidence(candidate)),
     )
 

@@ -94,7 +94,7 @@ def _attribute_anchors(tag: str, name: str, value: str) -> tuple[Anchor, ...]:
     if name == "class":
         return tuple(dict.fromkeys(_class_anchors(tag, value)))
     if name == "href":
-        parts = [part + "/" * part.startswith("/") for part in _LINK_PART.findall(value)[:2]]
+        parts = [f"{p}/" if p.startswith("/") else p for p in _LINK_PART.findall(value)[:2]]
         tests = dict.fromkeys(f"contains(@href, {literal(part)})" for part in parts)
         return tuple(Anchor(tag, test, Fragility.LINK) for test in tests)
     if name in ("title", "aria-label") and tag == "a":
@@ -146,22 +146,21 @@ def find_labels(trees: Sequence[Tree], least: int) -> dict[Anchor, list[Node]]:
     found: dict[Anchor, list[Node]] = {}
     for (_, is_inline), uses in spellings.items():
         texts = [node for node, _ in uses]
-        is_set_off = is_inline or _is_set_off(texts[0])
-        if (
-            _occurs(texts, least)
-            if is_set_off
-            else _occurs(texts, 3 * least) and _leads_to_change(texts)
+        is_marked = is_inline or is_set_off(texts[0])
+        if _occurs(texts, least if is_marked else 3 * least) and (
+            is_marked or _leads_to_change(texts)
         ):
-            found |= _label_anchors(uses, is_inline, is_set_off)
+            found |= _label_anchors(uses, is_inline, is_marked)
     return {anchor: nodes for anchor, nodes in found.items() if _occurs(nodes, least)}
 
 
 @lru_cache(maxsize=1 << 16)
 def _label_key(text: str) -> str:
-    return singular(fold(text)) + ":" * text.endswith((":", "："))
+    key = singular(fold(text))
+    return f"{key}:" if text.endswith((":", "：")) else key
 
 
-def _is_set_off(text: Node) -> bool:
+def is_set_off(text: Node) -> bool:
     """Whether a colon or the markup says that a text is a label, and not a value that recurs."""
     holders = [node for node in islice(text.ancestors(), 2) if node.text_count <= 2]
     classes = " ".join(
@@ -178,7 +177,7 @@ def _leads_to_change(texts: Sequence[Node]) -> bool:
 
 
 def _label_anchors(
-    uses: Sequence[tuple[Node, str]], is_inline: bool, is_set_off: bool
+    uses: Sequence[tuple[Node, str]], is_inline: bool, is_marked: bool
 ) -> dict[Anchor, list[Node]]:
     holders: dict[tuple[str, bool], list[tuple[Node, str]]] = defaultdict(list)
     for text, label in uses:
@@ -200,7 +199,7 @@ def _label_anchors(
         if len(labels) <= PARAMETERS.most_namesakes:
             test = " or ".join(form.format(literal(label)) for label in labels)
             fragility = Fragility.NAME if is_more else Fragility.LABEL
-            fragility = fragility if is_set_off else Fragility.STYLE
+            fragility = fragility if is_marked else Fragility.STYLE
             anchors[Anchor(tag, test, fragility)] = sorted((n for n, _ in held), key=reading_order)
     return anchors
 

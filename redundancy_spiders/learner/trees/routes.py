@@ -86,14 +86,14 @@ def find_routes(
     least = 1 if admits else least_scopes(scopes)
     for (source, is_json), alike in by_source.items():
         if len(alike) >= least:
-            yield from (_JsonSearch if is_json else _MarkupSearch)(alike, least, admits).run(source)
+            yield from (_JsonWalk if is_json else _MarkupWalk)(alike, least, admits).run(source)
 
 
 def least_scopes(scopes: int) -> int:
     return max(ceil(PARAMETERS.least_coverage * scopes), 2 if scopes > PARAMETERS.probes else 1)
 
 
-class _Search:
+class _Walk:
     def __init__(
         self, trees: Sequence[Tree], least: int, admits: Callable[[Node], bool] | None
     ) -> None:
@@ -123,7 +123,7 @@ class _Search:
         while queue:
             fragility, length, _, route, nodes = heapq.heappop(queue)
             scopes = len({node.tree for node in nodes})
-            if best[nodes] != (fragility, length) or scopes < self.least:
+            if best[nodes] != (fragility, length) or scopes < self._least_for(route):
                 continue
             if self.admits and not any(map(self.admits, nodes)):
                 continue
@@ -133,6 +133,13 @@ class _Search:
                 route = route._replace(steps_in_list=route.steps_in_list + 1)
             if self._is_worth_entering(route, nodes, scopes):
                 consider(self.steps(route, nodes, is_list))
+
+    def _least_for(self, route: Route) -> int:
+        """A page has countless positions, and those that few pages fill hold no attribute."""
+        is_page = self.trees[0].root.tag == "html" and len(self.trees) > PARAMETERS.probes
+        if self.admits or route.is_labelled or not is_page:
+            return self.least
+        return self.least * (1, 2, 4)[min(route.positions, 2)]
 
     def _is_worth_entering(self, route: Route, nodes: Nodes, scopes: int) -> bool:
         if route.steps_in_list > PARAMETERS.steps_in_a_list:
@@ -159,7 +166,7 @@ class _Search:
             yield -1, list({node.parent: node for node in kin}.values())
 
 
-class _MarkupSearch(_Search):
+class _MarkupWalk(_Walk):
     def starts(self, root: Route) -> Iterator[Offer]:
         # A way down from the root breaks whenever a wrapper is added, and a page has many more.
         is_page = self.trees[0].root.tag == "html"
@@ -286,7 +293,7 @@ class _MarkupSearch(_Search):
                 yield route.then(f"/following-sibling::{tag}{until}", Fragility.LABEL), kin
 
 
-class _JsonSearch(_Search):
+class _JsonWalk(_Walk):
     def starts(self, root: Route) -> Iterator[Offer]:
         # Data is a little more fragile than a named element, since no visitor sees it break.
         start = root._replace(fragility=Fragility.CLASS, is_anchored=True)

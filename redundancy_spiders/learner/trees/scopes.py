@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from redundancy_spiders.learner.trees.nodes import Node, Tree, trees_of
@@ -18,6 +19,7 @@ _HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5")
 _MOST_HEADER_ROWS = 4
 _HEADINGS_TRIED = 5
 _LONG_NAME = 12
+_TITLE_CLASS = re.compile(r"(?:^| |__)title(?: |$)")
 
 
 class Scope:
@@ -33,6 +35,7 @@ class Scope:
         self.origin = element if origin is None else origin
         """Its first element in the page, where `element` is a copy."""
         self.trees: list[Tree] = trees_of(index, element, is_json)
+        self.column_headings = cache(column_headings)
 
     def renumbered(self, index: int) -> Scope:
         return Scope(index, self.page, self.element, self.origin, self.tree.is_json)
@@ -86,8 +89,15 @@ class Scope:
         echoes = (node for node in texts if node.size > 1 and phrase_key(node.text) in self.title)
         yield from sorted(echoes, key=lambda node: -node.size)
         yield from headings
+        yield from (node for node in self.tree.nodes if _is_called_title(node))
         links = [node for node in self.tree.nodes if node.tag == "a" and node.size > 2][:3]
         yield from sorted(links, key=lambda node: -min(node.size, _LONG_NAME))
+
+
+def _is_called_title(node: Node) -> bool:
+    if node.element is None or not node.size:
+        return False
+    return bool(_TITLE_CLASS.search(node.element.get("class", "")))
 
 
 def with_own_headings(scopes: list[Scope]) -> list[Scope]:

@@ -12,7 +12,7 @@ from statistics import fmean
 from typing import TypeAlias
 
 from redundancy_spiders.domains.model import Domain
-from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
+from redundancy_spiders.methods.base import Attempt, Failed, Learned, Method, Sample, field_for
 from redundancy_spiders.methods.cleaning import cleaned
 from redundancy_spiders.methods.findattrpos.apriori import (
     Placement,
@@ -50,7 +50,7 @@ class FindAttrPos(Method):
     def __init__(self, parameters: Parameters | None = None) -> None:
         self._parameters = parameters or Parameters()
 
-    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
+    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Attempt]:
         attributes = (KnownAttribute(name, domain) for name in domain.attributes)
         known = [attribute for attribute in attributes if attribute.holders]
         if not known:
@@ -58,7 +58,7 @@ class FindAttrPos(Method):
             return {sample.site: Failed(reason) for sample in samples}
         return {sample.site: self._learn_site(sample, domain, known) for sample in samples}
 
-    def _learn_site(self, sample: Sample, domain: Domain, known: list[KnownAttribute]) -> Outcome:
+    def _learn_site(self, sample: Sample, domain: Domain, known: list[KnownAttribute]) -> Attempt:
         beta = min(self._parameters.beta, len(domain.records), len(sample.pages))
         parameters = replace(self._parameters, beta=beta)
         positions = varying_positions(sample.pages)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from redundancy_spiders.domains.model import Attribute, Domain
-from redundancy_spiders.methods.base import Failed, Learned, Method, Outcome, Sample, field_for
+from redundancy_spiders.methods.base import Attempt, Failed, Learned, Method, Sample, field_for
 from redundancy_spiders.methods.weir.generation import generate_rules
 from redundancy_spiders.methods.weir.identifiers import Identified, identify, shared_pages
 from redundancy_spiders.methods.weir.lists import widened
@@ -50,7 +50,7 @@ class Weir(Method):
         self._last: tuple[object, dict[str, Identified]] = None, {}
 
     @_without_collections()
-    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Outcome]:
+    def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Attempt]:
         parameters = self._parameters
         identifier = _identifier(domain)
         if reason := _why_impossible(samples, domain, identifier):

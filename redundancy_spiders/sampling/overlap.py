@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
-from redundancy_spiders.training.sampler import Sampler
-from redundancy_spiders.training.url_pool import UrlEntry
+from redundancy_spiders.sampling.sampler import Sampler
+from redundancy_spiders.sampling.url_pool import UrlEntry
 
 _SHARED_BY_A_PAIR = 25
 _RARE_SHAPE = 0.1

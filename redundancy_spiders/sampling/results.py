@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.details import Division, TemplateEvidence
+from redundancy_spiders.sampling.details import Division, TemplateEvidence
 
 _A_COUPLE = 2
 

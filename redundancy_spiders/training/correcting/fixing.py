@@ -16,7 +16,7 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.cells import split_values
 from redundancy_spiders.tables.headers import read_header
 from redundancy_spiders.tables.model import TableError, is_attribute
-from redundancy_spiders.training.answers import (
+from redundancy_spiders.training.correcting.answers import (
     ShownRecord,
     answer_at,
     nearest_text,
@@ -24,9 +24,9 @@ from redundancy_spiders.training.answers import (
     record_of,
     records_on,
 )
+from redundancy_spiders.training.correcting.relearning import Mending, Relearning
+from redundancy_spiders.training.correcting.repair import built_in_knowledge
 from redundancy_spiders.training.measuring import remeasured
-from redundancy_spiders.training.relearning import Mending, Relearning
-from redundancy_spiders.training.repair import built_in_knowledge
 from redundancy_spiders.values.types import PAIRS, read
 from redundancy_spiders.wrappers.model import Answer, Field, Follow, Wrapper
 

@@ -9,17 +9,17 @@ from pathlib import Path
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.sampling.cache import SampleCache
+from redundancy_spiders.sampling.sampler import Fetched
+from redundancy_spiders.sampling.survey import read_stored
 from redundancy_spiders.sources import Archive, LiveSite, Source, UrlList, locate
 from redundancy_spiders.sources.files import head_of, path_in_uri
 from redundancy_spiders.sources.folder import Files
 from redundancy_spiders.sources.httrack.marks import HEAD_BYTES, mirrored_from
 from redundancy_spiders.sources.locating import only_page
 from redundancy_spiders.sources.passwords import without_password
-from redundancy_spiders.training.cache import SampleCache
-from redundancy_spiders.training.repair import kept_records
-from redundancy_spiders.training.sampler import Fetched
+from redundancy_spiders.training.correcting.repair import kept_records
 from redundancy_spiders.training.sites import TrainingSite
-from redundancy_spiders.training.survey import read_stored
 from redundancy_spiders.wrappers.engine import extract
 from redundancy_spiders.wrappers.model import Wrapper
 

@@ -15,8 +15,8 @@ from redundancy_spiders.domains.names import NameMatch
 from redundancy_spiders.pages import data
 from redundancy_spiders.pages.page import JSON, Page
 from redundancy_spiders.pagination.api import words_beside_records
-from redundancy_spiders.training.link_groups import cards_on
-from redundancy_spiders.training.templates import Template, find_templates
+from redundancy_spiders.sampling.link_groups import cards_on
+from redundancy_spiders.sampling.templates import Template, find_templates
 from redundancy_spiders.values.spelling import fold
 
 _FEW = 3

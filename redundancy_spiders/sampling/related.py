@@ -12,7 +12,7 @@ from lxml import etree
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.training.link_groups import LinkPosition, card_links
+from redundancy_spiders.sampling.link_groups import LinkPosition, card_links
 from redundancy_spiders.wrappers.recognition import url_shape
 
 _FILLER = "…"

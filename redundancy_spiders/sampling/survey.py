@@ -9,9 +9,9 @@ from pathlib import Path
 from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import decode
+from redundancy_spiders.sampling.headlines import url_names
+from redundancy_spiders.sampling.sampler import Fetched, Sampler
 from redundancy_spiders.sources import Archive
-from redundancy_spiders.training.headlines import url_names
-from redundancy_spiders.training.sampler import Fetched, Sampler
 
 _LOOKS_FOR_MANY = 10_000
 """After this many pages, a few matches have to do."""

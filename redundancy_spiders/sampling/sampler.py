@@ -11,11 +11,11 @@ from typing import NamedTuple, TypeAlias
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.details import Division, TemplateEvidence, weigh
-from redundancy_spiders.training.headlines import HeadlineReader, url_names
-from redundancy_spiders.training.related import without_related
-from redundancy_spiders.training.results import result_pages
-from redundancy_spiders.training.url_pool import UrlEntry, UrlPool
+from redundancy_spiders.sampling.details import Division, TemplateEvidence, weigh
+from redundancy_spiders.sampling.headlines import HeadlineReader, url_names
+from redundancy_spiders.sampling.related import without_related
+from redundancy_spiders.sampling.results import result_pages
+from redundancy_spiders.sampling.url_pool import UrlEntry, UrlPool
 
 _TRIES_A_SHAPE = 2
 _MOST_SHAPES = 15

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec import structs
 
-from redundancy_spiders.training.answers import ShownRecord, record_of, records_on
+from redundancy_spiders.training.correcting.answers import ShownRecord, record_of, records_on
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.model import Field
 from redundancy_spiders.wrappers.rules import Rule
@@ -39,15 +39,15 @@ def questions(trained: Trained) -> list[Question]:
     wrapper = trained.wrapper
     records = [record for page in trained.items for record in records_on(wrapper, page)]
     doubts = dict(_doubts(trained))
+    worthwhile = _worth(list(doubts), doubts)
+    doubts = {doubt: chance for doubt, chance in doubts.items() if doubt[0] in worthwhile}
     answered = {
         (record_of(answer, records), name)
         for answer in (*wrapper.examples, *wrapper.corrections)
         for name in answer.values
     }
     settles = {
-        record: [
-            d for d in doubts if (record, d[0]) not in answered and _settles(record, d, trained)
-        ]
+        record: _settled(record, [d for d in doubts if (record, d[0]) not in answered], trained)
         for record in records[:_MOST_RECORDS]
     }
     asked: list[Question] = []
@@ -76,11 +76,16 @@ def _doubts(trained: Trained) -> Iterator[tuple[Doubt, float]]:
             yield (name, None), 1 - field.confidence
 
 
-def _settles(record: ShownRecord, doubt: Doubt, trained: Trained) -> bool:
-    name, rule = doubt
-    field = trained.wrapper.attributes[name]
-    own = record.read(field)
-    return own != record.read(structs.replace(field, rules=(rule,))) if rule else bool(own)
+def _settled(record: ShownRecord, doubts: Sequence[Doubt], trained: Trained) -> list[Doubt]:
+    fields = trained.wrapper.attributes
+    own = {name: record.read(fields[name]) for name in dict(doubts)}
+
+    def differs(name: str, rule: Rule | None) -> bool:
+        if rule is None:
+            return bool(own[name])
+        return own[name] != record.read(structs.replace(fields[name], rules=(rule,)))
+
+    return [doubt for doubt in doubts if differs(*doubt)]
 
 
 def _worth(settled: Sequence[Doubt], doubts: Mapping[Doubt, float]) -> dict[str, float]:

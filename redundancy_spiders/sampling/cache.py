@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from redundancy_spiders.files import write_atomically
-from redundancy_spiders.training.sampler import Fetched
+from redundancy_spiders.sampling.sampler import Fetched
 
 _SHORTEST_SECRET = 6
 """A shorter cookie, such as `1` or `en`, is no secret, and blanking it would spoil the page."""

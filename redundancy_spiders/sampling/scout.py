@@ -10,10 +10,10 @@ from urllib.parse import urlsplit
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.details import Division, TemplateEvidence, are_result_pages
-from redundancy_spiders.training.link_groups import LinkGroups, cards_on, places_of_links
-from redundancy_spiders.training.sampler import PATIENCE, Kind, Quotas, Sampler, Stage
-from redundancy_spiders.training.url_pool import UrlEntry
+from redundancy_spiders.sampling.details import Division, TemplateEvidence, are_result_pages
+from redundancy_spiders.sampling.link_groups import LinkGroups, cards_on, places_of_links
+from redundancy_spiders.sampling.sampler import PATIENCE, Kind, Quotas, Sampler, Stage
+from redundancy_spiders.sampling.url_pool import UrlEntry
 
 _PAGES_OF_A_LIST = 4
 _LISTS = 12
@@ -63,6 +63,8 @@ class Scout(Sampler):
     def result_pages(self, method: str) -> list[Page]:
         if self.takes_one_list:
             return list(dict.fromkeys(self._pages_of(self._list())))
+        if len(self.pool) == len(self.pages) == 1 and self.pages[0].url.startswith("file:"):
+            return super().result_pages(method)  # Whoever saves one page means its list.
         main = self._main()
         return main.template.pages if main and main.lists_records else []
 

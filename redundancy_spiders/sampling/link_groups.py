@@ -16,8 +16,8 @@ from weakref import WeakKeyDictionary
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.training.templates import signature
-from redundancy_spiders.training.url_pool import UrlEntry, UrlPool
+from redundancy_spiders.sampling.templates import signature
+from redundancy_spiders.sampling.url_pool import UrlEntry, UrlPool
 
 _PLACE_DEPTH = 3
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5")

@@ -11,16 +11,16 @@ from redundancy_spiders.domains.model import Attribute, Contradiction, Domain
 from redundancy_spiders.learner.propose.columns import Texts
 from redundancy_spiders.methods.base import Learned
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.answers import (
+from redundancy_spiders.training.correcting.answers import (
     ShownRecord,
     answers_from_seeds,
     placed,
     record_of,
     records_on,
 )
-from redundancy_spiders.training.fixing import with_fields
-from redundancy_spiders.training.relearning import Mending, Relearning
-from redundancy_spiders.training.repair import built_in_knowledge, kept_records
+from redundancy_spiders.training.correcting.fixing import with_fields
+from redundancy_spiders.training.correcting.relearning import Mending, Relearning
+from redundancy_spiders.training.correcting.repair import built_in_knowledge, kept_records
 from redundancy_spiders.wrappers.engine import read_field
 from redundancy_spiders.wrappers.model import Field, Wrapper
 

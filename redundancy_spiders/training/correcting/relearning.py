@@ -18,8 +18,8 @@ from redundancy_spiders.learner.propose.columns import Texts
 from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.samples import spread
 from redundancy_spiders.learner.segment.records import page_scopes
-from redundancy_spiders.training.answers import ShownRecord
-from redundancy_spiders.training.repair import built_in_knowledge, kept_records
+from redundancy_spiders.training.correcting.answers import ShownRecord
+from redundancy_spiders.training.correcting.repair import built_in_knowledge, kept_records
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import Rule

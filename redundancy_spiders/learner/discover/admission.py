@@ -1,0 +1,112 @@
+"""The discovered columns that nobody wants, whatever their features.
+
+Labels say which few columns a person kept, and little about why the others were left. So these
+faults cannot be fitted.
+"""
+
+from __future__ import annotations
+
+import re
+
+from msgspec.structs import astuple
+
+from redundancy_spiders.domains.lexicon import terms_named
+from redundancy_spiders.learner.discover import features
+from redundancy_spiders.learner.discover.kinds import kind_in
+from redundancy_spiders.learner.discover.search import Discovery
+from redundancy_spiders.learner.knowledge.targets import readings_in
+from redundancy_spiders.learner.knowledge.terms import is_unit_of_a_count, term_called, time_units
+from redundancy_spiders.learner.measure import traits
+from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.propose.columns import Column
+from redundancy_spiders.learner.propose.site import Site
+from redundancy_spiders.learner.trees.anchors import is_set_off
+from redundancy_spiders.learner.trees.nodes import TEXT
+from redundancy_spiders.wrappers.steps.cutting import RemovePrefix, RemoveSuffix
+from redundancy_spiders.wrappers.steps.vocabulary import Counted
+
+_CAPITALISED = re.compile(r"(& )?[A-Z][a-z]+")
+_START_OF_A_CODE = re.compile(r"[A-Z]+[-_]?")
+
+
+def discoverable(site: Site) -> list[Candidate]:
+    found = Discovery(site).candidates if len(site.scopes) > 1 else []
+    faults = _is_template, _holds_its_label, _is_miscut, _is_fragment, _is_plumbing, _is_foreign
+    return [
+        each
+        for each in found
+        if len(set(filter(None, each.values))) > 1
+        if features.is_key_of_record(each) or not any(fault(each) for fault in faults)
+    ]
+
+
+def _is_template(candidate: Candidate) -> bool:
+    """Its values are the labels of other values."""
+    if not all(terms_named(value) and not value.isdigit() for value in candidate.flat):
+        return False
+    is_marked = any(map(is_set_off, candidate.column.places[0].first.texts[:1]))
+    is_value = features.label_is_a_term(candidate) and not is_marked
+    return not is_value and not features.values_are_known(candidate)
+
+
+def _holds_its_label(candidate: Candidate) -> bool:
+    is_long_text = candidate.column.rule.paragraphs
+    return not is_long_text and traits.holds_labels(candidate) >= PARAMETERS.nearly_all
+
+
+def _is_miscut(candidate: Candidate) -> bool:
+    """Whether a cut goes through a value: `2h 22m`, `$5`, or a publisher that ends in `Press`."""
+    steps, kind = candidate.column.rule.steps, kind_in(candidate)
+    units = [unit for step in steps if isinstance(step, Counted) for unit in step.units]
+    if units and (not all(map(is_unit_of_a_count, units)) or _is_cut_from_a_price(candidate)):
+        return True
+    affixes = [astuple(s)[0] for s in steps if isinstance(s, RemovePrefix | RemoveSuffix)]
+    if any(affix.split()[0] in time_units() for affix in affixes if affix.strip()):
+        return True
+    if any(map(_START_OF_A_CODE.fullmatch, affixes)) and kind == "number":
+        return True
+    if kind != "money" and affixes and readings_in("money", f"{affixes[0]}1"):
+        return True
+    return not kind and any(_CAPITALISED.fullmatch(a) and not term_called(a) for a in affixes)
+
+
+def _is_cut_from_a_price(candidate: Candidate) -> bool:
+    at, values = next((at, values) for at, values in enumerate(candidate.values) if values)
+    texts = candidate.column.origin.texts(at)
+    return any(r.text.endswith(values[0]) for text in texts for r in readings_in("money", text))
+
+
+def _is_fragment(candidate: Candidate) -> bool:
+    """One paragraph of a text, or an amount without the currency that stands in its own tag."""
+    node = candidate.column.places[0].first
+    if node.parent is None or candidate.column.places[0].attribute:
+        return False
+    if node.tag == TEXT and kind_in(candidate) == "number":
+        whole = node.parent.text
+        return any(reading.text == whole for reading in readings_in("money", whole))
+    if node.tag != "p" or candidate.column.rule.paragraphs or not features.is_prose(candidate):
+        return False
+    long_texts = (c for c in candidate.search.candidates if c.column.rule.paragraphs)
+    return any(each.column.places[0].first is node.parent for each in long_texts)
+
+
+def _is_plumbing(candidate: Candidate) -> bool:
+    """A link or an HTML attribute must be called something, such as a website or a price."""
+    names = [term for term in features.names(candidate) if not term.is_vague]
+    if features.is_other_link(candidate):
+        return not any(term.type == "url" for term in names)
+    is_hook = all(
+        twin.places[0].attribute in ("value", "class") or _is_data(twin) for twin in candidate.twins
+    )
+    return is_hook and not names and not candidate.column.holds_urls
+
+
+def _is_data(column: Column) -> bool:
+    return (column.places[0].attribute or "").startswith("data-")
+
+
+def _is_foreign(candidate: Candidate) -> bool:
+    """It tells of one of the page's reviews or related things."""
+    is_own = features.follows_a_set_off_label(candidate) or traits.stands_as_a_list(candidate)
+    return not is_own and 2 * traits.is_in_a_repeated_box(candidate) > 1

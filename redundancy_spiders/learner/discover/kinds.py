@@ -1,0 +1,49 @@
+"""The type of a column that nobody has declared."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from redundancy_spiders.learner.knowledge.targets import readings_in
+from redundancy_spiders.learner.parameters import PARAMETERS
+from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.samples import mean
+
+KINDS = ("money", "date", "duration", "length", "year", "isbn", "number")
+_LONGEST_VALUE = 60
+_COUNT = re.compile(r"(?!0\d)\d{1,3}(?:[,. ]\d{3})*(?!\d)|[1-9]\d{0,6}")
+_DECIMAL = re.compile(r"[-+]?\d+[.,](\d{1,4})")
+
+
+def kind_of(values: Sequence[str]) -> str | None:
+    """The type that nearly all of some values wholly are."""
+    if any(len(value) > _LONGEST_VALUE for value in values[:2]):
+        return None
+    for kind in KINDS:
+        whole = (
+            any(len(r.text) >= PARAMETERS.usual * len(v) for r in readings_in(kind, v))
+            for v in values
+        )
+        if mean(whole) >= PARAMETERS.nearly_all:
+            return kind
+    return None
+
+
+def kind_in(candidate: Candidate) -> str | None:
+    recall = candidate.search.site.recall
+    values = candidate.flat[:: len(candidate.flat) // PARAMETERS.probes or 1]
+    return recall((kind_of, candidate.identity), lambda: kind_of(values) or "") or None
+
+
+def type_of(candidate: Candidate) -> str:
+    """A type only where every value is surely one: a code with digits stays text."""
+    values = candidate.flat
+    if candidate.column.holds_urls:
+        return "url"
+    for kind in ("money", "date"):
+        if all(any(r.text == value for r in readings_in(kind, value)) for value in values):
+            return kind
+    places = {len(found[1]) if (found := _DECIMAL.fullmatch(value)) else None for value in values}
+    is_number = all(map(_COUNT.fullmatch, values)) or (len(places) == 1 and None not in places)
+    return "number" if is_number else "text"

@@ -1,0 +1,1 @@
+"""Putting a wrapper right: from the user's answers, or after a site's redesign."""
