@@ -32,7 +32,15 @@ _START_OF_A_CODE = re.compile(r"[A-Z]+[-_]?")
 
 def discoverable(site: Site) -> list[Candidate]:
     found = Discovery(site).candidates if len(site.scopes) > 1 else []
-    faults = _is_template, _holds_its_label, _is_miscut, _is_fragment, _is_plumbing, _is_foreign
+    faults = (
+        _is_template,
+        _holds_its_label,
+        _is_miscut,
+        _is_fragment,
+        _is_mixed,
+        _is_plumbing,
+        _is_foreign,
+    )
     return [
         each
         for each in found
@@ -78,7 +86,9 @@ def _is_cut_from_a_price(candidate: Candidate) -> bool:
 
 
 def _is_fragment(candidate: Candidate) -> bool:
-    """One paragraph of a text, or an amount without the currency that stands in its own tag."""
+    """The head of a labelled list, a paragraph of a text, or an amount without its currency."""
+    if traits.starts_at_label(candidate) and 2 * traits.leaves_out_fellows(candidate) > 1:
+        return True
     node = candidate.column.places[0].first
     if node.parent is None or candidate.column.places[0].attribute:
         return False
@@ -91,14 +101,19 @@ def _is_fragment(candidate: Candidate) -> bool:
     return any(each.column.places[0].first is node.parent for each in long_texts)
 
 
+def _is_mixed(candidate: Candidate) -> bool:
+    """A list whose entries are different fields."""
+    return candidate.is_list and 2 * traits.list_is_mixed(candidate) > 1
+
+
 def _is_plumbing(candidate: Candidate) -> bool:
     """A link or an HTML attribute must be called something, such as a website or a price."""
     names = [term for term in features.names(candidate) if not term.is_vague]
     if features.is_other_link(candidate):
         return not any(term.type == "url" for term in names)
-    is_hook = all(
-        twin.places[0].attribute in ("value", "class") or _is_data(twin) for twin in candidate.twins
-    )
+    if candidate.column.places[0].attribute == "class":  # It may spell a rating.
+        return not any(term.type == "number" for term in names)
+    is_hook = all(twin.places[0].attribute == "value" or _is_data(twin) for twin in candidate.twins)
     return is_hook and not names and not candidate.column.holds_urls
 
 

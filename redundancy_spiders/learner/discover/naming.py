@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import count
+from heapq import nlargest
+from itertools import chain, count
 
 from redundancy_spiders.domains.lexicon import Term, forms, styling_words, terms, terms_named
 from redundancy_spiders.domains.loading import built_in, built_in_domains
@@ -32,10 +33,13 @@ _SHORTEST_WORD = 3
 _FORM_NAMES = {"prose": "description", "email": "email", "doi": "doi", "version": "version"}
 
 
-def name_of(candidate: Candidate, taken: Container[str]) -> str:
+def name_of(
+    candidate: Candidate, taken: Container[str], kept: Sequence[Candidate], is_title: bool
+) -> str:
     """The surest name that is still free, or else the surest with a number."""
     unit = _measure_cut_off(candidate)
-    spelled = filter(None, map(_spelled, _names(candidate)))
+    offered = chain(_stated_names(candidate, is_title), _implied_names(candidate, kept))
+    spelled = filter(None, map(_spelled, offered))
     names = [f"{name}_{unit}" if unit and name != unit else name for name in spelled]
     best = names[0] if names else "text"
     numbered = (f"{best}_{number}" for number in count(2))
@@ -43,30 +47,32 @@ def name_of(candidate: Candidate, taken: Container[str]) -> str:
     return next(name for name in free if name not in taken)
 
 
-def is_title(candidate: Candidate) -> bool:
-    is_worded = 2 * traits.share_of_digits(candidate) < 1 and not traits.finds_known_words(
-        candidate
-    )
-    share = max(traits.share_of_heading(candidate), traits.share_of_title(candidate))
-    return is_worded and 2 * min(share, traits.variety(candidate)) > 1
-
-
-def _names(candidate: Candidate) -> Iterator[str]:
-    """From the surest source to the least sure. An empty one has nothing to say."""
-    kind = kind_in(candidate)
-    label, unit = _label(candidate), _unit(candidate)
-    marked = [
-        term
-        for name in candidate.names.own
-        for term in terms_in_markup(name)[:1]
-        if _suits(term, kind, candidate)
+def likeliest_title(kept: Sequence[Candidate]) -> list[Candidate]:
+    """A column that is the heading, or else a list's longest link. There may be none."""
+    worded = [
+        each
+        for each in kept
+        if not each.is_list and not traits.finds_known_words(each)
+        if 2 * traits.share_of_digits(each) < 1 < 2 * traits.variety(each)
     ]
+    headings = [
+        c for c in worded if 2 * max(traits.share_of_heading(c), traits.share_of_title(c)) > 1
+    ]
+    links = [
+        c for c in worded if c.search.site.records and traits.is_link_text(c) and not _label(c)
+    ]
+    return headings[:1] or nlargest(1, links, key=traits.length)
+
+
+def _stated_names(candidate: Candidate, is_title: bool) -> Iterator[str]:
+    """What the page calls it in so many words, the surest first. An empty name says nothing."""
+    label, unit = _label(candidate), _unit(candidate)
     yield candidate.names.heading
     if features.is_key_of_record(candidate):
-        yield str(candidate.column.rule.path[0])
+        yield " ".join(words_of(str(candidate.column.rule.path[0])))
     if traits.finds_known_words(candidate):
         yield _owner_of_values(candidate)
-    if is_title(candidate):
+    if is_title:
         yield "title"
     if features.is_picture(candidate):
         yield "image"
@@ -74,26 +80,50 @@ def _names(candidate: Candidate) -> Iterator[str]:
         yield label
     if term_called(unit):
         yield unit
+
+
+def _implied_names(candidate: Candidate, kept: Sequence[Candidate]) -> Iterator[str]:
+    """What its values and its markup suggest, the surest first."""
+    kind, names = kind_in(candidate), candidate.names
+    own = [name for name in names.own if name not in names.in_links]
+    marked = _marked(own, kind, candidate)
     if kind == "money":
         is_former = mean(FORMER in each for each in qualifiers_beside(candidate, kind))
-        yield "old_price" if is_former >= PARAMETERS.usual else _money_name(marked)
+        has_rival = sum(kind_in(each) == "money" for each in kept) > 1
+        yield "old_price" if has_rival and is_former >= PARAMETERS.usual else _money_name(marked)
     yield _owner_of_values(candidate)
-    yield from (term.name for term in marked if not term.is_vague)
+    yield from (word for term, word in marked.items() if not term.is_vague)
+    if kind in ("year", "date"):
+        yield kind
     yield from (term.name for term in _pictured(candidate) if _suits(term, kind, candidate))
+    linked = _marked(names.in_links, kind, candidate)
+    yield from (t.name for t in linked if t.form in ("person", "proper_name") or t.type == "url")
+    around = _marked(names.around[:1], kind, candidate)
+    yield from (word for term, word in around.items() if not term.is_vague)
     if kind == "number" and traits.counts_the_records(candidate) >= PARAMETERS.usual:
         yield "rank"
-    yield unit
+    yield _unit(candidate)
     if kind != "number":
         yield kind or ""
-    yield from filter(_is_telling, candidate.names.own)
+    yield from (" ".join(words_of(name)) for name in own if _is_telling(name))
     yield from (name for form, name in _FORM_NAMES.items() if _has_form(candidate, form))
     yield from (term.name for term in marked if term.name != "title")
-    yield label
+    yield _label(candidate)
     yield kind or ""
 
 
+def _marked(names: Sequence[str], kind: str | None, candidate: Candidate) -> dict[Term, str]:
+    """The terms that some names in markup mean, each in the page's own word."""
+    return {
+        term: next(head for head in heads_of(name) if term in terms_named(head))
+        for name in names
+        for term in terms_in_markup(name)[:1]
+        if _suits(term, kind, candidate)
+    }
+
+
 def _spelled(name: str) -> str:
-    spelled = "_".join(words_of(name)) if name.isascii() else column_name(name)
+    spelled = "_".join(words_of(name.lower())) if name.isascii() else column_name(name)
     if not 0 < len(spelled) <= _LONGEST_NAME or spelled[0].isdigit():
         return ""
     return spelled if is_attribute(spelled) else f"other_{spelled}"
@@ -129,7 +159,7 @@ def _usual(texts: Sequence[str]) -> str:
     return text if times >= PARAMETERS.usual * len(texts) else ""
 
 
-def _money_name(marked: Sequence[Term]) -> str:
+def _money_name(marked: Iterable[Term]) -> str:
     names = [term.name for term in marked if term.type == "money"]
     return names[0] if names and "price" not in names else "price"
 
@@ -170,7 +200,7 @@ def _is_telling(name: str) -> bool:
     """Whether a name in markup is a plain word that says what a thing is, and not how it looks."""
     words = words_of(name)
     is_plain = all(word.isalpha() and len(word) >= _SHORTEST_WORD for word in words)
-    is_vague = any(term.is_vague for term in terms_named(name))
+    is_vague = any(term.is_vague or term.type == "url" for term in terms_named(name))
     return (
         is_plain and styling_words().isdisjoint(words) and not is_vague and not is_generated(name)
     )
@@ -183,6 +213,8 @@ def _suits(term: Term, kind: str | None, candidate: Candidate) -> bool:
         return term.form == "prose" and _has_form(candidate, term.form)
     if term.type == "text":
         return kind in (None, "number")
+    if kind in ("year", "date"):
+        return term.type in ("year", "date")
     if term.type == "money":
         return kind in ("money", "number")
     return all(any(map(str.isdigit, value)) for value in candidate.flat)

@@ -343,6 +343,7 @@ class Candidate:
             tuple(name for each in names for name in each.around),
             next((each.heading for each in names if each.heading), ""),
             tuple(name for each in names for name in each.icons),
+            tuple(name for each in names for name in each.in_links),
         )
 
     @cached_property

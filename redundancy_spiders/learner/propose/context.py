@@ -15,6 +15,8 @@ from redundancy_spiders.wrappers.paths import Where
 _NAMING = re.compile(r"class|id|itemprop|property|name|rel|slot|headers|title|aria-label|data-.*")
 _WORD = re.compile(r"[^\W\d_]|%")
 _BREAK = re.compile(r"[\n|•·;,]|\d")
+_FOLDER = re.compile(r"(?<![/:])/([A-Za-z]{3,20})(?=/)")
+_PARAMETER = re.compile(r"[?&]([A-Za-z_]{3,20})=")
 _MOST_PLACES = 8
 _LEVELS_AROUND = 3
 _WORDS_BESIDE = 4
@@ -37,6 +39,8 @@ class Names(NamedTuple):
     """The head of its column in a table."""
     icons: tuple[str, ...]
     """What it calls the empty elements at the value's start."""
+    in_links: tuple[str, ...]
+    """Those of its own that are parts of a link's URL."""
 
 
 def beside(column: Column, scope: int, value: str) -> Beside:
@@ -63,6 +67,7 @@ def names_of(column: Column, scopes: Sequence[Scope]) -> Names:
     own: dict[str, None] = {}
     around: dict[str, None] = {}
     icons: dict[str, None] = {}
+    in_links: list[str] = []
     heading = ""
     for place in column.places[:_MOST_PLACES]:
         node = place.first
@@ -75,13 +80,15 @@ def names_of(column: Column, scopes: Sequence[Scope]) -> Names:
             continue
         element = node.parent if node.tag == TEXT and node.parent else node
         own |= dict.fromkeys(_names(element, place.attribute))
+        if element.element is not None:
+            in_links += _names_in_link(element.element.get("href", ""))
         for above in islice(element.ancestors(), _LEVELS_AROUND):
             around |= dict.fromkeys(_names(above, None))
         if not place.attribute:
             near = *element.first_descendants(_LEVELS_AROUND), element.tree.nodes[node.order - 1]
             icons |= dict.fromkeys(w for n in near if not n.size for w in _names(n, None))
         heading = heading or _heading(element, scopes[node.tree.scope])
-    return Names(tuple(own), tuple(around | icons), heading, tuple(icons))
+    return Names(tuple(own), tuple(around | icons), heading, tuple(icons), tuple(in_links))
 
 
 def _is_shown(place: Place) -> bool:
@@ -113,13 +120,16 @@ def _names(node: Node, read: str | None) -> Iterator[str]:
             yield {"time": "date", "img": "image"}.get(node.tag, node.tag)
         for name, value in node.element.items():
             if name == "href":
-                yield from re.findall(r"(?<![/:])/([A-Za-z]{3,20})(?=/)|$", value)[:-1][:2]
-                yield from re.findall(r"[?&]([A-Za-z_]{3,20})=", value)[:1]
+                yield from _names_in_link(value)
             elif name != read and _NAMING.fullmatch(name):
                 if name == "class":
                     yield from value.split()[:_MOST_PLACES]
                 elif len(value) <= _LONGEST_NAME and _WORD.search(value) and value != node.text:
                     yield value
+
+
+def _names_in_link(url: str) -> list[str]:
+    return [*_FOLDER.findall(url)[:2], *_PARAMETER.findall(url)[:1]]
 
 
 def _heading(node: Node, scope: Scope) -> str:

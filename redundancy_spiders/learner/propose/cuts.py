@@ -88,8 +88,7 @@ def finding(column: Column, target: Target) -> Iterator[Cut]:
     ):
         yield (OneOf(target.listed),)
     general = target.general
-    # One text in many may hold a make by chance, as `Range Rover` does.
-    if general and 4 * sum(bool(general.phrases.first(text)) for text in texts) > len(texts):
+    if general and any(general.phrases.first(text) for text in texts):
         phrases = tuple(value for value in target.listed if " " in value)
         yield AfterOneOf(general.listed, 1), FirstWord(phrases)
         # Where no known make stands before a model, its make is unknown to us, or left out.

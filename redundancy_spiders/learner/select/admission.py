@@ -16,7 +16,7 @@ from redundancy_spiders.learner.samples import mean
 
 
 def admissible(candidates: Sequence[Candidate]) -> list[Candidate]:
-    faults = (_mimics, _is_unfounded, _is_coincidence, _is_template)
+    faults = (_mimics, _breaks_a_known_value, _is_unfounded, _is_coincidence, _is_template)
     sound = [each for each in candidates if not any(fault(each) for fault in faults)]
     return _without_looser(_without_shortened(sound))
 
@@ -32,6 +32,20 @@ def _mimics(candidate: Candidate) -> bool:
     is_uneven = shortens_name and traits.reach_of_cuts(candidate) < 1
     merges = traits.cut_makes_values_alike(candidate) > 1 - PARAMETERS.nearly_all
     return not search.typed and bool(is_uneven or merges)
+
+
+def _breaks_a_known_value(candidate: Candidate) -> bool:
+    """`Range Rover Sport` is one model, though a make's name stands inside it."""
+    target = candidate.search.target
+    if candidate.search.typed or not traits.follows_known_values(candidate):
+        return False
+    return any(
+        text.endswith(f" {values[0]}")
+        and target.familiarity(text) == 1 > target.familiarity(values[0])
+        for at, values in enumerate(candidate.values)
+        if values
+        for text in candidate.column.origin.texts(at)
+    )
 
 
 def _is_unfounded(candidate: Candidate) -> bool:
