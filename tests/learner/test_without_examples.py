@@ -144,3 +144,15 @@ def test_a_filter_is_not_taken_for_the_records_because_it_has_a_number():
     wrapper = taught({"m": pages}, "title,salary:money,posted:date")["m"].wrapper
     assert column(wrapper, pages, "title") == every(title)
     assert list(wrapper.missing) == ["salary", "posted"]
+
+
+def test_a_value_is_read_where_it_is_shown_though_some_buttons_name_it():
+    def work(n):
+        button = f'<button data-year="{1900 + 3 * n}">Ask</button>' if n % 7 else ""
+        return (
+            f'<div><h2><a href="/piece/{n}">{title(n)}</a></h2><p>{1900 + 3 * n}</p>{button}</div>'
+        )
+
+    pages = catalogue(work)
+    wrapper = taught({"m": pages}, "title,year:year")["m"].wrapper
+    assert column(wrapper, pages, "year") == every(lambda n: 1900 + 3 * n)

@@ -18,7 +18,7 @@ from redundancy_spiders.learner.samples import mean
 def admissible(candidates: Sequence[Candidate]) -> list[Candidate]:
     faults = (_mimics, _breaks_a_known_value, _is_unfounded, _is_coincidence, _is_template)
     sound = [each for each in candidates if not any(fault(each) for fault in faults)]
-    return _without_looser(_without_shortened(sound))
+    return _without_echoes(_without_looser(_without_shortened(sound)))
 
 
 def _mimics(candidate: Candidate) -> bool:
@@ -108,6 +108,22 @@ def _without_shortened(candidates: Sequence[Candidate]) -> list[Candidate]:
         if not traits.splits(each) and not traits.holds_labels(each)
     ]
     return [each for each in candidates if list(each.values) not in firsts]
+
+
+def _without_echoes(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """A button's attribute repeats what a record shows, but only where there is such a button."""
+    shown = [each for each in candidates if traits.is_shown(each) and len(each.columns) == 1]
+
+    def is_echo(hidden: Candidate) -> bool:
+        fuller = (c for c in shown if hidden.filled < c.filled <= hidden.filled / PARAMETERS.usual)
+        return any(
+            all(own in ((), other) for own, other in zip(hidden.values, c.values, strict=True))
+            for c in fuller
+        )
+
+    return [
+        c for c in candidates if c.search.typed or not traits.reads_attribute(c) or not is_echo(c)
+    ]
 
 
 def _without_looser(candidates: Sequence[Candidate]) -> list[Candidate]:
