@@ -31,15 +31,7 @@ def discover(
     """The columns that a person would keep beside those `taken`, the telling ones first."""
     candidates = discoverable(site)
     titles = _titles(site, taken) if candidates else []
-    measured, weights = features.measure(candidates), shipped_weights()
-    interest = weights.interest.probabilities(measured)
-    interest[[features.is_key_of_record(each) for each in candidates]] += PARAMETERS.least_interest
-    merit = weights.tidiness.scores(measured) + weights.interest.scores(measured)
-    footprints = [[Footprint(each) for each in group] for group in (candidates, [*taken, *titles])]
-    kept = [
-        *titles,
-        *(candidates[at] for at in keep(footprints[0], interest, merit, footprints[1])),
-    ]
+    kept = [*titles, *_best(candidates, [*taken, *titles])]
     titles = titles or likeliest_title(kept)
     found: dict[str, tuple[Candidate, Field]] = {}
     for chosen in dict.fromkeys([*titles, *kept]):
@@ -56,14 +48,24 @@ def _titles(site: Site, taken: Sequence[Candidate]) -> list[Candidate]:
         return []
     choices = select(site, targets_of(_TITLED), {}).values()
     sure = (each.candidate for each in choices if each.confidence >= DOUBTFUL_BELOW)
-    return [each for each in sure if len(set(each.values)) > 1]
+    varied = (each for each in sure if len(set(each.values)) > 1)
+    return [each for each in varied if all(each.values != other.values for other in taken)]
 
 
-def keep(
+def _best(candidates: Sequence[Candidate], taken: Sequence[Candidate]) -> list[Candidate]:
+    measured, weights = features.measure(candidates), shipped_weights()
+    interest = weights.interest.probabilities(measured)
+    interest[[features.is_key_of_record(each) for each in candidates]] += PARAMETERS.least_interest
+    merit = weights.tidiness.scores(measured) + weights.interest.scores(measured)
+    kept = _keep([*map(Footprint, candidates)], interest, merit, [*map(Footprint, taken)])
+    return [candidates[at] for at in kept]
+
+
+def _keep(
     footprints: Sequence[Footprint],
     interest: Matrix,
     merit: Matrix,
-    taken: Sequence[Footprint] = (),
+    taken: Sequence[Footprint],
 ) -> list[int]:
     """The most interesting candidate names a fact, and the best of its rivals reads it.
 
