@@ -73,7 +73,10 @@ class Parameters:
     """From this, a column's values serve other sites as known records."""
     least_interest: float = 0.1
     """The chance of being one that a person keeps, which a discovered column needs."""
+    least_interest_unnamed: float = 0.2
+    """The same, past the usual number of columns, for one that has no telling name."""
     least_discovered: int = 6
+    usual_discovered: int = 10
     most_discovered: int = 24
 
 

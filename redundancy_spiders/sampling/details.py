@@ -15,6 +15,7 @@ from redundancy_spiders.domains.names import NameMatch
 from redundancy_spiders.pages import data
 from redundancy_spiders.pages.page import JSON, Page
 from redundancy_spiders.pagination.api import words_beside_records
+from redundancy_spiders.sampling.declarations import declared_thing
 from redundancy_spiders.sampling.link_groups import cards_on
 from redundancy_spiders.sampling.templates import Template, find_templates
 from redundancy_spiders.values.spelling import fold
@@ -74,6 +75,12 @@ class TemplateEvidence:
         return self.template.repeated_share >= (_HALF_REPEATS if leads_away else _MOSTLY_REPEATS)
 
     @cached_property
+    def _declares_things(self) -> bool:
+        """Whether each page tells search engines of a thing of its own. A list's pages do not."""
+        pages = self.template.pages[:_PAGES_READ_FOR_LABELS]
+        return len(set(map(declared_thing, pages)) - {""}) == len(pages)
+
+    @cached_property
     def labelled(self) -> frozenset[str]:
         """The attributes whose label stands once on a page. A list would repeat it."""
         shown = {
@@ -91,7 +98,7 @@ class TemplateEvidence:
     def lists_records(self) -> bool:
         """Whether these are result pages. A detail page with a row of related items is none."""
         template = self.template
-        is_named = bool(self.matches) and len(template.layouts) >= _FEW
+        is_named = len(template.layouts) >= _FEW and bool(self.matches or self._declares_things)
         is_one_of_many = len(template.layouts) >= _MANY and not self._is_mostly_repeats
         has_own_facts = (is_named or is_one_of_many) and template.facts >= _FACTS_OF_AN_ENTITY
         first = template.layouts[0]

@@ -11,7 +11,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 from redundancy_spiders.pages.page import Page
@@ -32,6 +32,8 @@ class LinkPosition(NamedTuple):
     weight: float = 1
     """A picture or a heading is how a list shows a record, and a footer shows none."""
 
+
+CardLinks: TypeAlias = dict[LinkPosition, dict[str, Element]]
 
 _places: WeakKeyDictionary[Page, dict[str, set[LinkPosition]]] = WeakKeyDictionary()
 _cards: WeakKeyDictionary[Page, list[str]] = WeakKeyDictionary()
@@ -88,14 +90,14 @@ def places_of_links(page: Page) -> dict[str, set[LinkPosition]]:
     return _places[page]
 
 
-def card_links(page: Page, with_margins: bool = False) -> dict[LinkPosition, dict[str, Element]]:
+def card_links(page: Page, with_margins: bool = False) -> CardLinks:
     """For each place of links with a picture or a heading, those links by their URLs.
 
     In a margin, such as a sidebar, any link counts.
     """
     boxed = _links_in_side_boxes(page) if with_margins else ()
     weights = (_WEIGHT_OF_A_CARD, _WEIGHT_IN_A_MARGIN) if with_margins else (_WEIGHT_OF_A_CARD,)
-    groups: dict[LinkPosition, dict[str, Element]] = defaultdict(dict)
+    groups: CardLinks = defaultdict(dict)
     for url, link, place in _links(page):
         if (place.weight in weights or link in boxed) and url != page.url:
             groups[place].setdefault(url, link)

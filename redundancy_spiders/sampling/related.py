@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from statistics import fmean
@@ -12,7 +12,7 @@ from lxml import etree
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.sampling.link_groups import LinkPosition, card_links
+from redundancy_spiders.sampling.link_groups import CardLinks, LinkPosition, card_links
 from redundancy_spiders.wrappers.recognition import url_shape
 
 _FILLER = "…"
@@ -32,8 +32,9 @@ def without_related(
     pass them by.
     """
     shapes = _shapes(alike) - _shapes(unlike)
-    places = _places_that_name(alike)
-    return [_without_cards(page, shapes, places) for page in pages]
+    links = {page: card_links(page, with_margins=True) for page in {*pages, *alike}}
+    places = _places_that_name({page: links[page] for page in alike})
+    return [_without_cards(page, links[page], shapes, places) for page in pages]
 
 
 def _shapes(pages: Sequence[Page]) -> set[str]:
@@ -42,29 +43,34 @@ def _shapes(pages: Sequence[Page]) -> set[str]:
     return {url_shape(url) for url in (*(page.url for page in pages), *canonical) if url}
 
 
-def _places_that_name(pages: Sequence[Page]) -> set[LinkPosition]:
+def _places_that_name(pages: Mapping[Page, CardLinks]) -> set[LinkPosition]:
     """The places of cards that often bear the heading of another of the pages."""
     headings = {_HEADING(page.root) for page in pages} - {""}
     verdicts: dict[LinkPosition, list[bool]] = defaultdict(list)
     for page in pages:
         others = headings - {_HEADING(page.root)}
-        for place, links in card_links(page, with_margins=True).items():
+        for place, links in pages[page].items():
             for link in links.values():
                 texts = (" ".join(str(text).split()) for text in link.itertext())
                 verdicts[place].append(not others.isdisjoint(texts))
     return {place for place, named in verdicts.items() if fmean(named) >= _OFTEN}
 
 
-def _without_cards(page: Page, shapes: Container[str], places: Container[LinkPosition]) -> Page:
-    copy = replace(page, root=deepcopy(page.root))
+def _without_cards(
+    page: Page, found: CardLinks, shapes: Container[str], places: Container[LinkPosition]
+) -> Page:
     groups = (
         [link for url, link in links.items() if place in places or url_shape(url) in shapes]
-        for place, links in card_links(copy, with_margins=True).items()
+        for place, links in found.items()
     )
-    cards = [card for links in groups if len(links) > 1 for card in _cards(links)]
-    for card in cards:
-        _blank(card)
-    return replace(page, root=copy.root) if cards else page
+    cards = {card for links in groups if len(links) > 1 for card in _cards(links)}
+    if not cards:
+        return page
+    root = deepcopy(page.root)
+    for original, copy in zip(page.root.iter(), root.iter(), strict=True):
+        if original in cards:
+            _blank(copy)
+    return replace(page, root=root)
 
 
 def _cards(links: Sequence[Element]) -> Iterator[Element]:

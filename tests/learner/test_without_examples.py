@@ -6,16 +6,20 @@ from redundancy_spiders.sources.memory import InMemory
 from redundancy_spiders.training.trainer import train_archives
 from tests.learner.museum import (
     HOST,
+    PIECES,
     catalogue,
     column,
     details,
     every,
     fee,
     framed,
+    learned,
     painter,
     room,
     title,
+    typed,
 )
+from tests.training.library import word
 
 
 def taught(sites, columns="", is_open=False):
@@ -156,3 +160,89 @@ def test_a_value_is_read_where_it_is_shown_though_some_buttons_name_it():
     pages = catalogue(work)
     wrapper = taught({"m": pages}, "title,year:year")["m"].wrapper
     assert column(wrapper, pages, "year") == every(lambda n: 1900 + 3 * n)
+
+
+def test_a_label_that_changes_its_number_is_no_column():
+    def body(n):
+        label = "Directors:" if n % 3 else "Director:"
+        return f"<p><b>{label}</b> <span>{painter(n)}</span></p><p><b>Room:</b> {room(n)}</p>"
+
+    assert list(discovered(details(body)).values()) == [every(title), every(painter), every(room)]
+
+
+def test_the_next_piece_is_not_part_of_this_one():
+    def body(n):
+        return f"""<p><b>Artist:</b> {painter(n)}</p><div class="nav-next">
+        <a href="/piece/{n + 1}"><time>2021-03-{n + 2:02}</time></a></div>"""
+
+    assert list(discovered(details(body))) == ["title", "artist"]
+
+
+def test_an_icon_in_a_frame_marks_its_value_wherever_the_row_stands():
+    def body(n):
+        facts = {"gift": title(n + 40), "key": room(n), "brush": painter(n)}
+        row = '<div><div><i class="fa fa-{}"></i></div><span>{}</span></div>'.format
+        shown = [row(*fact) for fact in facts.items()]
+        return "".join(shown[n % 3 :] + shown[: n % 3])
+
+    pages = details(body)
+    assert column(learned(pages, typed(painter=painter)), pages, "painter") == every(painter)
+
+
+def test_one_moment_in_two_spellings_is_one_column():
+    def body(n):
+        moment = f"2021-03-{n + 10}T09:{n + 10}:00+01:00"
+        return f'<p>Published: <time datetime="{moment}">{n + 10} March 2021</time></p>'
+
+    assert list(discovered(details(body))) == ["title", "published"]
+
+
+def test_an_area_is_not_named_as_a_duration():
+    found = discovered(details(lambda n: f"<p><span>{40 + 3 * n} m2</span></p>"))
+    assert len(found) == 2
+    assert found.keys().isdisjoint({"duration", "length"})
+
+
+def test_a_long_text_is_kept_beside_the_source_that_it_ends_with():
+    def story(n):
+        return [f"Chapter {at} follows {painter(n + at)} to {room(at)}. " * 6 for at in range(5)]
+
+    def body(n):
+        source = f"<p><b>Source:</b> <a>{title(n + 30)}</a></p>"
+        return f'<div class="x"><p>{"</p><p>".join(story(n))}</p>{source}</div>'
+
+    columns = discovered(details(body)).values()
+    opens = [all(story(n)[0].strip() in values[n] for n in PIECES) for values in columns]
+    assert opens.count(True) == 1
+
+
+def test_only_a_price_with_a_lower_one_beside_it_is_an_old_price():
+    def body(n):
+        return f'<p class="regular-price">€{fee(n) + 100:.2f}</p><p>Shipping: €{3 + n % 4}.50</p>'
+
+    found = discovered(details(body))
+    assert every(lambda n: round(fee(n) + 100, 2)) in found.values()
+    assert "old_price" not in found
+
+
+def test_brackets_around_every_value_are_the_templates():
+    found = discovered(details(lambda n: f'<p><span class="artist">({painter(n)})</span></p>'))
+    assert found["artist"] == every(painter)
+
+
+def test_a_title_loses_its_rank_and_its_year():
+    def work(n):
+        return f"""<div class="work"><h2><a href="/piece/{n}">{n + 1}. {title(n)}</a></h2>
+        <p>Artist: {painter(n)}</p></div>"""
+
+    assert discovered(catalogue(work))["title"] == every(title)
+
+
+def test_a_box_around_two_columns_is_no_third():
+    def body(n):
+        return f"""<div class="credits"><span class="artist">{painter(n)}</span>
+        {word(n + 700)} <span class="location">{room(n)}</span></div>"""
+
+    columns = discovered(details(body)).values()
+    assert every(painter) in columns
+    assert not any(painter(0) in str(values[0]) and room(0) in values[0] for values in columns)

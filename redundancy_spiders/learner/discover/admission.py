@@ -15,18 +15,28 @@ from redundancy_spiders.learner.discover import features
 from redundancy_spiders.learner.discover.kinds import kind_in
 from redundancy_spiders.learner.discover.search import Discovery
 from redundancy_spiders.learner.knowledge.targets import readings_in
-from redundancy_spiders.learner.knowledge.terms import is_unit_of_a_count, term_called, time_units
+from redundancy_spiders.learner.knowledge.terms import (
+    is_unit_of_a_count,
+    term_called,
+    terms_in_markup,
+    time_units,
+)
+from redundancy_spiders.learner.knowledge.words import words_of
 from redundancy_spiders.learner.measure import traits
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
-from redundancy_spiders.learner.propose.columns import Column
+from redundancy_spiders.learner.propose.columns import Column, Place
 from redundancy_spiders.learner.propose.site import Site
+from redundancy_spiders.learner.samples import mean
+from redundancy_spiders.learner.select.admission import without_trimmings
 from redundancy_spiders.learner.trees.anchors import is_set_off
 from redundancy_spiders.learner.trees.nodes import TEXT
 from redundancy_spiders.wrappers.steps.cutting import RemovePrefix, RemoveSuffix
 from redundancy_spiders.wrappers.steps.vocabulary import Counted
 
 _CAPITALISED = re.compile(r"(& )?[A-Z][a-z]+")
+_MARKS = ("class", "rel")
+_NEIGHBOURS = frozenset({"prev", "previous", "next"})
 _START_OF_A_CODE = re.compile(r"[A-Z]+[-_]?")
 
 
@@ -40,22 +50,32 @@ def discoverable(site: Site) -> list[Candidate]:
         _is_mixed,
         _is_plumbing,
         _is_foreign,
+        _tells_of_a_neighbour,
+        _tells_of_a_picture,
     )
-    return [
+    sound = [
         each
         for each in found
         if len(set(filter(None, each.values))) > 1
         if features.is_key_of_record(each) or not any(fault(each) for fault in faults)
     ]
+    return without_trimmings(sound)
 
 
 def _is_template(candidate: Candidate) -> bool:
     """Its values are the labels of other values."""
+    if not candidate.column.parent and _ends_with_colons(candidate.column.places[0]):
+        return True
     if not all(terms_named(value) and not value.isdigit() for value in candidate.flat):
         return False
     is_marked = any(map(is_set_off, candidate.column.places[0].first.texts[:1]))
     is_value = features.label_is_a_term(candidate) and not is_marked
     return not is_value and not features.values_are_known(candidate)
+
+
+def _ends_with_colons(place: Place) -> bool:
+    firsts = (nodes[0].text for nodes in place.nodes.values())
+    return not place.attribute and 2 * mean(text.endswith((":", "：")) for text in firsts) > 1
 
 
 def _holds_its_label(candidate: Candidate) -> bool:
@@ -72,11 +92,23 @@ def _is_miscut(candidate: Candidate) -> bool:
     affixes = [astuple(s)[0] for s in steps if isinstance(s, RemovePrefix | RemoveSuffix)]
     if any(affix.split()[0] in time_units() for affix in affixes if affix.strip()):
         return True
+    if affixes and not kind and _is_cut_from_a_word(candidate):
+        return True
     if any(map(_START_OF_A_CODE.fullmatch, affixes)) and kind == "number":
         return True
     if kind != "money" and affixes and readings_in("money", f"{affixes[0]}1"):
         return True
     return not kind and any(_CAPITALISED.fullmatch(a) and not term_called(a) for a in affixes)
+
+
+def _is_cut_from_a_word(candidate: Candidate) -> bool:
+    """Scripts that leave no space between words are not judged."""
+    at, values = next((at, values) for at, values in enumerate(candidate.values) if values)
+    value = re.escape(values[0])
+    glued = re.compile(rf"[A-Za-z/](?=[A-Za-z0-9]){value}|{value}(?<=[A-Za-z0-9])[A-Za-z]")
+    apart = re.compile(rf"(?<![A-Za-z/]){value}(?![A-Za-z])")
+    texts = candidate.column.origin.texts(at)
+    return any(map(glued.search, texts)) and not any(map(apart.search, texts))
 
 
 def _is_cut_from_a_price(candidate: Candidate) -> bool:
@@ -112,7 +144,8 @@ def _is_plumbing(candidate: Candidate) -> bool:
     if features.is_other_link(candidate):
         return not any(term.type == "url" for term in names)
     if candidate.column.places[0].attribute == "class":  # It may spell a rating.
-        return not any(term.type == "number" for term in names)
+        classes = candidate.column.origin.probed[0].split()
+        return not any(t.type == "number" for name in classes for t in terms_in_markup(name))
     is_hook = all(twin.places[0].attribute == "value" or _is_data(twin) for twin in candidate.twins)
     return is_hook and not names and not candidate.column.holds_urls
 
@@ -125,3 +158,24 @@ def _is_foreign(candidate: Candidate) -> bool:
     """It tells of one of the page's reviews or related things."""
     is_own = features.follows_a_set_off_label(candidate) or traits.stands_as_a_list(candidate)
     return not is_own and 2 * traits.is_in_a_repeated_box(candidate) > 1
+
+
+def _tells_of_a_neighbour(candidate: Candidate) -> bool:
+    """It stands in the link to the previous record or to the next."""
+    node = candidate.column.places[0].first
+    inner = node.texts[0] if node.text_count == 1 else node
+    link = next((each for each in (inner, *inner.ancestors()) if each.tag == "a"), None)
+    if link is None or candidate.search.site.records:
+        return False
+    holders = (each.element for each in (link, link.parent) if each)
+    marks = (each.get(name, "") for each in holders if each is not None for name in _MARKS)
+    return any(not _NEIGHBOURS.isdisjoint(words_of(mark)) for mark in marks)
+
+
+def _tells_of_a_picture(candidate: Candidate) -> bool:
+    """As its width does, which no reader sees."""
+    if candidate.column.holds_urls or traits.is_shown(candidate):
+        return False
+    holders = (*candidate.names.own, *candidate.names.around[-2:])
+    named = (term for name in holders for word in words_of(name) for term in terms_named(word))
+    return any(term.form == "picture" for term in named)

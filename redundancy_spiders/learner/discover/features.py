@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -16,6 +16,7 @@ from redundancy_spiders.learner.measure import traits
 from redundancy_spiders.learner.measuring import Features, Measured
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.propose.columns import Texts
 from redundancy_spiders.learner.samples import mean
 from redundancy_spiders.learner.trees.anchors import is_set_off
 from redundancy_spiders.values.phrases import phrase_key
@@ -196,6 +197,27 @@ def leaves_list_unparted(c: Candidate) -> float:
     return is_usually_list * max(traits.holds_separators(c), traits.drops_further_values(c))
 
 
+@feature(-1)
+def is_head_of_a_list(c: Candidate) -> float:
+    """Another candidate gives the same first values, and the rest of their lists."""
+    lists = c.search.site.recall((_lists_by_head, c.search), _lists_by_head, c.search.candidates)
+    return max(map(_share_of_longer_lists, lists.get(c.values, ())), default=0)
+
+
+@feature(+1)
+def is_declared_as_a_term(c: Candidate) -> float:
+    """The site tells search engines of it, in a word that the lexicon knows."""
+    is_meta = any(place.attribute == "content" for t in c.twins for place in t.places)
+    return (is_meta or is_declared(c)) and markup_is_in_lexicon(c)
+
+
+@feature(-1)
+def is_unseen_number(c: Candidate) -> float:
+    """Scripts are full of identifiers, sizes and times."""
+    is_seen = traits.is_shown(c) or is_key_of_record(c)
+    return not is_seen and not is_declared(c) and 2 * traits.share_of_digits(c) > 1
+
+
 @feature(+1)
 def is_a_whole_element(c: Candidate) -> float:
     """That a reader sees."""
@@ -255,6 +277,19 @@ def names(c: Candidate) -> list[Term]:
     labelled = map(term_called, [c.names.heading, c.besides[0].before])
     marked = (term for name in c.names.own for term in terms_in_markup(name)[:1])
     return [*filter(None, labelled), *marked]
+
+
+def _lists_by_head(candidates: Sequence[Candidate]) -> dict[tuple[Texts, ...], list[Candidate]]:
+    lists = defaultdict(list)
+    for each in candidates:
+        if each.is_list and any(values[1:] for values in each.values):
+            lists[tuple(values[:1] for values in each.values)].append(each)
+    return lists
+
+
+def _share_of_longer_lists(c: Candidate) -> float:
+    is_true_list = max(traits.stands_as_a_list(c), traits.splits_a_true_list(c))
+    return is_true_list * math.sqrt(mean(len(values) > 1 for values in c.values if values))
 
 
 @cache

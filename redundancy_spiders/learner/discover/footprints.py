@@ -38,6 +38,7 @@ class Footprint:
     """What a candidate takes from each scope: which values, and from where."""
 
     def __init__(self, candidate: Candidate) -> None:
+        self.candidate = candidate
         self.values = {at: values for at, values in enumerate(candidate.values) if values}
         self.holds_urls = candidate.column.holds_urls
         self.kind = kind_in(candidate)
@@ -82,6 +83,7 @@ class Footprint:
         """Whether only the template's words are left, once the others' values are taken out."""
         if self.holds_urls:  # A picture's file is named after the title, and is no copy of it.
             return False
+        others = [each for each in others if not each.holds_urls]
         rests: Counter[str] = Counter()
         for at, words in self.words.items():
             rest = words.replace(" ", "")
@@ -90,6 +92,14 @@ class Footprint:
             rests[rest] += 1
         is_varied = 2 * max(Counter(self.words.values()).values()) <= len(self.words)
         return is_varied and max(rests.values()) >= PARAMETERS.usual * len(self.words) > 1
+
+    def surrounds(self, others: Sequence[Footprint]) -> bool:
+        """Whether it is a box around the elements of several others, and so is no one fact."""
+        box = self.candidate.column.places[0]
+        if box.attribute or self.candidate.column.rule.paragraphs or self.is_fact:
+            return False
+        places = (each.candidate.column.places[0] for each in others)
+        return sum(not p.attribute and box.first in p.first.ancestors() for p in places) > 1
 
     def _is_scrap_of(self, whole: Footprint, scopes: Sequence[int]) -> bool:
         nested = [

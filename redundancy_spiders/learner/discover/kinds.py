@@ -13,6 +13,7 @@ from redundancy_spiders.learner.samples import mean
 KINDS = ("money", "date", "duration", "length", "year", "isbn", "number")
 _LONGEST_VALUE = 60
 _COUNT = re.compile(r"(?!0\d)\d{1,3}(?:[,. ]\d{3})*(?!\d)|[1-9]\d{0,6}")
+_TIME_OF_DAY = re.compile(r"(?<=\d)(?:T|,? )\d\d?[:h]\d\d.*")
 _DECIMAL = re.compile(r"[-+]?\d+[.,](\d{1,4})")
 
 
@@ -21,13 +22,19 @@ def kind_of(values: Sequence[str]) -> str | None:
     if any(len(value) > _LONGEST_VALUE for value in values[:2]):
         return None
     for kind in KINDS:
-        whole = (
-            any(len(r.text) >= PARAMETERS.usual * len(v) for r in readings_in(kind, v))
-            for v in values
-        )
-        if mean(whole) >= PARAMETERS.nearly_all:
+        if mean(_is_wholly(kind, value) for value in values) >= PARAMETERS.nearly_all:
             return kind
     return None
+
+
+def _is_wholly(kind: str, value: str) -> bool:
+    """A date may have its time of day. `50 m2` is no length, though it starts as one."""
+    text = _TIME_OF_DAY.sub("", value) if kind == "date" else value
+    readings = (reading.text for reading in readings_in(kind, text))
+    return any(
+        len(read) >= PARAMETERS.usual * len(text) and not text.partition(read)[2][:1].isdigit()
+        for read in readings
+    )
 
 
 def kind_in(candidate: Candidate) -> str | None:

@@ -7,13 +7,14 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 from heapq import nlargest
 from itertools import chain, count
+from typing import NamedTuple
 
 from redundancy_spiders.domains.lexicon import Term, forms, styling_words, terms, terms_named
 from redundancy_spiders.domains.loading import built_in, built_in_domains
 from redundancy_spiders.domains.qualifiers import FORMER
 from redundancy_spiders.learner.discover import features
 from redundancy_spiders.learner.discover.kinds import kind_in
-from redundancy_spiders.learner.knowledge.targets import targets_of
+from redundancy_spiders.learner.knowledge.targets import reading_of, targets_of
 from redundancy_spiders.learner.knowledge.terms import heads_of, term_called, terms_in_markup
 from redundancy_spiders.learner.knowledge.words import words_of
 from redundancy_spiders.learner.measure import traits
@@ -30,21 +31,26 @@ from redundancy_spiders.wrappers.steps.vocabulary import Counted
 
 _LONGEST_NAME = 40
 _SHORTEST_WORD = 3
+_DEEPEST_REDUCTION = 3
 _FORM_NAMES = {"prose": "description", "email": "email", "doi": "doi", "version": "version"}
+
+
+class Name(NamedTuple):
+    text: str
+    is_telling: bool
+    """The page or the lexicon calls the column so, and no earlier column had that name."""
 
 
 def name_of(
     candidate: Candidate, taken: Container[str], kept: Sequence[Candidate], is_title: bool
-) -> str:
+) -> Name:
     """The surest name that is still free, or else the surest with a number."""
-    unit = _measure_cut_off(candidate)
-    offered = chain(_stated_names(candidate, is_title), _implied_names(candidate, kept))
-    spelled = filter(None, map(_spelled, offered))
-    names = [f"{name}_{unit}" if unit and name != unit else name for name in spelled]
-    best = names[0] if names else "text"
+    told = [*_stated_names(candidate, is_title), *_implied_names(candidate, kept)]
+    telling = _spellings(told, candidate)
+    best, *others = [*telling, *_spellings(_makeshift_names(candidate), candidate)] or ["text"]
     numbered = (f"{best}_{number}" for number in count(2))
-    free = (name for tried in ([best, *names[1:2]], numbered) for name in tried)
-    return next(name for name in free if name not in taken)
+    free = next(name for name in chain([best], others[:1], numbered) if name not in taken)
+    return Name(free, [free] == telling[:1])
 
 
 def likeliest_title(kept: Sequence[Candidate]) -> list[Candidate]:
@@ -89,8 +95,8 @@ def _implied_names(candidate: Candidate, kept: Sequence[Candidate]) -> Iterator[
     marked = _marked(own, kind, candidate)
     if kind == "money":
         is_former = mean(FORMER in each for each in qualifiers_beside(candidate, kind))
-        has_rival = sum(kind_in(each) == "money" for each in kept) > 1
-        yield "old_price" if has_rival and is_former >= PARAMETERS.usual else _money_name(marked)
+        is_reduced = any(_is_reduced_to(candidate, each) for each in kept)
+        yield "old_price" if is_reduced and is_former >= PARAMETERS.usual else _money_name(marked)
     yield _owner_of_values(candidate)
     yield from (word for term, word in marked.items() if not term.is_vague)
     if kind in ("year", "date"):
@@ -103,13 +109,35 @@ def _implied_names(candidate: Candidate, kept: Sequence[Candidate]) -> Iterator[
     if kind == "number" and traits.counts_the_records(candidate) >= PARAMETERS.usual:
         yield "rank"
     yield _unit(candidate)
-    if kind != "number":
+    if kind not in ("number", "money"):
         yield kind or ""
-    yield from (" ".join(words_of(name)) for name in own if _is_telling(name))
     yield from (name for form, name in _FORM_NAMES.items() if _has_form(candidate, form))
-    yield from (term.name for term in marked if term.name != "title")
+
+
+def _makeshift_names(candidate: Candidate) -> Iterator[str]:
+    kind, names = kind_in(candidate), candidate.names
+    own = [name for name in names.own if name not in names.in_links]
+    yield from (" ".join(words_of(name)) for name in own if _is_plain_word(name))
+    yield from (term.name for term in _marked(own, kind, candidate) if term.name != "title")
     yield _label(candidate)
-    yield kind or ""
+    if kind == "number":
+        yield kind
+
+
+def _spellings(names: Iterable[str], candidate: Candidate) -> list[str]:
+    unit = _measure_cut_off(candidate)
+    spelled = filter(None, map(_spelled, names))
+    return [f"{name}_{unit}" if unit and name != unit else name for name in spelled]
+
+
+def _is_reduced_to(former: Candidate, other: Candidate) -> bool:
+    """Whether the other is a lower price of the same thing, and not that of its delivery."""
+    if kind_in(other) != "money":
+        return False
+    cells = (cell for cell in zip(former.values, other.values, strict=True) if all(cell))
+    amounts = [[reading_of("money", values[0]) for values in cell] for cell in cells]
+    pairs = ((float(high.value), float(low.value)) for high, low in amounts if high and low)
+    return 2 * mean(high / _DEEPEST_REDUCTION < low < high for high, low in pairs) > 1
 
 
 def _marked(names: Sequence[str], kind: str | None, candidate: Candidate) -> dict[Term, str]:
@@ -196,7 +224,7 @@ def _has_form(candidate: Candidate, form: str) -> bool:
     return fitting >= PARAMETERS.nearly_all and not kind_in(candidate)
 
 
-def _is_telling(name: str) -> bool:
+def _is_plain_word(name: str) -> bool:
     """Whether a name in markup is a plain word that says what a thing is, and not how it looks."""
     words = words_of(name)
     is_plain = all(word.isalpha() and len(word) >= _SHORTEST_WORD for word in words)
@@ -212,9 +240,18 @@ def _suits(term: Term, kind: str | None, candidate: Candidate) -> bool:
     if term.form == "prose" or candidate.column.rule.paragraphs:
         return term.form == "prose" and _has_form(candidate, term.form)
     if term.type == "text":
-        return kind in (None, "number")
+        return kind in (None, "number") and _may_be_of(term, candidate)
     if kind in ("year", "date"):
         return term.type in ("year", "date")
+    if kind == "duration":
+        return term.type == kind
     if term.type == "money":
         return kind in ("money", "number")
     return all(any(map(str.isdigit, value)) for value in candidate.flat)
+
+
+def _may_be_of(term: Term, candidate: Candidate) -> bool:
+    """A class such as `team` says little if the values look like no team."""
+    if not term.form:
+        return True
+    return 2 * mean(bool(forms()[term.form].fullmatch(value)) for value in candidate.flat) > 1

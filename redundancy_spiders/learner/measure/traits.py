@@ -165,7 +165,8 @@ def holds_labels(c: Candidate) -> float:
         inner_labels(list(dict.fromkeys(c.flat))[:_VALUES_READ]) if len(set(c.flat)) > 1 else []
     )
     return mean(
-        value.endswith(":") or any(f"{each}:" in value for each in labels) for value in c.flat
+        value.endswith(":") or any(f"{each}:" in value for each in labels)
+        for value in (each.replace("：", ":") for each in c.flat)
     )
 
 

@@ -78,8 +78,9 @@ def names_of(column: Column, scopes: Sequence[Scope]) -> Names:
             own |= dict.fromkeys(words[-1 - is_part :][:1])
             around |= dict.fromkeys(words[-_LEVELS_AROUND:])
             continue
-        element = node.parent if node.tag == TEXT and node.parent else node
-        own |= dict.fromkeys(_names(element, place.attribute))
+        element, other = _holder(node), _holder(next(reversed(place.nodes.values()))[0])
+        lasting = set(_names(other, place.attribute))  # One record's own title names no column.
+        own |= dict.fromkeys(n for n in _names(element, place.attribute) if n in lasting)
         if element.element is not None:
             in_links += _names_in_link(element.element.get("href", ""))
         for above in islice(element.ancestors(), _LEVELS_AROUND):
@@ -89,6 +90,10 @@ def names_of(column: Column, scopes: Sequence[Scope]) -> Names:
             icons |= dict.fromkeys(w for n in near if not n.size for w in _names(n, None))
         heading = heading or _heading(element, scopes[node.tree.scope])
     return Names(tuple(own), tuple(around | icons), heading, tuple(icons), tuple(in_links))
+
+
+def _holder(node: Node) -> Node:
+    return node.parent if node.tag == TEXT and node.parent else node
 
 
 def _is_shown(place: Place) -> bool:

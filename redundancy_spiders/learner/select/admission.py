@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -14,11 +15,34 @@ from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.samples import mean
 
+_BRACKETED = re.compile(r"^[(\[]([^()\[\]]+)[)\]]$")
+_TRIMMINGS_OF_A_NAME = (re.compile(r"^\d+[.)] (.+)"), re.compile(r"^(.+) \([\d. –-]+\)$"))
+
 
 def admissible(candidates: Sequence[Candidate]) -> list[Candidate]:
     faults = (_mimics, _breaks_a_known_value, _is_unfounded, _is_coincidence, _is_template)
     sound = [each for each in candidates if not any(fault(each) for fault in faults)]
-    return _without_echoes(_without_looser(_without_shortened(sound)))
+    return without_trimmings(_without_echoes(_without_looser(_without_shortened(sound))))
+
+
+def without_trimmings(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Brackets around nearly every value are the template's, as are the ends of `3. Fargo (1996)`.
+
+    So the candidate that lacks them wins, unless known records have a say.
+    """
+    offered = {each.values for each in candidates}
+
+    def has_barer_rival(candidate: Candidate, trimming: re.Pattern[str]) -> bool:
+        if mean(bool(trimming.fullmatch(v)) for v in candidate.flat) < PARAMETERS.nearly_all:
+            return False
+        bare = tuple(tuple(trimming.sub(r"\1", v) for v in values) for values in candidate.values)
+        return bare in offered
+
+    def is_trimmed(candidate: Candidate) -> bool:
+        trimmings = _TRIMMINGS_OF_A_NAME if candidate.search.target.is_name else (_BRACKETED,)
+        return not candidate.search.known and any(has_barer_rival(candidate, t) for t in trimmings)
+
+    return [each for each in candidates if not is_trimmed(each)]
 
 
 def _mimics(candidate: Candidate) -> bool:

@@ -205,9 +205,10 @@ class _MarkupWalk(_Walk):
         if narrows or (route.is_labelled and route.steps <= 2):
             yield from self._descendants(route, nodes)
         if is_at_anchor and route.is_anchored and not is_list and not self.admits:
-            yield from self._beside(
-                route._replace(fragility=route.fragility + Fragility.TAG), nodes
-            )
+            route = route._replace(fragility=route.fragility + Fragility.TAG)
+            yield from self._beside(route, nodes)
+            frames = [n.parent for n in nodes if n.parent and _frames_an_icon(n.parent)]
+            yield from self._next_elements(route.then("/.."), frames, 1)
 
     def _children(self, route: Route, nodes: Nodes, is_list: bool) -> Iterator[Offer]:
         for tag, kin in _by_tag(child for node in nodes for child in node.children).items():
@@ -324,6 +325,10 @@ def _strays_from_label(route: Route, nodes: Nodes) -> bool:
         label is not None
         and not -1 <= nodes[0].first_text - label.first_text <= PARAMETERS.label_reach
     )
+
+
+def _frames_an_icon(node: Node) -> bool:
+    return not node.size and len(node.children) == 1
 
 
 def _are_entries(kin: Sequence[Node]) -> bool:
