@@ -1,5 +1,7 @@
 """Columns by name, and columns that nobody named."""
 
+import pytest
+
 from redundancy_spiders.domains.loading import load_domain
 from redundancy_spiders.methods.base import Failed
 from redundancy_spiders.sources.memory import InMemory
@@ -230,7 +232,7 @@ def test_brackets_around_every_value_are_the_templates():
     assert found["artist"] == every(painter)
 
 
-def test_a_title_loses_its_rank_and_its_year():
+def test_a_title_loses_its_rank():
     def work(n):
         return f"""<div class="work"><h2><a href="/piece/{n}">{n + 1}. {title(n)}</a></h2>
         <p>Artist: {painter(n)}</p></div>"""
@@ -246,3 +248,14 @@ def test_a_box_around_two_columns_is_no_third():
     columns = discovered(details(body)).values()
     assert every(painter) in columns
     assert not any(painter(0) in str(values[0]) and room(0) in values[0] for values in columns)
+
+
+@pytest.mark.parametrize("spelling", ["{day}. März {year}", "March {day}, {year}"])
+def test_dates_of_one_month_stay_whole(spelling):
+    def body(n):
+        return f"<p><b>Date:</b> <span>{spelling.format(day=n + 3, year=2001 + n)}</span></p>"
+
+    assert discovered(details(body)) == {
+        "title": every(title),
+        "date": every(lambda n: f"{2001 + n}-03-{n + 3:02}"),
+    }

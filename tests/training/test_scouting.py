@@ -175,3 +175,20 @@ def test_a_mirror_gives_its_products_though_it_has_more_views_of_lists(like, kin
     sample = training.samples()[site]
     assert sample.kind == kind
     assert len(names_in(sample) & SLUGS) == (0 if like else 12)
+
+
+@pytest.mark.parametrize(("declared", "kind"), [("product", "detail"), ("website", "results")])
+def test_a_few_pages_that_each_declare_a_thing_are_no_lists(declared, kind):
+    def html(number):
+        random = Random(number)
+        facts = (f'<p class="{name}">{random.randrange(10**6)}</p>' for name in "abcdefghi")
+        cards = (
+            f"""<div class="card"><h3><a href="/offer/{number}/{at}">{product.name}</a></h3>
+            <p>€{random.randrange(10, 99)}.50</p><p>{random.randrange(999)} sold</p></div>"""
+            for at, product in enumerate(random.sample(PRODUCTS, 12))
+        )
+        return f"""<html><head><meta property="og:type" content="{declared}"></head><body>
+        <h1>{PRODUCTS[number].name}</h1>{"".join(facts)}<div>{"".join(cards)}</div></body></html>"""
+
+    _, sample = stored({f"{HOST}/p/{number}": html(number) for number in range(4)}, scouts=False)
+    assert sample.kind == kind

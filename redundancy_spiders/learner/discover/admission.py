@@ -89,6 +89,8 @@ def _is_miscut(candidate: Candidate) -> bool:
     units = [unit for step in steps if isinstance(step, Counted) for unit in step.units]
     if units and (not all(map(is_unit_of_a_count, units)) or _is_cut_from_a_price(candidate)):
         return True
+    if steps and _is_cut_from_a_date(candidate):
+        return True
     affixes = [astuple(s)[0] for s in steps if isinstance(s, RemovePrefix | RemoveSuffix)]
     if any(affix.split()[0] in time_units() for affix in affixes if affix.strip()):
         return True
@@ -109,6 +111,14 @@ def _is_cut_from_a_word(candidate: Candidate) -> bool:
     apart = re.compile(rf"(?<![A-Za-z/]){value}(?![A-Za-z])")
     texts = candidate.column.origin.texts(at)
     return any(map(glued.search, texts)) and not any(map(apart.search, texts))
+
+
+def _is_cut_from_a_date(candidate: Candidate) -> bool:
+    at, values = next((at, values) for at, values in enumerate(candidate.values) if values)
+    text = " ".join(candidate.column.origin.texts(at))[: PARAMETERS.long_text]
+    if text.count(values[0]) != 1:
+        return False
+    return any(values[0] in date.text != values[0] for date in readings_in("date", text))
 
 
 def _is_cut_from_a_price(candidate: Candidate) -> bool:

@@ -152,6 +152,7 @@ def _marked(names: Sequence[str], kind: str | None, candidate: Candidate) -> dic
 
 def _spelled(name: str) -> str:
     spelled = "_".join(words_of(name.lower())) if name.isascii() else column_name(name)
+    spelled = spelled.strip("_")
     if not 0 < len(spelled) <= _LONGEST_NAME or spelled[0].isdigit():
         return ""
     return spelled if is_attribute(spelled) else f"other_{spelled}"

@@ -50,6 +50,7 @@ _SMALL_WORD = re.compile(r"(?<= )[^\W\d]{1,12}(?= )")
 _COLON = re.compile(r"[:：](?!//)")
 _LABEL_BREAK = re.compile(r"[\n:：|•·;,]")
 _UNIT = re.compile(r"\d[ -]?([^\W\d_]{1,15}|%)")
+_NUMBERED = re.compile(r"\d+\. ")
 _OPENER = re.compile(r"\n\n[^\n:：]{2,20}[:：]")
 _MOST_MARKS = 8
 _LONGEST_PLACEHOLDER = 20
@@ -64,6 +65,8 @@ def tidying(column: Column) -> Iterator[Cut]:
     if not any(isinstance(step, RemoveSuffix | Find | Counted) for step in steps):
         ends = _shared_starts([text[::-1] for text in texts])
         yield from ((RemoveSuffix(end[::-1]),) for end in ends)
+    if texts[1:] and all(map(_NUMBERED.match, texts)):
+        yield (After(". "),)
     if stand_ins := _placeholders(column):
         yield (Drop(stand_ins),)
 
