@@ -1,6 +1,9 @@
 """A made-up museum, whose pages each test prints in its own way."""
 
 from redundancy_spiders import extract, train
+from redundancy_spiders.domains.loading import load_domain
+from redundancy_spiders.sources.memory import InMemory
+from redundancy_spiders.training.trainer import train_archives
 from tests.training.library import word
 
 HOST = "http://museum.test"
@@ -59,3 +62,13 @@ def rows(numbers=(0, 1, 2), **columns):
 
 def every(value):
     return list(map(value, PIECES))
+
+
+def taught(sites, columns="", is_open=False):
+    domain = load_domain("things", columns=columns, is_open=is_open)
+    return train_archives({name: InMemory(pages) for name, pages in sites.items()}, domain)
+
+
+def discovered(pages):
+    wrapper = taught({"m": pages}, is_open=True)["m"].wrapper
+    return {name: column(wrapper, pages, name) for name in wrapper.attributes}

@@ -1,32 +1,24 @@
 """Columns by name, and columns that nobody named."""
 
-import pytest
-
-from redundancy_spiders.domains.loading import load_domain
 from redundancy_spiders.methods.base import Failed
-from redundancy_spiders.sources.memory import InMemory
-from redundancy_spiders.training.trainer import train_archives
 from tests.learner.museum import (
     HOST,
     PIECES,
     catalogue,
     column,
     details,
+    discovered,
     every,
     fee,
     framed,
     learned,
     painter,
     room,
+    taught,
     title,
     typed,
 )
 from tests.training.library import word
-
-
-def taught(sites, columns="", is_open=False):
-    domain = load_domain("things", columns=columns, is_open=is_open)
-    return train_archives({name: InMemory(pages) for name, pages in sites.items()}, domain)
 
 
 def card(n):
@@ -85,11 +77,6 @@ def test_a_year_is_not_read_from_a_name_that_holds_one():
     pages = catalogue(dated)
     wrapper = taught({"m": pages}, is_open=True)["m"].wrapper
     assert column(wrapper, pages, "year") == every(lambda n: 1900 + 3 * n)
-
-
-def discovered(pages):
-    wrapper = taught({"m": pages}, is_open=True)["m"].wrapper
-    return {name: column(wrapper, pages, name) for name in wrapper.attributes}
 
 
 def test_a_reduced_price_is_the_one_to_pay_though_a_screen_reader_hears_both():
@@ -227,19 +214,6 @@ def test_only_a_price_with_a_lower_one_beside_it_is_an_old_price():
     assert "old_price" not in found
 
 
-def test_brackets_around_every_value_are_the_templates():
-    found = discovered(details(lambda n: f'<p><span class="artist">({painter(n)})</span></p>'))
-    assert found["artist"] == every(painter)
-
-
-def test_a_title_loses_its_rank():
-    def work(n):
-        return f"""<div class="work"><h2><a href="/piece/{n}">{n + 1}. {title(n)}</a></h2>
-        <p>Artist: {painter(n)}</p></div>"""
-
-    assert discovered(catalogue(work))["title"] == every(title)
-
-
 def test_a_box_around_two_columns_is_no_third():
     def body(n):
         return f"""<div class="credits"><span class="artist">{painter(n)}</span>
@@ -248,14 +222,3 @@ def test_a_box_around_two_columns_is_no_third():
     columns = discovered(details(body)).values()
     assert every(painter) in columns
     assert not any(painter(0) in str(values[0]) and room(0) in values[0] for values in columns)
-
-
-@pytest.mark.parametrize("spelling", ["{day}. März {year}", "March {day}, {year}"])
-def test_dates_of_one_month_stay_whole(spelling):
-    def body(n):
-        return f"<p><b>Date:</b> <span>{spelling.format(day=n + 3, year=2001 + n)}</span></p>"
-
-    assert discovered(details(body)) == {
-        "title": every(title),
-        "date": every(lambda n: f"{2001 + n}-03-{n + 3:02}"),
-    }

@@ -18,7 +18,6 @@ from redundancy_spiders.learner.knowledge.targets import readings_in
 from redundancy_spiders.learner.knowledge.terms import (
     is_unit_of_a_count,
     term_called,
-    terms_in_markup,
     time_units,
 )
 from redundancy_spiders.learner.knowledge.words import words_of
@@ -28,7 +27,8 @@ from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.propose.columns import Column, Place
 from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.samples import mean
-from redundancy_spiders.learner.select.admission import without_trimmings
+from redundancy_spiders.learner.select.miscuts import breaks_a_value, joins_fields, takes_a_scrap
+from redundancy_spiders.learner.select.trimmings import PREPOSITIONS
 from redundancy_spiders.learner.trees.anchors import is_set_off
 from redundancy_spiders.learner.trees.nodes import TEXT
 from redundancy_spiders.wrappers.steps.cutting import RemovePrefix, RemoveSuffix
@@ -46,6 +46,9 @@ def discoverable(site: Site) -> list[Candidate]:
         _is_template,
         _holds_its_label,
         _is_miscut,
+        breaks_a_value,
+        takes_a_scrap,
+        joins_fields,
         _is_fragment,
         _is_mixed,
         _is_plumbing,
@@ -53,18 +56,19 @@ def discoverable(site: Site) -> list[Candidate]:
         _tells_of_a_neighbour,
         _tells_of_a_picture,
     )
-    sound = [
+    return [
         each
         for each in found
         if len(set(filter(None, each.values))) > 1
         if features.is_key_of_record(each) or not any(fault(each) for fault in faults)
     ]
-    return without_trimmings(sound)
 
 
 def _is_template(candidate: Candidate) -> bool:
     """Its values are the labels of other values."""
     if not candidate.column.parent and _ends_with_colons(candidate.column.places[0]):
+        return True
+    if 2 * mean(value.casefold() in PREPOSITIONS for value in candidate.flat) > 1:
         return True
     if not all(terms_named(value) and not value.isdigit() for value in candidate.flat):
         return False
@@ -89,8 +93,6 @@ def _is_miscut(candidate: Candidate) -> bool:
     units = [unit for step in steps if isinstance(step, Counted) for unit in step.units]
     if units and (not all(map(is_unit_of_a_count, units)) or _is_cut_from_a_price(candidate)):
         return True
-    if steps and _is_cut_from_a_date(candidate):
-        return True
     affixes = [astuple(s)[0] for s in steps if isinstance(s, RemovePrefix | RemoveSuffix)]
     if any(affix.split()[0] in time_units() for affix in affixes if affix.strip()):
         return True
@@ -111,14 +113,6 @@ def _is_cut_from_a_word(candidate: Candidate) -> bool:
     apart = re.compile(rf"(?<![A-Za-z/]){value}(?![A-Za-z])")
     texts = candidate.column.origin.texts(at)
     return any(map(glued.search, texts)) and not any(map(apart.search, texts))
-
-
-def _is_cut_from_a_date(candidate: Candidate) -> bool:
-    at, values = next((at, values) for at, values in enumerate(candidate.values) if values)
-    text = " ".join(candidate.column.origin.texts(at))[: PARAMETERS.long_text]
-    if text.count(values[0]) != 1:
-        return False
-    return any(values[0] in date.text != values[0] for date in readings_in("date", text))
 
 
 def _is_cut_from_a_price(candidate: Candidate) -> bool:
@@ -153,9 +147,8 @@ def _is_plumbing(candidate: Candidate) -> bool:
     names = [term for term in features.names(candidate) if not term.is_vague]
     if features.is_other_link(candidate):
         return not any(term.type == "url" for term in names)
-    if candidate.column.places[0].attribute == "class":  # It may spell a rating.
-        classes = candidate.column.origin.probed[0].split()
-        return not any(t.type == "number" for name in classes for t in terms_in_markup(name))
+    if candidate.column.places[0].attribute == "class":
+        return not features.spells_a_rating(candidate)
     is_hook = all(twin.places[0].attribute == "value" or _is_data(twin) for twin in candidate.twins)
     return is_hook and not names and not candidate.column.holds_urls
 

@@ -272,6 +272,18 @@ def is_key_of_record(c: Candidate) -> bool:
     return rule.data is None and len(rule.path) == 1 and not rule.steps
 
 
+def spells_a_rating(c: Candidate) -> bool:
+    """As the class `rating four` does."""
+    if c.column.places[0].attribute != "class":
+        return False
+    classes = c.column.origin.probed[0].split()
+    return any(t.form == "score" for name in classes for t in terms_in_markup(name))
+
+
+def has_form(c: Candidate, form: str) -> bool:
+    return mean(bool(forms()[form].fullmatch(value)) for value in c.flat) >= PARAMETERS.nearly_all
+
+
 def names(c: Candidate) -> list[Term]:
     """The terms that its heading, its label and its markup name."""
     labelled = map(term_called, [c.names.heading, c.besides[0].before])

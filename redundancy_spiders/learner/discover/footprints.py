@@ -15,12 +15,19 @@ from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.propose.columns import Place
 from redundancy_spiders.learner.samples import mean, spread
 from redundancy_spiders.values.spelling import fold
-from redundancy_spiders.wrappers.steps.cutting import Drop, RemovePrefix, RemoveSuffix, Split
+from redundancy_spiders.wrappers.steps.cutting import (
+    Drop,
+    RemoveNotes,
+    RemovePrefix,
+    RemoveSuffix,
+    Split,
+)
 from redundancy_spiders.wrappers.steps.vocabulary import Labelled, SplitNames
 
 _SCOPES_COMPARED = 12
 _FEW = 3
 _TIDYING = Drop | Labelled | RemovePrefix | RemoveSuffix | Split | SplitNames
+_RESPELLING = Drop | RemoveNotes | RemovePrefix | RemoveSuffix | Split | SplitNames
 
 
 class Span(NamedTuple):
@@ -76,6 +83,8 @@ class Footprint:
         compared = spread(both, _SCOPES_COMPARED)
         if shared >= PARAMETERS.usual or self._has_same_quantities(other, compared):
             return True
+        if self._reads_same_texts(other, compared):
+            return True
         part, whole = sorted((self, other), key=lambda f: sum(len(f.words[at]) for at in compared))
         return part._is_scrap_of(whole, compared)
 
@@ -120,6 +129,13 @@ class Footprint:
         stands_alone = not is_one_spot or has_own_place or (self.is_fact and not whole.is_fact)
         share = mean(len(self.words[at]) / len(whole.words[at]) for at in nested)
         return not stands_alone or share >= PARAMETERS.usual or whole.is_made_of([self])
+
+    def _reads_same_texts(self, other: Footprint, scopes: Sequence[int]) -> bool:
+        """Each of them whole, though one is split or has lost its notes."""
+        columns = self.candidate.column, other.candidate.column
+        if not all(isinstance(step, _RESPELLING) for c in columns for step in c.rule.steps):
+            return False
+        return all(columns[0].origin.texts(at) == columns[1].origin.texts(at) for at in scopes)
 
     def _has_same_quantities(self, other: Footprint, scopes: Sequence[int]) -> bool:
         """`1h 57min` is a copy of `117 min`."""

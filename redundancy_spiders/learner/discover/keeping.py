@@ -15,12 +15,15 @@ from redundancy_spiders.learner.discover.footprints import Footprint
 from redundancy_spiders.learner.discover.kinds import type_of
 from redundancy_spiders.learner.discover.naming import likeliest_title, name_of
 from redundancy_spiders.learner.knowledge.targets import targets_of
+from redundancy_spiders.learner.measure import traits
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.ranker import shipped_weights
+from redundancy_spiders.learner.select.completion import completed
 from redundancy_spiders.learner.select.contest import Choice, select
 from redundancy_spiders.learner.select.fields import field_of
+from redundancy_spiders.learner.select.trimmings import trimmed
 from redundancy_spiders.wrappers.model import Field
 
 _TITLED = Domain("", {"title": Attribute("title", identifies=True)})
@@ -48,8 +51,9 @@ def discover(
         name = name_of(chosen, {*names, *found}, kept, is_title=chosen in titles)
         is_short = len(found) < PARAMETERS.usual_discovered
         if is_short or name.is_telling or interests[chosen] >= PARAMETERS.least_interest_unnamed:
-            field = replace(field_of(Choice(chosen, 0)), type=type_of(chosen), confidence=None)
-            found[name.text] = chosen, field
+            bare = trimmed(completed(chosen), is_name=chosen in titles)
+            field = replace(field_of(Choice(bare, 0)), type=type_of(bare), confidence=None)
+            found[name.text] = bare, field
     return found
 
 
@@ -58,7 +62,8 @@ def _titles(site: Site, taken: Sequence[Candidate]) -> list[Candidate]:
     if any(each.search.target.is_name for each in taken):
         return []
     chosen = (each.candidate for each in select(site, targets_of(_TITLED), {}).values())
-    varied = (each for each in chosen if len(set(each.values)) > 1)
+    single = (each for each in chosen if 2 * traits.leaves_out_fellows(each) < 1)
+    varied = (each for each in single if len(set(each.values)) > 1)
     return [each for each in varied if all(each.values != other.values for other in taken)]
 
 
@@ -90,10 +95,12 @@ def _best(candidates: Sequence[Candidate], taken: Sequence[Candidate]) -> dict[C
 
 
 def _is_offered_as_a_fact(candidate: Candidate) -> bool:
-    """By an API, or under a label that the lexicon knows."""
+    """By an API, under a label that the lexicon knows, as a way to get in touch, or in stars."""
     marks = features.follows_a_set_off_label, features.is_a_whole_element
     is_fact = all(mark(candidate) for mark in marks) and features.label_is_a_term(candidate) == 1
-    return is_fact or features.is_key_of_record(candidate)
+    is_contact = any(features.has_form(candidate, form) for form in ("email", "phone"))
+    is_rating = features.spells_a_rating(candidate) and bool(candidate.column.rule.steps)
+    return is_fact or is_contact or is_rating or features.is_key_of_record(candidate)
 
 
 def _keep(ranked: Sequence[_Offer], taken: Sequence[Footprint]) -> dict[Footprint, float]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
@@ -13,9 +14,14 @@ from redundancy_spiders.domains.lexicon import Term, forms, styling_words, terms
 from redundancy_spiders.domains.loading import built_in, built_in_domains
 from redundancy_spiders.domains.qualifiers import FORMER
 from redundancy_spiders.learner.discover import features
-from redundancy_spiders.learner.discover.kinds import kind_in
-from redundancy_spiders.learner.knowledge.targets import reading_of, targets_of
-from redundancy_spiders.learner.knowledge.terms import heads_of, term_called, terms_in_markup
+from redundancy_spiders.learner.discover.kinds import kind_in, kind_of
+from redundancy_spiders.learner.knowledge.targets import reading_of, readings_in, targets_of
+from redundancy_spiders.learner.knowledge.terms import (
+    heads_of,
+    is_unit_of_a_count,
+    term_called,
+    terms_in_markup,
+)
 from redundancy_spiders.learner.knowledge.words import words_of
 from redundancy_spiders.learner.measure import traits
 from redundancy_spiders.learner.measure.features import qualifiers_beside
@@ -32,7 +38,8 @@ from redundancy_spiders.wrappers.steps.vocabulary import Counted
 _LONGEST_NAME = 40
 _SHORTEST_WORD = 3
 _DEEPEST_REDUCTION = 3
-_FORM_NAMES = {"prose": "description", "email": "email", "doi": "doi", "version": "version"}
+_FORM_NAMES = {"clock": "time"} | {form: form for form in ("email", "phone", "doi", "version")}
+_RANGE = re.compile(r"(.*?\d\S*) ?(?:-|–|to) ?(\S*\d.*)")
 
 
 class Name(NamedTuple):
@@ -73,7 +80,9 @@ def likeliest_title(kept: Sequence[Candidate]) -> list[Candidate]:
 def _stated_names(candidate: Candidate, is_title: bool) -> Iterator[str]:
     """What the page calls it in so many words, the surest first. An empty name says nothing."""
     label, unit = _label(candidate), _unit(candidate)
-    yield candidate.names.heading
+    if terms_named(label) and traits.cuts_template_words(candidate):  # One of several in a cell.
+        yield label if candidate.names.heading else ""
+    yield _heading(candidate)
     if features.is_key_of_record(candidate):
         yield " ".join(words_of(str(candidate.column.rule.path[0])))
     if traits.finds_known_words(candidate):
@@ -82,6 +91,8 @@ def _stated_names(candidate: Candidate, is_title: bool) -> Iterator[str]:
         yield "title"
     if features.is_picture(candidate):
         yield "image"
+    if is_unit_of_a_count(label) and term_called(unit):  # As in `2 beds 1 bath`.
+        yield unit
     if term_called(label) or features.follows_a_set_off_label(candidate):
         yield label
     if term_called(unit):
@@ -111,7 +122,12 @@ def _implied_names(candidate: Candidate, kept: Sequence[Candidate]) -> Iterator[
     yield _unit(candidate)
     if kind not in ("number", "money"):
         yield kind or ""
+    if features.is_prose(candidate) >= PARAMETERS.nearly_all:
+        yield "description"
     yield from (name for form, name in _FORM_NAMES.items() if _has_form(candidate, form))
+    if term := term_called(_usual([each.before for each in candidate.besides])):
+        yield term.name if term.form and _suits(term, kind, candidate) else ""
+    yield _owner_of_words(candidate)
 
 
 def _makeshift_names(candidate: Candidate) -> Iterator[str]:
@@ -125,7 +141,7 @@ def _makeshift_names(candidate: Candidate) -> Iterator[str]:
 
 
 def _spellings(names: Iterable[str], candidate: Candidate) -> list[str]:
-    unit = _measure_cut_off(candidate)
+    unit = _measure_cut_off(candidate) or _end_of_a_range(candidate)
     spelled = filter(None, map(_spelled, names))
     return [f"{name}_{unit}" if unit and name != unit else name for name in spelled]
 
@@ -158,15 +174,35 @@ def _spelled(name: str) -> str:
     return spelled if is_attribute(spelled) else f"other_{spelled}"
 
 
+def _heading(candidate: Candidate) -> str:
+    """XML and Python let no name start with a digit."""
+    heading = candidate.names.heading
+    if not heading[:1].isdigit():
+        return heading
+    return f"{'year' if kind_of([heading]) == 'year' else 'column'} {heading}"
+
+
 def _label(candidate: Candidate) -> str:
     is_labelled = traits.starts_at_label(candidate) or traits.cuts_template_words(candidate)
-    return _usual([each.before for each in candidate.besides]) if is_labelled else ""
+    if not is_labelled:
+        return ""
+    nearest = _usual([each.before for each in candidate.besides])
+    if terms_named(nearest) or not features.follows_a_set_off_label(candidate):
+        return nearest
+    # In `Battery life: up to 9 hours`, the words that were cut off are not the label.
+    uncut = Candidate(candidate.search, (candidate.column.origin,), candidate.is_list)
+    is_outside = candidate.column.parent and traits.starts_at_label(uncut)
+    return _usual([each.before for each in uncut.besides]) if is_outside else nearest
 
 
 def _unit(candidate: Candidate) -> str:
     """The word after a number, as in `5 doors`."""
     if kind_in(candidate) == "number":
-        return _usual([each.after for each in candidate.besides])
+        after = _usual([each.after for each in candidate.besides])
+        first = after.partition(" ")[0]
+        return first if is_unit_of_a_count(first) else after
+    if kind_in(candidate) == "duration":
+        return ""
     pairs = [value.partition(" ") for value in candidate.flat]
     is_counted = all(number[0].isdigit() and word.isalpha() for number, _, word in pairs)
     term = term_called(pairs[0][2]) if is_counted else None
@@ -207,6 +243,26 @@ def _owner_of_values(candidate: Candidate) -> str:
     return best if 2 * shares[best] > 1 else ""
 
 
+def _owner_of_words(candidate: Candidate) -> str:
+    """The term whose words most of these values hold, as `Ltd` tells a company."""
+    held = [set(value.replace(",", " ").replace(".", " ").split()) for value in candidate.flat]
+    named = (term for term in terms() if term.words and _suits(term, kind_in(candidate), candidate))
+    shares = {t.name: mean(not words.isdisjoint(t.words) for words in held) for t in named}
+    best = max(shares, key=shares.__getitem__, default="")
+    return best if best and shares[best] >= PARAMETERS.usual else ""
+
+
+def _end_of_a_range(candidate: Candidate) -> str:
+    """`min` or `max`, if its amounts are cut from the likes of `$40 - $60`."""
+    if kind_in(candidate) != "money":
+        return ""
+    at, values = next((at, values) for at, values in enumerate(candidate.values) if values)
+    found = _RANGE.fullmatch(" ".join(candidate.column.origin.texts(at)))
+    if not found or not readings_in("money", found[2]) or values[0] == found[0]:
+        return ""
+    return "min" if found[1].endswith(values[0]) else "max" if values[0] in found[2] else ""
+
+
 @cache
 def _keys_by_owner() -> dict[str, frozenset[str]]:
     targets = (t for name in built_in_domains() for t in targets_of(built_in(name)))
@@ -221,8 +277,7 @@ def _measures() -> frozenset[str]:
 
 
 def _has_form(candidate: Candidate, form: str) -> bool:
-    fitting = mean(bool(forms()[form].fullmatch(value)) for value in candidate.flat)
-    return fitting >= PARAMETERS.nearly_all and not kind_in(candidate)
+    return features.has_form(candidate, form) and not kind_in(candidate)
 
 
 def _is_plain_word(name: str) -> bool:

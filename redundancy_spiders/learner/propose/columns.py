@@ -167,8 +167,13 @@ class Column:
         if place.attribute in ("href", "src") or (
             not place.attribute and place.first.tag in PICTURE_TAGS
         ):
-            return not self.rule.steps
+            return not self.rule.steps and not self._holds_contacts
         return bool(self.probed) and all(map(is_url, self.probed))
+
+    @property
+    def _holds_contacts(self) -> bool:
+        """Such a link leads to no page. Its scheme is a label, to be cut off."""
+        return bool(self.probed) and all(v.startswith(("mailto:", "tel:")) for v in self.probed)
 
 
 @lru_cache(maxsize=1 << 16)

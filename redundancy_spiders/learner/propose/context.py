@@ -15,6 +15,7 @@ from redundancy_spiders.wrappers.paths import Where
 _NAMING = re.compile(r"class|id|itemprop|property|name|rel|slot|headers|title|aria-label|data-.*")
 _WORD = re.compile(r"[^\W\d_]|%")
 _BREAK = re.compile(r"[\n|•·;,]|\d")
+_CONTACT = re.compile(r"^(mailto|tel):")
 _FOLDER = re.compile(r"(?<![/:])/([A-Za-z]{3,20})(?=/)")
 _PARAMETER = re.compile(r"[?&]([A-Za-z_]{3,20})=")
 _MOST_PLACES = 8
@@ -123,10 +124,12 @@ def _names(node: Node, read: str | None) -> Iterator[str]:
     elif node.element is not None:
         if node.tag in ("time", "address", "img", "title"):
             yield {"time": "date", "img": "image"}.get(node.tag, node.tag)
+        if read == "href" and 0 < node.size <= _LONGEST_NAME:
+            yield node.text
         for name, value in node.element.items():
             if name == "href":
                 yield from _names_in_link(value)
-            elif name != read and _NAMING.fullmatch(name):
+            elif (name != read or name == "class") and _NAMING.fullmatch(name):
                 if name == "class":
                     yield from value.split()[:_MOST_PLACES]
                 elif len(value) <= _LONGEST_NAME and _WORD.search(value) and value != node.text:
@@ -134,7 +137,7 @@ def _names(node: Node, read: str | None) -> Iterator[str]:
 
 
 def _names_in_link(url: str) -> list[str]:
-    return [*_FOLDER.findall(url)[:2], *_PARAMETER.findall(url)[:1]]
+    return [*_CONTACT.findall(url), *_FOLDER.findall(url)[:2], *_PARAMETER.findall(url)[:1]]
 
 
 def _heading(node: Node, scope: Scope) -> str:

@@ -50,7 +50,6 @@ _SMALL_WORD = re.compile(r"(?<= )[^\W\d]{1,12}(?= )")
 _COLON = re.compile(r"[:：](?!//)")
 _LABEL_BREAK = re.compile(r"[\n:：|•·;,]")
 _UNIT = re.compile(r"\d[ -]?([^\W\d_]{1,15}|%)")
-_NUMBERED = re.compile(r"\d+\. ")
 _OPENER = re.compile(r"\n\n[^\n:：]{2,20}[:：]")
 _MOST_MARKS = 8
 _LONGEST_PLACEHOLDER = 20
@@ -61,14 +60,22 @@ def tidying(column: Column) -> Iterator[Cut]:
     texts = column.distinct_texts
     steps = column.rule.steps
     if not any(isinstance(step, RemovePrefix | Find | Counted) for step in steps):
-        yield from ((RemovePrefix(prefix),) for prefix in _shared_starts(texts))
+        yield from (
+            (RemovePrefix(prefix),)
+            for prefix in _shared_starts(texts)
+            if not _starts_a_number(prefix, texts)
+        )
     if not any(isinstance(step, RemoveSuffix | Find | Counted) for step in steps):
         ends = _shared_starts([text[::-1] for text in texts])
         yield from ((RemoveSuffix(end[::-1]),) for end in ends)
-    if texts[1:] and all(map(_NUMBERED.match, texts)):
-        yield (After(". "),)
     if stand_ins := _placeholders(column):
         yield (Drop(stand_ins),)
+
+
+def _starts_a_number(prefix: str, texts: Sequence[str]) -> bool:
+    """The marks in `-5` and `.250` belong to the number, even if most values have them."""
+    is_sign = prefix.endswith(("-", "−", ".")) and not prefix[-2:-1].isalnum()
+    return is_sign and any(re.match(rf"{re.escape(prefix)}[$€£]?\d", text) for text in texts)
 
 
 def finding(column: Column, target: Target) -> Iterator[Cut]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -14,35 +13,28 @@ from redundancy_spiders.learner.measure.overlap import overlaps
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.samples import mean
-
-_BRACKETED = re.compile(r"^[(\[]([^()\[\]]+)[)\]]$")
-_TRIMMINGS_OF_A_NAME = (re.compile(r"^\d+[.)] (.+)"), re.compile(r"^(.+) \([\d. –-]+\)$"))
+from redundancy_spiders.learner.select.miscuts import breaks_a_value, reads_a_price
 
 
 def admissible(candidates: Sequence[Candidate]) -> list[Candidate]:
-    faults = (_mimics, _breaks_a_known_value, _is_unfounded, _is_coincidence, _is_template)
+    faults = (
+        _mimics,
+        _breaks_a_known_value,
+        _is_unfounded,
+        _is_coincidence,
+        _is_template,
+        _is_miscut,
+    )
     sound = [each for each in candidates if not any(fault(each) for fault in faults)]
-    return without_trimmings(_without_echoes(_without_looser(_without_shortened(sound))))
+    return _without_echoes(_without_looser(_without_shortened(sound)))
 
 
-def without_trimmings(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Brackets around nearly every value are the template's, as are the ends of `3. Fargo (1996)`.
-
-    So the candidate that lacks them wins, unless known records have a say.
-    """
-    offered = {each.values for each in candidates}
-
-    def has_barer_rival(candidate: Candidate, trimming: re.Pattern[str]) -> bool:
-        if mean(bool(trimming.fullmatch(v)) for v in candidate.flat) < PARAMETERS.nearly_all:
-            return False
-        bare = tuple(tuple(trimming.sub(r"\1", v) for v in values) for values in candidate.values)
-        return bare in offered
-
-    def is_trimmed(candidate: Candidate) -> bool:
-        trimmings = _TRIMMINGS_OF_A_NAME if candidate.search.target.is_name else (_BRACKETED,)
-        return not candidate.search.known and any(has_barer_rival(candidate, t) for t in trimmings)
-
-    return [each for each in candidates if not is_trimmed(each)]
+def _is_miscut(candidate: Candidate) -> bool:
+    if candidate.search.known:
+        return False
+    meanings = candidate.search.target.meanings
+    is_count = bool(meanings) and all(term.form in ("count", "score") for term in meanings)
+    return breaks_a_value(candidate) or (is_count and reads_a_price(candidate))
 
 
 def _mimics(candidate: Candidate) -> bool:

@@ -18,6 +18,8 @@ from redundancy_spiders.learner.propose.candidates import Candidate, Search
 from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.ranker import Ranking, shipped_weights
 from redundancy_spiders.learner.select.admission import admissible
+from redundancy_spiders.learner.select.completion import completed
+from redundancy_spiders.learner.select.trimmings import trimmed
 from redundancy_spiders.values.numbers import find_numbers
 from redundancy_spiders.values.reading import UNKNOWN_NOTATION
 from redundancy_spiders.wrappers.rules import Rule
@@ -103,7 +105,8 @@ class Contest:
             for at in others
         ]
         confidence = shipped_weights().confidence.probabilities(self.ranking.standing(best))[0]
-        return Choice(self.candidates[best], float(confidence), runners_up)
+        winner = trimmed(completed(self.candidates[best]), self.search.target.is_name)
+        return Choice(winner, float(confidence), runners_up)
 
 
 def select(

@@ -1,0 +1,35 @@
+"""A list shortens its long titles, and mostly has them whole in an attribute."""
+
+from __future__ import annotations
+
+from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.propose.columns import Texts
+
+_ELLIPSES = ("...", "…")
+
+
+def completed(candidate: Candidate) -> Candidate:
+    """The column that has the same values but none cut short, unless an example is cut short."""
+    search = candidate.search
+    typed = (value for at in search.typed for value in search.known[at])
+    short = next((at for at, v in enumerate(candidate.values) if any(map(_is_short, v))), None)
+    if short is None or candidate.is_list or any(map(_is_short, typed)):
+        return candidate
+    shown = candidate.values[short]
+    likely = (c for c in search.site.columns if _completes(c.values(short), shown))
+    for column in sorted(likely, key=lambda column: column.fragility):
+        whole = Candidate(search, (column,), is_list=False).replayed()
+        if all(map(_completes, whole.values, candidate.values)):
+            return whole
+    return candidate
+
+
+def _is_short(value: str) -> bool:
+    return value.endswith(_ELLIPSES)
+
+
+def _completes(whole: Texts, shown: Texts) -> bool:
+    if not (whole and shown and _is_short(shown[0])):
+        return whole[:1] == shown
+    start = shown[0].rstrip(". …")
+    return whole[0].startswith(start) and not whole[0].startswith(shown[0])
