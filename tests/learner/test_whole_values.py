@@ -3,6 +3,7 @@
 import pytest
 
 from tests.learner.museum import (
+    HOST,
     catalogue,
     column,
     details,
@@ -119,15 +120,42 @@ def test_ways_to_get_in_touch_are_found_behind_links():
     assert found["email"] == asked(pages, "email") == every(lambda n: f"desk{n}@museum.test")
 
 
-def test_a_shortened_title_is_read_where_it_is_whole():
+@pytest.mark.parametrize("whole", [3, 9])
+def test_a_shortened_title_is_read_where_it_is_whole(whole):
     def work(n):
-        shown = f"{title(n)[:12]}..." if n > 4 else title(n)
+        shown = f"{title(n)[:12]}..." if n >= whole else title(n)
         return f"""<div class="work"><h2><a href="/piece/{n}" title="{title(n)}">{shown}</a></h2>
         <p>€{fee(n):.2f}</p></div>"""
 
     pages = catalogue(work)
     assert discovered(pages)["title"] == every(title)
     assert column(learned(pages, rows(title=title)), pages, "title") == every(title)
+
+
+def test_a_count_in_thousands_is_read_like_the_others():
+    pages = works(lambda n: f"<p>{f'{n}.5k' if n % 4 == 3 else 100 + 7 * n} views</p>")
+    views = every(lambda n: 1000 * n + 500 if n % 4 == 3 else 100 + 7 * n)
+    assert discovered(pages)["views"] == views
+
+
+def test_a_footnote_is_no_value():
+    pages = table(["Source"], lambda n: [f'{room(n)}<sup><a href="#note{n}">[{n + 4}]</a></sup>'])
+    assert list(discovered(pages).values()) == [every(title), every(room)]
+    assert asked(pages, "source") == every(room)
+
+
+def test_no_value_runs_from_the_middle_of_one_line_into_the_next():
+    pages = works(lambda n: f"<p>{room(n)}, {'NY' if n % 3 else 'LA'}</p><p>2021-04-08</p>")
+    assert not any("2021" in values[0] for values in discovered(pages).values())
+
+
+def test_the_pictures_of_a_list_are_a_column():
+    def body(n):
+        facts = (f"<p><b>{label}:</b> {painter(n + at)}</p>" for at, label in enumerate(labels))
+        return f'<img src="/pictures/{n}.jpg">{"".join(facts)}'
+
+    labels = "Artist", "Owner", "Author", "Editor", "Director", "Composer"
+    assert discovered(works(body))["image"] == every(lambda n: f"{HOST}/pictures/{n}.jpg")
 
 
 def test_the_first_tag_is_no_title():

@@ -27,10 +27,16 @@ from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.propose.columns import Column, Place
 from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.samples import mean
-from redundancy_spiders.learner.select.miscuts import breaks_a_value, joins_fields, takes_a_scrap
+from redundancy_spiders.learner.select.miscuts import (
+    breaks_a_value,
+    joins_fields,
+    reads_a_footnote,
+    straddles_lines,
+    takes_a_scrap,
+)
 from redundancy_spiders.learner.select.trimmings import PREPOSITIONS
 from redundancy_spiders.learner.trees.anchors import is_set_off
-from redundancy_spiders.learner.trees.nodes import TEXT
+from redundancy_spiders.learner.trees.nodes import TEXT, Node
 from redundancy_spiders.wrappers.steps.cutting import RemovePrefix, RemoveSuffix
 from redundancy_spiders.wrappers.steps.vocabulary import Counted
 
@@ -49,6 +55,8 @@ def discoverable(site: Site) -> list[Candidate]:
         breaks_a_value,
         takes_a_scrap,
         joins_fields,
+        reads_a_footnote,
+        straddles_lines,
         _is_fragment,
         _is_mixed,
         _is_plumbing,
@@ -133,8 +141,17 @@ def _is_fragment(candidate: Candidate) -> bool:
         return any(reading.text == whole for reading in readings_in("money", whole))
     if node.tag != "p" or candidate.column.rule.paragraphs or not features.is_prose(candidate):
         return False
+    firsts = (nodes[0] for nodes in candidate.column.places[0].nodes.values())
+    if all(map(_is_only_paragraph, firsts)):
+        return False
     long_texts = (c for c in candidate.search.candidates if c.column.rule.paragraphs)
     return any(each.column.places[0].first is node.parent for each in long_texts)
+
+
+def _is_only_paragraph(node: Node) -> bool:
+    """Of any length, among its siblings."""
+    others = (each for each in node.parent.children if each is not node) if node.parent else ()
+    return all(each.size <= PARAMETERS.longest_label for each in others if each.tag == node.tag)
 
 
 def _is_mixed(candidate: Candidate) -> bool:

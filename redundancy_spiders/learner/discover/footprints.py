@@ -114,7 +114,9 @@ class Footprint:
         nested = [
             at
             for at in scopes
-            if self.words[at] in whole.words[at] or whole.words[at] in self.words[at]
+            if whole.words[at] in self.words[at]
+            or all(f" {fold(value)} " in whole.words[at] for value in self.values[at])
+            or self.words[at] in whole.words[at]
         ]
         apart = [
             [span for span in self.spans[at] if not any(map(span.meets, whole.spans[at]))]

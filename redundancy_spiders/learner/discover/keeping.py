@@ -48,10 +48,12 @@ def discover(
     titles = titles or likeliest_title(kept)
     found: dict[str, tuple[Candidate, Field]] = {}
     for chosen in dict.fromkeys([*titles, *kept]):
+        bare = trimmed(completed(chosen), is_name=chosen in titles)
+        if any(bare.values == other.values for other, _ in found.values()):
+            continue
         name = name_of(chosen, {*names, *found}, kept, is_title=chosen in titles)
         is_short = len(found) < PARAMETERS.usual_discovered
         if is_short or name.is_telling or interests[chosen] >= PARAMETERS.least_interest_unnamed:
-            bare = trimmed(completed(chosen), is_name=chosen in titles)
             field = replace(field_of(Choice(bare, 0)), type=type_of(bare), confidence=None)
             found[name.text] = bare, field
     return found
@@ -95,12 +97,20 @@ def _best(candidates: Sequence[Candidate], taken: Sequence[Candidate]) -> dict[C
 
 
 def _is_offered_as_a_fact(candidate: Candidate) -> bool:
-    """By an API, under a label that the lexicon knows, as a way to get in touch, or in stars."""
+    """The site leaves no doubt of what it is, though few labelled tables have its like."""
     marks = features.follows_a_set_off_label, features.is_a_whole_element
-    is_fact = all(mark(candidate) for mark in marks) and features.label_is_a_term(candidate) == 1
-    is_contact = any(features.has_form(candidate, form) for form in ("email", "phone"))
-    is_rating = features.spells_a_rating(candidate) and bool(candidate.column.rule.steps)
-    return is_fact or is_contact or is_rating or features.is_key_of_record(candidate)
+    is_in_a_list = bool(candidate.search.site.records)
+    return (
+        features.is_key_of_record(candidate)
+        or (all(mark(candidate) for mark in marks) and features.label_is_a_term(candidate) == 1)
+        or any(features.has_form(candidate, form) for form in ("email", "phone"))
+        or (features.spells_a_rating(candidate) and bool(candidate.column.rule.steps))
+        or (
+            is_in_a_list
+            and bool(features.is_picture(candidate))
+            and 2 * traits.variety(candidate) > 1
+        )
+    )
 
 
 def _keep(ranked: Sequence[_Offer], taken: Sequence[Footprint]) -> dict[Footprint, float]:

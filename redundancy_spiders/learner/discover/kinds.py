@@ -12,7 +12,7 @@ from redundancy_spiders.learner.samples import mean
 
 KINDS = ("money", "date", "duration", "length", "year", "isbn", "number")
 _LONGEST_VALUE = 60
-_COUNT = re.compile(r"(?!0\d)\d{1,3}(?:[,. ]\d{3})*(?!\d)|[1-9]\d{0,6}")
+_COUNT = re.compile(r"-?(?!0\d)\d{1,3}(?:[,. ]\d{3})*(?!\d)|-?[1-9]\d{0,6}")
 _TIME_OF_DAY = re.compile(r"(?<=\d)(?:T|,? )\d\d?[:h]\d\d.*")
 _DECIMAL = re.compile(r"[-+]?\d+[.,](\d{1,4})")
 

@@ -13,7 +13,11 @@ from redundancy_spiders.learner.measure.overlap import overlaps
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.samples import mean
-from redundancy_spiders.learner.select.miscuts import breaks_a_value, reads_a_price
+from redundancy_spiders.learner.select.miscuts import (
+    breaks_a_value,
+    reads_a_footnote,
+    reads_a_price,
+)
 
 
 def admissible(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -33,8 +37,11 @@ def _is_miscut(candidate: Candidate) -> bool:
     if candidate.search.known:
         return False
     meanings = candidate.search.target.meanings
-    is_count = bool(meanings) and all(term.form in ("count", "score") for term in meanings)
-    return breaks_a_value(candidate) or (is_count and reads_a_price(candidate))
+    is_no_amount = bool(meanings) and all(
+        term.form in ("count", "score", "code") for term in meanings
+    )
+    is_price = is_no_amount and reads_a_price(candidate)
+    return is_price or breaks_a_value(candidate) or reads_a_footnote(candidate)
 
 
 def _mimics(candidate: Candidate) -> bool:

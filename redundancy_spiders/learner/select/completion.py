@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.propose.columns import Texts
+from redundancy_spiders.wrappers.steps.cutting import RemoveSuffix
 
 _ELLIPSES = ("...", "…")
 
@@ -12,15 +13,24 @@ def completed(candidate: Candidate) -> Candidate:
     """The column that has the same values but none cut short, unless an example is cut short."""
     search = candidate.search
     typed = (value for at in search.typed for value in search.known[at])
-    short = next((at for at, v in enumerate(candidate.values) if any(map(_is_short, v))), None)
+    shown = _with_ellipses(candidate).values
+    short = next((at for at, values in enumerate(shown) if any(map(_is_short, values))), None)
     if short is None or candidate.is_list or any(map(_is_short, typed)):
         return candidate
-    shown = candidate.values[short]
-    likely = (c for c in search.site.columns if _completes(c.values(short), shown))
+    likely = (c for c in search.site.columns if _completes(c.values(short), shown[short]))
     for column in sorted(likely, key=lambda column: column.fragility):
         whole = Candidate(search, (column,), is_list=False).replayed()
-        if all(map(_completes, whole.values, candidate.values)):
+        if all(map(_completes, whole.values, shown)):
             return whole
+    return candidate
+
+
+def _with_ellipses(candidate: Candidate) -> Candidate:
+    """Where most values have one, it was cut off as the template's."""
+    column = candidate.column
+    is_cut_off = column.rule.steps[-1:] in [(RemoveSuffix(mark),) for mark in _ELLIPSES]
+    if is_cut_off and column.parent and not candidate.search.typed:
+        return Candidate(candidate.search, (column.parent,), candidate.is_list)
     return candidate
 
 

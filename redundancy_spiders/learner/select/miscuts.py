@@ -9,7 +9,8 @@ from redundancy_spiders.domains.lexicon import forms
 from redundancy_spiders.learner.knowledge.targets import readings_in
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
-from redundancy_spiders.wrappers.steps.cutting import Split
+from redundancy_spiders.learner.trees.nodes import TEXT
+from redundancy_spiders.wrappers.steps.cutting import After, AfterLast, Split
 
 _TIME_OF_DAY = r"\d\d?:\d\d ?(?:[AP]M|[ap]m)\b"
 _AGE = r"\d+ [a-z]+ ago\b|\b(?:vor|hace|há|il y a) \d+ \w+"
@@ -21,23 +22,43 @@ _DIMENSIONS = re.compile(r"(?<![\d.,])[\d.,]+(?: ?[x×] ?[\d.,]+)+")
 _HYPHENATED = re.compile(r"\b[A-Za-z]+(?:-[a-z]+)+")
 _BETWEEN_FIELDS = re.compile(r" [•·|] ")
 _CURRENCY_SIGN = re.compile(r"[$€£¥₹₽]")
+_FOOTNOTE = re.compile(r"\[(\d{1,3}|[a-z])\]")
 _SCOPES_READ = 3
 
 
 def breaks_a_value(candidate: Candidate) -> bool:
-    """Whether it takes a part of `9:30 PM`, `3 days ago`, `2.1k`, a DOI, an email or a phone number."""
+    """It takes a part of `9:30 PM`, `3 days ago`, `2.1k`, a DOI, an email or a phone number."""
     pattern = "|".join([_TIME_OF_DAY, _AGE, _ABBREVIATED, _DOI, _EMAIL, forms()["phone"].pattern])
     return _takes_part_of(candidate, re.compile(pattern).findall) or _parts_brackets(candidate)
 
 
 def reads_a_price(candidate: Candidate) -> bool:
-    """With its currency or without, a price is no count and no rating."""
+    """With its currency or without, a price is no count, rating or code."""
 
     def prices(text: str) -> list[str]:
         return [r.text for r in readings_in("money", text) if _CURRENCY_SIGN.search(r.text)]
 
+    node = candidate.column.places[0].first
+    if node.tag == TEXT and node.parent and prices(node.parent.text) == [node.parent.text]:
+        return True
     is_whole = all(prices(value) == [value] for value in candidate.flat[: PARAMETERS.probes])
     return is_whole or _takes_part_of(candidate, prices)
+
+
+def reads_a_footnote(candidate: Candidate) -> bool:
+    at, values = next((at, values) for at, values in enumerate(candidate.values) if values)
+    marks = _FOOTNOTE.findall(" ".join(candidate.column.origin.texts(at)))
+    return values[0].strip("[]") in marks
+
+
+def straddles_lines(candidate: Candidate) -> bool:
+    """It starts at a comma in one line of a box, say, and runs on into the next."""
+    marks = (
+        step.text for step in candidate.column.rule.steps if isinstance(step, After | AfterLast)
+    )
+    if all("\n" in mark or ":" in mark or "：" in mark for mark in marks):
+        return False
+    return all("\n" in text for text in candidate.column.distinct_texts)
 
 
 def takes_a_scrap(candidate: Candidate) -> bool:

@@ -36,6 +36,7 @@ _OF_A_FACT = (
     Trimming(r"\(([^()]+)\)", (RemovePrefix("("), RemoveSuffix(")"))),
     Trimming(r"\[([^\[\]]+)\]", (RemovePrefix("["), RemoveSuffix("]"))),
     Trimming(r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*\.?,? (.+ \d{4})", (Find("date"),)),
+    Trimming(r"(\d{4}年\d\d?月\d\d?日)\D+", (Find("date"),)),
     Trimming(r"(\d\d?(?:[.,]\d\d?)?) [^\W\d]+(?: of)? (?:5|10)(?: \D+)?", (Before(" "),)),
     *(Trimming(f"{scheme}(.+)", (RemovePrefix(scheme),)) for scheme in ("mailto:", "tel:")),
     *(Trimming(rf"(.+?) ?\{mark}", (RemoveSuffix(mark),)) for mark in "•·▪|,;"),

@@ -213,8 +213,9 @@ def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
 
 @lru_cache(maxsize=256)
 def _number_before(units: tuple[str, ...]) -> re.Pattern[str]:
+    number = rf"(?:{NUMBER})(?-i:[kKM](?= ))?"
     return re.compile(
-        rf"(?<![a-z])(?P<number>{NUMBER})[ -]?(?P<unit>{_choices(units)})(?![a-zß-žа-я])", re.I
+        rf"(?<![a-z])(?P<number>{number})[ -]?(?P<unit>{_choices(units)})(?![a-zß-žа-я])", re.I
     )
 
 
