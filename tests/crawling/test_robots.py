@@ -84,7 +84,7 @@ def test_the_crawl_delay_holds_from_the_first_request(tmp_path, serve):
         f'\ufeff<?xml version="1.0"?>{SITEMAP}'.encode(),
         f'\n<!-- by a plug-in --><?xml version="1.0"?>\n{SITEMAP}'.encode(),
         f'<?xml version="1.0" encoding="UTF-16"?><!-- -->{SITEMAP}'.encode("utf-16"),
-        gzip.compress(f"\ufeff{URL}\r\n".encode()),
+        gzip.compress(f"\ufeff{URL}\r\n".encode(), mtime=0),
         f"<rss><channel><link>/</link><item><link>{URL}</link></item></channel></rss>".encode(),
         b'<feed xmlns="http://www.w3.org/2005/Atom"><entry><link rel="edit" href="/e"/>'
         b'<link href="/film/1"/></entry></feed>',
