@@ -24,7 +24,7 @@ from benchmarks.fitting.questions import Question, questions_of
 from benchmarks.generated import write_apis, write_sites
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.evaluation.datasets import find_sites
-from redundancy_spiders.learner.ranker import Ranker, Weights
+from redundancy_spiders.learner.ranker import Weights
 from redundancy_spiders.wrappers.model import DOUBTFUL_BELOW
 
 ROOT = Path(__file__).parents[2]
@@ -52,7 +52,7 @@ def write_weights(questions: Sequence[Question]) -> None:
     domains = sorted({question.domain for question in questions if not question.is_generated})
     without = [[q for q in questions if q.domain != domain] for domain in (*domains, None)]
     with get_context("spawn").Pool() as pool:
-        fitted = dict(zip((*domains, None), pool.imap(_fit, without), strict=True))
+        fitted = dict(zip((*domains, None), pool.imap(rankers.fit_rankers, without), strict=True))
     answers = [
         answer
         for domain in domains
@@ -73,15 +73,6 @@ def write_weights(questions: Sequence[Question]) -> None:
             )
     for given, pairs in sorted(judged.items()):
         print(_summary(given, pairs))
-
-
-def _fit(questions: Sequence[Question]) -> tuple[Ranker, Ranker, Ranker, Ranker]:
-    return (
-        rankers.fit_segments(questions),
-        rankers.fit_columns(questions),
-        rankers.fit_interest(questions),
-        rankers.fit_tidiness(questions),
-    )
 
 
 def _save(weights: Weights, path: Path) -> None:

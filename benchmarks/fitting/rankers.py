@@ -74,6 +74,15 @@ class Answer(NamedTuple):
     standing: Measured
 
 
+def fit_rankers(questions: Sequence[Question]) -> tuple[Ranker, Ranker, Ranker, Ranker]:
+    return (
+        fit_segments(questions),
+        fit_columns(questions),
+        fit_interest(questions),
+        fit_tidiness(questions),
+    )
+
+
 def fit_segments(questions: Sequence[Question]) -> Ranker:
     signs = segment_features.FEATURES.signs
     return fit(list(_choices(questions, "segments")), signs, ("has_examples",), penalty=1)

@@ -13,6 +13,7 @@ from redundancy_spiders.learner.samples import mean
 KINDS = ("money", "date", "duration", "length", "year", "isbn", "number")
 _LONGEST_VALUE = 60
 _COUNT = re.compile(r"-?(?!0\d)\d{1,3}(?:[,. ]\d{3})*(?!\d)|-?[1-9]\d{0,6}")
+_THOUSANDS = re.compile(r"\d{1,3}(?:\.\d)?k")
 _TIME_OF_DAY = re.compile(r"(?<=\d)(?:T|,? )\d\d?[:h]\d\d.*")
 _DECIMAL = re.compile(r"[-+]?\d+[.,](\d{1,4})")
 
@@ -52,5 +53,6 @@ def type_of(candidate: Candidate) -> str:
         if all(any(r.text == value for r in readings_in(kind, value)) for value in values):
             return kind
     places = {len(found[1]) if (found := _DECIMAL.fullmatch(value)) else None for value in values}
-    is_number = all(map(_COUNT.fullmatch, values)) or (len(places) == 1 and None not in places)
+    counts = [value for value in values if not _THOUSANDS.fullmatch(value)]
+    is_number = all(map(_COUNT.fullmatch, counts)) or (len(places) == 1 and None not in places)
     return "number" if is_number else "text"

@@ -28,7 +28,9 @@ def completed(candidate: Candidate) -> Candidate:
 def _with_ellipses(candidate: Candidate) -> Candidate:
     """Where most values have one, it was cut off as the template's."""
     column = candidate.column
-    is_cut_off = column.rule.steps[-1:] in [(RemoveSuffix(mark),) for mark in _ELLIPSES]
+    is_cut_off = any(
+        isinstance(s, RemoveSuffix) and _is_short(s.text) for s in column.rule.steps[-1:]
+    )
     if is_cut_off and column.parent and not candidate.search.typed:
         return Candidate(candidate.search, (column.parent,), candidate.is_list)
     return candidate
