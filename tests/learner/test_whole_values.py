@@ -59,6 +59,11 @@ def test_an_age_keeps_its_unit_and_loses_the_next_values_preposition():
     assert discovered(pages)["posted"] == ages
 
 
+def test_a_preposition_that_is_part_of_the_value_stays():
+    pages = works(lambda n: '<p class="availability">in stock</p>')
+    assert asked(pages, "availability") == every(lambda n: "in stock")
+
+
 def test_a_rating_loses_its_scale():
     pages = works(lambda n: f'<p class="rating">{(33 + n) / 10} out of 5 stars</p>')
     assert discovered(pages)["rating"] == every(lambda n: (33 + n) / 10)

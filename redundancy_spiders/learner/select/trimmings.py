@@ -40,7 +40,8 @@ _OF_A_FACT = (
     Trimming(r"(\d\d?(?:[.,]\d\d?)?) [^\W\d]+(?: of)? (?:5|10)(?: \D+)?", (Before(" "),)),
     *(Trimming(f"{scheme}(.+)", (RemovePrefix(scheme),)) for scheme in ("mailto:", "tel:")),
     *(Trimming(rf"(.+?) ?\{mark}", (RemoveSuffix(mark),)) for mark in "•·▪|,;"),
-    *(Trimming(f"{word} (.+)", (RemovePrefix(word),)) for word in ("by", "at", "in", "on")),
+    Trimming("by (.+)", (RemovePrefix("by"),)),
+    *(Trimming(f"{word} ([A-Z].+)", (RemovePrefix(word),)) for word in ("at", "in", "on")),
     *(Trimming(f"(.+) {word}", (RemoveSuffix(word),)) for word in PREPOSITIONS),
 )
 
@@ -50,7 +51,7 @@ def trimmed(candidate: Candidate, is_name: bool) -> Candidate:
 
     Where records are known, they have the say.
     """
-    if candidate.search.known:
+    if candidate.search.known or len(set(candidate.flat)) == 1:
         return candidate
     for trimming in _OF_A_NAME if is_name else _OF_A_FACT:
         candidate = _without(trimming, candidate)
