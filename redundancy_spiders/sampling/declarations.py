@@ -15,9 +15,10 @@ _GENERAL_TYPE = re.compile(
 
 
 def declared_thing(page: Page) -> str:
-    """Its heading, if Open Graph or JSON-LD says that the page shows one product, say. Or ""."""
+    """Its name, if Open Graph or JSON-LD says that the page shows one product, say. Or ""."""
     heading = squeeze(page.root.xpath("string((//h1)[1])"))
     objects = (each for each in data.read(page.root, "ld+json") if isinstance(each, dict))
     types = [str(each.get("@type", "")) for each in objects if each.get("name") == heading]
     types += page.root.xpath("head/meta[@property='og:type']/@content")
-    return "" if all(map(_GENERAL_TYPE.search, types)) else heading
+    name = page.root.xpath("string(head/meta[@property='og:title']/@content)") or heading
+    return "" if all(map(_GENERAL_TYPE.search, types)) else name

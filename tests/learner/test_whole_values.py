@@ -108,6 +108,14 @@ def test_a_size_is_one_value():
     assert found == {"title": every(title), "dimensions": every(size)}
 
 
+def test_a_name_with_its_surname_first_is_no_list_of_two():
+    def author(n):
+        return ", ".join(painter(n).upper().split())
+
+    pages = works(lambda n: f"<p><b>Authors:</b> <span>{author(n)}</span></p>")
+    assert discovered(pages)["authors"] in (every(author), every(lambda n: [author(n)]))
+
+
 def test_fields_that_a_dot_parts_are_columns():
     found = discovered(works(lambda n: f"<p>{room(n)} · {painter(n)}</p>"))
     assert sorted(found.values()) == sorted(map(every, (title, room, painter)))

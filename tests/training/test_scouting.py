@@ -187,8 +187,9 @@ def test_a_few_pages_that_each_declare_a_thing_are_no_lists(declared, kind):
             <p>€{random.randrange(10, 99)}.50</p><p>{random.randrange(999)} sold</p></div>"""
             for at, product in enumerate(random.sample(PRODUCTS, 12))
         )
-        return f"""<html><head><meta property="og:type" content="{declared}"></head><body>
-        <h1>{PRODUCTS[number].name}</h1>{"".join(facts)}<div>{"".join(cards)}</div></body></html>"""
+        return f"""<html><head><meta property="og:type" content="{declared}">
+        <meta property="og:title" content="{PRODUCTS[number].name}"></head><body><h1>Shop</h1>
+        <h2>{PRODUCTS[number].name}</h2>{"".join(facts)}<div>{"".join(cards)}</div></body></html>"""
 
     _, sample = stored({f"{HOST}/p/{number}": html(number) for number in range(4)}, scouts=False)
     assert sample.kind == kind

@@ -155,8 +155,10 @@ def _is_only_paragraph(node: Node) -> bool:
 
 
 def _is_mixed(candidate: Candidate) -> bool:
-    """A list whose entries are different fields."""
-    return candidate.is_list and 2 * traits.list_is_mixed(candidate) > 1
+    """A list whose entries are different fields, as are the two of `Leeds, UK`."""
+    pairs = mean(len(values) == 2 for values in candidate.values if values)
+    is_pair = traits.splits(candidate) and pairs >= PARAMETERS.nearly_all
+    return candidate.is_list and bool(is_pair or 2 * traits.list_is_mixed(candidate) > 1)
 
 
 def _is_plumbing(candidate: Candidate) -> bool:
