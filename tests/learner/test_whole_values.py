@@ -100,6 +100,15 @@ def test_signs_and_decimal_points_that_most_numbers_have_are_kept():
     assert read == every(lambda n: [*map(float, cells(n))])
 
 
+def test_a_duration_is_read_as_it_is_shown():
+    def body(n):
+        return f"""<meta itemprop="duration" content="PT1H{11 + 3 * n}M">
+        <p><span>{71 + 3 * n} min</span></p>"""
+
+    _, durations = discovered(details(body)).values()
+    assert durations == every(lambda n: f"{71 + 3 * n} min")
+
+
 def test_a_size_is_one_value():
     def size(n):
         return f"{20 + n} x {31 + 2 * n} x {2 + n % 5} cm"

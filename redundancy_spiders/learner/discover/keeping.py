@@ -125,7 +125,7 @@ def _keep(ranked: Sequence[_Offer], taken: Sequence[Footprint]) -> dict[Footprin
         if left[0].interest < PARAMETERS.least_interest ** (2 if is_short else 1):
             break
         rivals = (each for each in left if left[0].footprint.repeats(each.footprint))
-        best = max(rivals, key=attrgetter("merit")).footprint
+        best = max(rivals, key=_preference).footprint
         if best.is_made_of([*taken, *kept]) or not _holds_on_replay(best.candidate):
             left = [each for each in left if each.footprint is not best]
         else:
@@ -136,6 +136,13 @@ def _keep(ranked: Sequence[_Offer], taken: Sequence[Footprint]) -> dict[Footprin
         if footprint.is_made_of(others) or footprint.surrounds(others):
             del kept[footprint]
     return kept
+
+
+def _preference(offer: _Offer) -> tuple[bool, float]:
+    """Nobody wants `PT1H57M` in a table, if the page says it in words too."""
+    footprint = offer.footprint
+    is_coded = footprint.kind == "duration" and footprint.candidate.flat[0].startswith("P")
+    return not is_coded, offer.merit
 
 
 def _holds_on_replay(candidate: Candidate) -> bool:

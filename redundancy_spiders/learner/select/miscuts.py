@@ -12,13 +12,17 @@ from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.trees.nodes import TEXT
 from redundancy_spiders.wrappers.steps.cutting import After, AfterLast, Split
 
-_TIME_OF_DAY = r"\d\d?:\d\d ?(?:[AP]M|[ap]m)\b"
-_AGE = r"\d+ [a-z]+ ago\b|\b(?:vor|hace|há|il y a) \d+ \w+"
-_ABBREVIATED = r"(?<![\w.,])\d[\d.,]*[kMB]\b"
-_DOI = r"10\.\d{4,9}/\S*\w"
-_EMAIL = r"(?<![\w.+-])[\w.+-]+@[\w.-]+\w"
+_VALUES = (
+    r"\d\d?:\d\d ?(?:[AP]M|[ap]m)\b",
+    r"\d+ [a-z]+ ago\b|\b(?:vor|hace|há|il y a) \d+ \w+",
+    r"(?<![\w.,])\d[\d.,]*[kMB]\b",
+    r"\bPT(?:\d+[HMS])+",
+    r"10\.\d{4,9}/\S*\w",
+    r"(?<![\w.+-])[\w.+-]+@[\w.-]+\w",
+)
+"""Such as `9:30 PM`, `3 days ago`, `2.1k`, `PT90M`, a DOI and an email."""
 _HOST = re.compile(r"(?<![\w.-])(?:[a-z\d-]{2,}\.)+[a-z]{2,}\b")
-_DIMENSIONS = re.compile(r"(?<![\d.,])[\d.,]+(?: ?[x×] ?[\d.,]+)+")
+_DIMENSIONS = re.compile(r"(?<![\d.,])[\d.,]+(?: ?[x×] ?[\d.,]+)+|\d ft \d+ in")
 _HYPHENATED = re.compile(r"\b[A-Za-z]+(?:-[a-z]+)+")
 _BETWEEN_FIELDS = re.compile(r" [•·|] ")
 _CURRENCY_SIGN = re.compile(r"[$€£¥₹₽]")
@@ -27,8 +31,7 @@ _SCOPES_READ = 3
 
 
 def breaks_a_value(candidate: Candidate) -> bool:
-    """It takes a part of `9:30 PM`, `3 days ago`, `2.1k`, a DOI, an email or a phone number."""
-    pattern = "|".join([_TIME_OF_DAY, _AGE, _ABBREVIATED, _DOI, _EMAIL, forms()["phone"].pattern])
+    pattern = "|".join([*_VALUES, forms()["phone"].pattern])
     return _takes_part_of(candidate, re.compile(pattern).findall) or _parts_brackets(candidate)
 
 
