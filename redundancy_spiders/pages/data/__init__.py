@@ -69,7 +69,11 @@ def read(root: Element, source: str) -> list[Any]:
         return each_parsed(parse_block, filter(_OPENS_JSON.match, texts))
     if source.startswith("window."):
         name = source.removeprefix("window.")
-        return [value for code in _texts(root, _CODE) for value in javascript.assigned(code, name)]
+        # To copy out every script for each of a page's names fragments the heap by megabytes.
+        word = name.rpartition(".")[2]
+        scripts = root.xpath("descendant-or-self::script[contains(text(), $word)]", word=word)
+        codes = (script.text for script in scripts if _kind_of(script) == _CODE)
+        return [value for code in codes for value in javascript.assigned(code, name)]
     if source == "ld+json":
         return linked.objects(_texts(root, source))
     if source == "next":
