@@ -216,3 +216,16 @@ def test_the_first_tag_is_no_title():
 )
 def test_names(pages, names):
     assert discovered(pages).keys() - {"title", "work"} == names
+
+
+def test_a_record_that_is_printed_twice_is_not_joined_with_the_next():
+    def work(n):
+        return f"""<div class="wide"><h2>{title(n)}</h2>
+        <i>{painter(n)}</i> <b>€{fee(n):.2f}</b></div>
+        <div class="narrow"><p><a href="/piece/{n}">{title(n)}</a></p><p>{painter(n)}</p>
+        <p>€{fee(n):.2f}</p><p>{room(n)}</p></div>"""
+
+    found = discovered(catalogue(work))
+    assert set(zip(found["title"], found["price"], strict=True)) == {
+        (title(n), fee(n)) for n in range(14)
+    }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import nlargest
+from itertools import islice, pairwise, starmap
 
 from msgspec.structs import replace
 
@@ -11,10 +12,11 @@ from redundancy_spiders.domains.model import Record
 from redundancy_spiders.learner.link import shown_share
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.ranker import shipped_weights
-from redundancy_spiders.learner.samples import spread
+from redundancy_spiders.learner.samples import mean, spread
 from redundancy_spiders.learner.segment.features import FEATURES, has_one_text, unevenness
-from redundancy_spiders.learner.segment.segmentation import Segmentation
+from redundancy_spiders.learner.segment.segmentation import Run, Segmentation
 from redundancy_spiders.learner.segment.survey import Survey
+from redundancy_spiders.learner.trees.nodes import Node
 from redundancy_spiders.learner.trees.scopes import Scope, column_headings, with_own_headings
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.paths import literal
@@ -30,7 +32,7 @@ def likely_records(
     survey: Survey, admits: Callable[[Segmentation], bool] | None = None
 ) -> Iterator[Records]:
     """The likeliest way to cut the pages, and then the best of each other part of them."""
-    found = list(filter(admits, survey.segmentations))
+    found = [s for s in filter(admits, survey.segmentations) if not _is_out_of_step(s)]
     chances = shipped_weights().segments.chances(FEATURES.measure(found))
     taken: list[Segmentation] = []
     order = sorted(range(len(found)), key=lambda at: -chances[at])
@@ -44,6 +46,22 @@ def likely_records(
         if not any(_share_nodes(found[at], other) for other in taken):
             taken.append(_widest(found[at], found))
             yield _without_other_rows(taken[-1])
+
+
+def _is_out_of_step(segmentation: Segmentation) -> bool:
+    """A page prints each record twice, for two screens, and the further rows are the next one's."""
+
+    def texts(nodes: Sequence[Node]) -> set[str]:
+        return {text.text for node in nodes for text in node.texts}
+
+    def tells_of_next(run: Run, following: Run) -> bool:
+        news = texts(following[:1]) - texts(run[:1])
+        return len(news & texts(run[1:])) > max(len(news) / 2, 1)
+
+    if segmentation.rows == 1:
+        return False
+    pairs = islice(pairwise(segmentation.runs), PARAMETERS.records_to_judge)
+    return 2 * mean(starmap(tells_of_next, pairs)) > 1
 
 
 def _widest(chosen: Segmentation, found: Sequence[Segmentation]) -> Segmentation:
