@@ -115,18 +115,16 @@ def _is_miscut(candidate: Candidate) -> bool:
 
 def _is_cut_from_a_word(candidate: Candidate) -> bool:
     """Scripts that leave no space between words are not judged."""
-    at, values = next((at, values) for at, values in enumerate(candidate.values) if values)
-    value = re.escape(values[0])
+    first, texts = candidate.first_reading
+    value = re.escape(first)
     glued = re.compile(rf"[A-Za-z/](?=[A-Za-z0-9]){value}|{value}(?<=[A-Za-z0-9])[A-Za-z]")
     apart = re.compile(rf"(?<![A-Za-z/]){value}(?![A-Za-z])")
-    texts = candidate.column.origin.texts(at)
     return any(map(glued.search, texts)) and not any(map(apart.search, texts))
 
 
 def _is_cut_from_a_price(candidate: Candidate) -> bool:
-    at, values = next((at, values) for at, values in enumerate(candidate.values) if values)
-    texts = candidate.column.origin.texts(at)
-    return any(r.text.endswith(values[0]) for text in texts for r in readings_in("money", text))
+    value, texts = candidate.first_reading
+    return any(r.text.endswith(value) for text in texts for r in readings_in("money", text))
 
 
 def _is_fragment(candidate: Candidate) -> bool:

@@ -256,11 +256,11 @@ def _end_of_a_range(candidate: Candidate) -> str:
     """`min` or `max`, if its amounts are cut from the likes of `$40 - $60`."""
     if kind_in(candidate) != "money":
         return ""
-    at, values = next((at, values) for at, values in enumerate(candidate.values) if values)
-    found = _RANGE.fullmatch(" ".join(candidate.column.origin.texts(at)))
-    if not found or not readings_in("money", found[2]) or values[0] == found[0]:
+    value, texts = candidate.first_reading
+    found = _RANGE.fullmatch(" ".join(texts))
+    if not found or not readings_in("money", found[2]) or value == found[0]:
         return ""
-    return "min" if found[1].endswith(values[0]) else "max" if values[0] in found[2] else ""
+    return "min" if found[1].endswith(value) else "max" if value in found[2] else ""
 
 
 @cache

@@ -321,6 +321,12 @@ class Candidate:
             [v for values in self.values for v in values[:_FIRST_VALUES]], _VALUES_MEASURED
         )
 
+    @property
+    def first_reading(self) -> tuple[str, Texts]:
+        """Its first value, and the texts that this was cut from."""
+        at = next(at for at, values in enumerate(self.values) if values)
+        return self.values[at][0], self.column.origin.texts(at)
+
     @cached_property
     def agreements(self) -> list[Agreement]:
         return [self.search.agreement(self.values[at], at) for at in self.search.known]

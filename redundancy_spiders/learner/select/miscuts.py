@@ -49,9 +49,8 @@ def reads_a_price(candidate: Candidate) -> bool:
 
 
 def reads_a_footnote(candidate: Candidate) -> bool:
-    at, values = next((at, values) for at, values in enumerate(candidate.values) if values)
-    marks = _FOOTNOTE.findall(" ".join(candidate.column.origin.texts(at)))
-    return values[0].strip("[]") in marks
+    value, texts = candidate.first_reading
+    return value.strip("[]") in _FOOTNOTE.findall(" ".join(texts))
 
 
 def straddles_lines(candidate: Candidate) -> bool:
