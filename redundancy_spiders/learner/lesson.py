@@ -48,6 +48,7 @@ class LearnedTable:
     contradictions: list[Contradiction] = field(default_factory=list)
     unplaced: list[Record] = field(default_factory=list)
     """The examples that no sampled page shows."""
+    other_lists: Sequence[Records] = ()
 
 
 def lists_records(pages: Sequence[Page], domain: Domain, is_expected: bool = False) -> bool:
@@ -61,11 +62,18 @@ class Lesson:
 
     def __init__(self, site: Site) -> None:
         self.site = site
+        self.other_lists: Sequence[Records] = ()
         self._chosen: dict[Hashable, dict[str, Choice]] = {}
 
     @classmethod
     def of_pages(cls, pages: Sequence[Page], domain: Domain) -> Lesson:
         return cls(Site(page_scopes(_by_promise(pages, domain), PARAMETERS.most_pages), None))
+
+    @classmethod
+    def of_records(cls, records: Records, pages: Sequence[Page], domain: Domain) -> Lesson | None:
+        ordered = _by_promise(pages, domain)[: PARAMETERS.least_pages]
+        scopes = record_scopes(records, [(page, page.root) for page in ordered], domain.examples)
+        return cls(Site(scopes, records)) if scopes else None
 
     @classmethod
     def of_lists(
@@ -78,10 +86,12 @@ class Lesson:
         ordered = _by_promise(pages, domain)
         parents = [(page, page.root) for page in ordered[: PARAMETERS.least_pages]]
         explained: dict[Lesson, float] = {}
-        for records in islice(likely_records(_survey(ordered, domain), admits), _LISTS_TRIED):
+        lists = list(islice(likely_records(_survey(ordered, domain), admits), _LISTS_TRIED))
+        for records in lists:
             scopes = record_scopes(records, parents, domain.examples)
             if scopes and not any(_outclasses(each.site.scopes, scopes) for each in explained):
                 lesson = cls(Site(scopes, records))
+                lesson.other_lists = [other for other in lists if other != records]
                 explained[lesson] = sum(each.confidence for each in lesson.choose(domain).values())
                 if explained[lesson] >= len(targets_of(domain)) / 2:
                     break
@@ -132,6 +142,7 @@ class Lesson:
                 for record in domain.examples
                 if record not in linked and len(record.values) > 1
             ],
+            self.other_lists,
         )
 
 

@@ -49,12 +49,16 @@ def outcome_of(table: LearnedTable | None, site: str, domain: Domain, method: st
         name: [RunnerUp(other.column.rule, share) for other, share in choice.runners_up]
         for name, choice in table.choices.items()
     }
-    return Learned(wrapper, runners_up, table.contradictions, table.unplaced)
+    return Learned(
+        wrapper, runners_up, table.contradictions, table.unplaced, other_lists=table.other_lists
+    )
 
 
 def _lesson(sample: Sample, domain: Domain) -> Lesson | None:
     if not sample.pages:
         return None
+    if sample.records:
+        return Lesson.of_records(sample.records, sample.pages, domain)
     return (Lesson.of_lists if sample.kind == "results" else Lesson.of_pages)(sample.pages, domain)
 
 

@@ -10,6 +10,7 @@ from typing import ClassVar, Literal, NamedTuple
 from redundancy_spiders.domains.model import Attribute, Contradiction, Domain, Record
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.records import Records
 from redundancy_spiders.wrappers.rules import Rule
 
 
@@ -23,6 +24,8 @@ class Sample:
     """The text beside an attribute's value, where the user gave it."""
     kind: Literal["detail", "results"] = "detail"
     """Whether a page shows one record or lists many."""
+    records: Records | None = None
+    """The list to learn from, where the user chose one."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "pages", tuple(sorted(self.pages, key=lambda page: page.url)))
@@ -42,6 +45,12 @@ class Learned:
     contradictions: Sequence[Contradiction] = ()
     unplaced: Sequence[Record] = ()
     """The examples that no sampled page shows."""
+    left_out: Mapping[str, Field] = field(default_factory=dict)
+    """The columns that were found and not taken, the best first. No attribute has their names."""
+    other_lists: Sequence[Records] = ()
+    """What else the pages list, the likeliest first."""
+    doubts: Sequence[str] = ()
+    """What may be wrong with the table as a whole, each in a sentence."""
 
 
 @dataclass(frozen=True)
