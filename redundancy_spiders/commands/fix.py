@@ -11,6 +11,7 @@ from scrapy.exceptions import UsageError
 from redundancy_spiders.crawling.command import FetchingCommand
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.sources import LiveSite, UrlList
+from redundancy_spiders.sources.passwords import with_secrets_of
 from redundancy_spiders.spiders.pages import PagesSpider
 from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
 
@@ -64,7 +65,7 @@ class Command(FetchingCommand):
         path = Path(args[0])
         old = load_wrapper(path)
         correction = read_correction(args[2:], old)
-        kept = self._kept_sample(old, opts.spargs)
+        kept = self._kept_sample(old, args[1], opts.spargs)
         try:
             page = self._read(args[1], kept, correction, opts.spargs)
             is_own_page = is_about_own_page(old, page, correction)
@@ -81,14 +82,15 @@ class Command(FetchingCommand):
             say(("check: ", "yellow"), "no other page of the site was at hand to try the rules on")
         say(f"A dry run: {path} is left as it was." if opts.dry_run else f"Wrote {path}")
 
-    def _kept_sample(self, wrapper: Wrapper, arguments: dict[str, str]) -> KeptSample:
+    def _kept_sample(self, wrapper: Wrapper, page: str, arguments: dict[str, str]) -> KeptSample:
         from redundancy_spiders.crawling.sampling import sample_cache
         from redundancy_spiders.training.correcting.kept import KeptSample, source_of
 
         source = source_of(wrapper)
         if not isinstance(source, LiveSite | UrlList):
             return KeptSample(wrapper, source, None)
-        cache = sample_cache(wrapper.source.location or "", self.settings, arguments)
+        location = with_secrets_of(wrapper.source.location or "", page)
+        cache = sample_cache(location, self.settings, arguments)
         return KeptSample(wrapper, source, cache)
 
     def _read(
@@ -108,7 +110,7 @@ class Command(FetchingCommand):
             if not (page := spider.page or page):
                 raise UserError(spider.why_no_page())
         elif page and wanted:
-            self._fetch(wanted[0], wanted[1:], kept, arguments)
+            self._fetch(with_secrets_of(wanted[0], location), wanted[1:], kept, arguments)
         if not page:
             raise UserError(f"{location} is not HTML that can be read. Give a saved web page.")
         return page
@@ -121,7 +123,7 @@ class Command(FetchingCommand):
         self.run_reactor(lambda: self.crawler_process.crawl(crawler, **given))
         spider = crawler.spider
         assert isinstance(spider, PagesSpider)
-        for each, page in {**spider.others, spider.location: spider.page}.items():
+        for each, page in {**spider.others, spider.start_urls[0]: spider.page}.items():
             if page:
                 kept.add(each, page)
         return spider

@@ -26,7 +26,13 @@ from redundancy_spiders.pipelines import RowLimit
 from redundancy_spiders.program import program
 from redundancy_spiders.report.progress import ProgressDisplay
 from redundancy_spiders.sources import Archive, LiveSite
-from redundancy_spiders.sources.passwords import without_password
+from redundancy_spiders.sources.passwords import (
+    bare,
+    keys_in,
+    masked,
+    shown_setting,
+    without_password,
+)
 from redundancy_spiders.spiders.sample import SampleSpider
 from redundancy_spiders.spiders.site import SiteSpider
 
@@ -41,7 +47,6 @@ DOMAIN = "records"
 
 _LONGEST_FOLDER = 80
 _SECRET_ARGUMENTS = ("cookies", "headers")
-_SECRET = re.compile(r"PASS|SECRET|TOKEN|KEY|HEADERS|://[^/]*@")
 
 
 class Command(crawl.Command):
@@ -88,7 +93,7 @@ class Command(crawl.Command):
         self._location, self._opts = args[0], opts
         self._progress = ProgressDisplay()
         with self._progress.shown():
-            self._progress.show(without_password(self._location), "opening")
+            self._progress.show(masked(self._location), "opening")
             self._tabulate()
 
     def _tabulate(self) -> None:
@@ -198,6 +203,8 @@ class Command(crawl.Command):
         if not self._saves_rows():
             feeds = ["-O", "table.csv"]
         words = ["crawl", "site", "-a", f"wrapper={wrapper}", *self._fetching_options()]
+        if keys_in(self._location):
+            words += ["-a", f"source={masked(self._location)}"]
         is_whole = self._saves_rows() and not self._opts.limit
         say(f"To get {'it again' if is_whole else 'the whole table'}, without learning:")
         say("  ", (shlex.join([program(), *words, *map(without_password, feeds)]), "cyan"))
@@ -214,8 +221,7 @@ class Command(crawl.Command):
             is_secret = name in _SECRET_ARGUMENTS and not os.path.isfile(value)  # noqa: PTH113 - It may be very long.
             yield from ("-a", f"{name}={'...' if is_secret else value}")
         for setting in self._opts.set:
-            name, _, value = setting.partition("=")
-            yield from ("-s", f"{name}={'...' if _SECRET.search(setting) else value}")
+            yield from ("-s", shown_setting(setting))
 
 
 def _succeeded(outcome: Trained | Failed, site: TrainingSite) -> Trained:
@@ -234,6 +240,6 @@ def _crawled(crawler: Crawler) -> str:
 
 def _folder_name(site: TrainingSite) -> str:
     """Two lists of one site are two tables."""
-    parts = urlsplit(site.source.start_url if isinstance(site.source, LiveSite) else "")
+    parts = urlsplit(bare(site.source.start_url) if isinstance(site.source, LiveSite) else "")
     words = re.findall(r"\w+", f"{parts.path} {parts.query}")
     return "-".join([site.name, *words])[:_LONGEST_FOLDER]

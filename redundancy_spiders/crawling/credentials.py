@@ -1,4 +1,4 @@
-"""Cookies and extra headers: reading the user's, and sending them to the start site alone."""
+"""Cookies, headers and keys: reading the user's, and sending them to the start site alone."""
 
 from __future__ import annotations
 
@@ -17,11 +17,13 @@ from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 from w3lib.http import basic_auth_header
 
+from redundancy_spiders.crawling.address_keys import AddressKeys
 from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import decode
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):\s*(.*)", re.ASCII)
+_NO_LOGIN = re.compile(r"Accept(-.*)?|User-Agent|Referer|Origin|Dnt|Sec-.*|X-Requested-With")
 _VALUES_REMEMBERED = 8
 _EXPORT_AGAIN = "Log in with a browser, and export its cookies as cookies.txt"
 
@@ -41,15 +43,19 @@ class Credentials:
         self._start = starts[0] if starts else ""
         self._headers = _read_headers(headers) if headers else {}
         given = list(_read_cookies(cookies)) if cookies else []
-        self.secrets = set(self._headers.values())
-        """What the user gave, for those who must blank it where a page repeats it."""
-        self.secrets.update(value.rpartition(" ")[2] for value in self._headers.values())
+        self.address_keys = AddressKeys(starts)
+        self.secrets: set[tuple[str, str]] = set()
+        """The names and values that the user gave and that may be a login."""
+        for name, value in self._headers.items():
+            if not _NO_LOGIN.fullmatch(name) and name != "Cookie":
+                self.secrets.add((name, value.rpartition(" ")[2]))
+        self.secrets.update(("key", field) for field in self.address_keys.fields)
         if not starts:
             return
         start = urlsplit(self._start)
         if start.username:
             login = unquote(start.username), unquote(start.password or "")
-            self.secrets.add(login[1])
+            self.secrets.add(("password", login[1]))
             self._headers["Authorization"] = basic_auth_header(*login, "utf-8").decode()
         if cookies:
             self._keep(given, starts, cookies)
@@ -57,6 +63,11 @@ class Credentials:
             name, _, value = pair.partition("=")
             host = (start.hostname or "").removeprefix("www.")
             self._keep([_cookie(f".{host}", "/", start.scheme == "https", name, value)], starts[:1])
+
+    @property
+    def account(self) -> str:
+        """All that the user gave, since any of it may change what the site answers."""
+        return ascii((sorted(self.secrets), sorted(self._headers.items())))
 
     @property
     def has_cookies(self) -> bool:
@@ -118,7 +129,7 @@ class Credentials:
             )
         for site, cookie in kept:
             self._jars[site].set_cookie(cookie)
-            self.secrets.add(cookie.value or "")
+            self.secrets.add((cookie.name, cookie.value or ""))
 
 
 def _read_headers(given: str) -> dict[str, str]:

@@ -17,6 +17,7 @@ from scrapy.settings import Settings
 from scrapy.utils.conf import closest_scrapy_cfg
 from scrapy.utils.project import data_path
 
+from redundancy_spiders.crawling.accounts import account_cache
 from redundancy_spiders.crawling.command import FetchingCommand
 from redundancy_spiders.crawling.configuration import add_component, override
 from redundancy_spiders.crawling.remembering import Responses
@@ -37,7 +38,7 @@ from redundancy_spiders.training.following import (
     learn_lists,
     why_unjoined,
 )
-from redundancy_spiders.training.sites import TrainingSite, lasting_location
+from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.trainer import Options, Trained, Training
 from redundancy_spiders.wrappers.model import Wrapper
 
@@ -222,8 +223,7 @@ def sample_cache(
     location: str, settings: Settings, arguments: Mapping[str, str], fresh: bool = False
 ) -> SampleCache:
     is_rendered = settings.getbool("PLAYWRIGHT_ENABLED")
-    identity = [lasting_location(location), str(is_rendered), *sorted(arguments)]
-    return SampleCache(_cache_folder(), identity, fresh)
+    return account_cache(_cache_folder(), location, arguments, is_rendered, fresh)
 
 
 def _is_readable(site: TrainingSite) -> Callable[[str], bool]:

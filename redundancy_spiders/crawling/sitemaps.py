@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import zlib
 from collections import deque
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urljoin
@@ -33,8 +33,6 @@ _MOST_EMPTY_SITEMAPS = 200  # In a row.
 class Listed(NamedTuple):
     pages: list[str]
     sitemaps: list[str]
-    lastmods: Mapping[str, str] = {}
-    """When pages last changed, as the sitemap writes it."""
 
 
 async def read_sitemaps(crawler: Crawler, start_url: str) -> AsyncIterator[tuple[str, Listed]]:
@@ -96,13 +94,7 @@ def read_sitemap(response: Response, max_size: int) -> Listed:
     entries = root.iterfind("{*}entry/{*}link")
     pages += [each.get("href") for each in entries if each.get("rel", "alternate") == "alternate"]
     sitemaps = [each.text for each in root.iterfind("{*}sitemap/{*}loc")]
-    lastmods = {
-        url: lastmod.strip()
-        for entry in root.iterfind("{*}url")
-        if (lastmod := entry.findtext("{*}lastmod"))
-        for url in _absolute(response.url, [entry.findtext("{*}loc")])
-    }
-    return Listed(_absolute(response.url, pages), _absolute(response.url, sitemaps), lastmods)
+    return Listed(_absolute(response.url, pages), _absolute(response.url, sitemaps))
 
 
 def _absolute(base: str, links: list[str | None]) -> list[str]:

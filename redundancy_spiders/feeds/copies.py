@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -21,8 +20,7 @@ _TABLE = sql.Table(
     sql.Column("url_digest", sql.String(KEY_LENGTH), primary_key=True),
     sql.Column("crawl", sql.String(KEY_LENGTH)),
     sql.Column("headers", sql.JSON()),
-    sql.Column("lastmod", sql.Text()),
-    sql.Column("checked", sql.DateTime()),
+    sql.Column("variant", sql.String(KEY_LENGTH)),
     sql.Column("body", sql.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql", "mariadb")),
 )
 
@@ -31,10 +29,8 @@ class Copy(NamedTuple):
     crawl: str
     """The identity of the crawl that made it: its source, patterns and wrapper."""
     headers: dict[str, str]
-    lastmod: str | None
-    """What the sitemap said of the page then."""
-    checked: datetime
-    """When the site last gave or confirmed it."""
+    variant: str
+    """A digest of the request's headers that the page's `Vary` names."""
     body: bytes
     """Compressed."""
 
@@ -47,6 +43,11 @@ class Copies:
         self._waiting: dict[str, Copy | None] = {}
         with explained(engine.url, "open"):
             self._has_table = sql.inspect(engine).has_table(_TABLE.name)
+            if self._has_table and not _is_current(engine):
+                with changing_schema(engine) as connection:
+                    if not _is_current(connection):
+                        _TABLE.drop(connection)
+                        _TABLE.create(connection)
 
     def get(self, url: str) -> Copy | None:
         if not self._has_table:
@@ -54,7 +55,7 @@ class Copies:
         query = sql.select(*_TABLE.c[Copy._fields]).where(_TABLE.c.url_digest == _digest(url))
         with explained(self._engine.url, "read"), self._engine.connect() as connection:
             row = connection.execute(query).first()
-        return None if row is None else Copy(*row)._replace(checked=row.checked.replace(tzinfo=UTC))
+        return None if row is None else Copy(*row)
 
     def put(self, url: str, copy: Copy | None) -> None:
         """With None, any earlier copy is deleted."""
@@ -67,11 +68,7 @@ class Copies:
         waiting, self._waiting = self._waiting, {}
         if not waiting:
             return
-        rows = [
-            copy._asdict() | {"url_digest": digest, "checked": copy.checked.replace(tzinfo=None)}
-            for digest, copy in waiting.items()
-            if copy
-        ]
+        rows = [copy._asdict() | {"url_digest": key} for key, copy in waiting.items() if copy]
         # Under the lock that workers take in turn, so that two cannot insert one URL.
         with explained(self._engine.url, "write to"), changing_schema(self._engine) as connection:
             _TABLE.create(connection, checkfirst=True)
@@ -79,6 +76,11 @@ class Copies:
             if rows:
                 connection.execute(_TABLE.insert(), rows)
         self._has_table = True
+
+
+def _is_current(database: sql.Engine | sql.Connection) -> bool:
+    """An earlier layout may hold pages from behind a login, and does not say how they vary."""
+    return any(each["name"] == "variant" for each in sql.inspect(database).get_columns(_TABLE.name))
 
 
 def _digest(url: str) -> str:

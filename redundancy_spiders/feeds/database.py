@@ -10,6 +10,7 @@ import sqlalchemy as sql
 from sqlalchemy.exc import ArgumentError
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.sources.passwords import PASSWORD_FIELD
 
 # Each scheme's dialect, which is also the name of its extra, and the driver in that extra.
 _DRIVERS = {
@@ -54,7 +55,9 @@ def explained(url: sql.URL, action: str) -> Iterator[None]:
         raise
     except Exception as error:  # SQLAlchemy passes on some of a driver's errors as they are.
         cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
-        for secret in filter(None, [url.password, *url.normalized_query.get("password", ())]):
+        fields = url.normalized_query.items()
+        given = [each for name, values in fields if _names_a_secret(name) for each in values]
+        for secret in filter(None, [url.password, *given]):
             cause = cause.replace(secret, "***")
         raise UserError(
             f"Cannot {action} the {url.get_backend_name()} store {url.database or ''}: "
@@ -62,15 +65,27 @@ def explained(url: sql.URL, action: str) -> Iterator[None]:
         ) from None
 
 
+def _names_a_secret(name: str) -> bool:
+    return bool(PASSWORD_FIELD.search(f"{name}="))
+
+
+def _has_stray_password(url: sql.URL) -> bool:
+    """Whether some of a password has slipped into a part of the URL that errors quote."""
+    options = [f"{values}" for name, values in url.query.items() if not _names_a_secret(name)]
+    quoted = " ".join([url.username or "", url.host or "", url.database or "", *options])
+    has_rest = "@" in f"{url.host}{url.database if url.host else ''}"
+    return has_rest or bool(PASSWORD_FIELD.search(quoted))
+
+
 def _parse(location: str) -> sql.URL:
-    if "://" not in location and not ("@" in location and ":" in location):
+    has_login = ("@" in location and ":" in location) or PASSWORD_FIELD.search(location)
+    if "://" not in location and not has_login:
         return sql.URL.create("sqlite", database=location)
     try:
         url = sql.make_url(location)
     except (ArgumentError, ValueError):
         url = None
-    # An @ in the password would put the rest of it into the host's name, and so into errors.
-    if url is None or "@" in f"{url.host}{url.database if url.host else ''}":
+    if url is None or _has_stray_password(url):
         raise UserError(
             "STORE is not a database URL. Write it like sqlite:///output/items.db or "
             "postgresql://USER:PASSWORD@HOST/DATABASE, with %40 for an @ in the password."

@@ -4,42 +4,41 @@ from __future__ import annotations
 
 import logging
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.fetching import AUXILIARY, spider_of
 from redundancy_spiders.crawling.job import crawl_identity
-from redundancy_spiders.crawling.misses import Missed, MissReason
+from redundancy_spiders.crawling.outcome import page_examined, wrapper_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.copies import Copies, Copy
 from redundancy_spiders.feeds.database import connect
 
 logger = logging.getLogger(__name__)
 
-LASTMOD_TRUSTED_FOR = timedelta(days=7)
-"""Many sitemaps do not notice a new price, so the site itself is asked at least this often."""
-
-_LONGEST_DAY = timedelta(hours=36)  # A date without a time, in any time zone.
-_CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
-_KEPT_HEADERS = ("Content-Type", "Link", *_CONDITIONS)
-_SHORTEST_SECRET = 6
-_UNASKED = "unasked"
+_CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+_NOT_KEPT = {  # They are about one message, or about the body before it was unpacked.
+    *("age", "connection", "date", "expires", "keep-alive"),
+    *("content-encoding", "content-length", "transfer-encoding"),
+}
+_UNCONDITIONAL = "unconditional"
 
 
 class RevisitMiddleware:
-    """Answers with the store's copy of a page, if the site or its sitemap says that it still holds.
+    """Asks the site for every page, and answers with the store's copy if it says 304 (RFC 9111).
 
-    The spider reads a copy as it would the page. So the page's rows are seen and go to the feeds,
-    and its links are followed.
+    The spider reads a copy as it would the page. Scrapy's own cache policy does not serve here:
+    it ignores `Vary`, and gives a copy that it takes for fresh without asking.
     """
 
     def __init__(self, crawler: Crawler) -> None:
@@ -47,70 +46,79 @@ class RevisitMiddleware:
         self._engine = connect(str(crawler.settings["STORE"]))
         self._copies = Copies(self._engine)
         self._identity = crawl_identity(crawler)
+        self._credentials = spider_of(crawler).credentials
         self._is_broken = False
+        self._asked: WeakKeyDictionary[Request, tuple[Headers, Copy | None]] = WeakKeyDictionary()
+        self._unproven: WeakKeyDictionary[Request, Copy] = WeakKeyDictionary()
+        """A copy is kept once its page has given a record, so that no notice of an outage is."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         middleware = cls(crawler)
+        if middleware._credentials.secrets:  # Others may read the store.
+            middleware.spider_closed()
+            raise NotConfigured
+        crawler.signals.connect(middleware.page_examined, page_examined)
+        crawler.signals.connect(middleware.item_scraped, signals.item_scraped)
         crawler.signals.connect(middleware.spider_closed, signals.spider_closed)
         return middleware
 
-    def process_request(self, request: Request) -> Response | None:
+    def process_request(self, request: Request) -> None:
         if not self._is_for_a_page(request):
-            return None
+            return
         for condition in _CONDITIONS.values():  # A redirect brings those of another URL.
             request.headers.pop(condition, None)
-        if not (copy := self._copy_for(request)):
-            return None
-        if _is_vouched_for(copy, self._lastmod(request)):
-            return _response(request, copy, flags=[_UNASKED])
+        signed = request.copy()
+        self._credentials.sign(signed)
+        copy = None if request.meta.get(_UNCONDITIONAL) else self._copy_for(request)
+        if copy and copy.variant != _variant(copy.headers, signed.headers):
+            copy = None
+        self._asked[request] = signed.headers, copy
         for validator, condition in _CONDITIONS.items():
-            if validator in copy.headers:
+            if copy and validator in copy.headers:
                 request.headers[condition] = copy.headers[validator].encode("latin-1")
-        return None
 
-    def process_response(self, request: Request, response: Response) -> Response:
-        if not self._is_for_a_page(request):
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        if request not in self._asked:
             return response
-        if _UNASKED in response.flags:
+        (sent, copy), headers = self._asked.pop(request), _lasting(response.headers)
+        if response.status == 304 and copy:
+            if not _confirms(headers, copy.headers):
+                meta = request.meta | {_UNCONDITIONAL: True}
+                return request.replace(meta=meta, dont_filter=True)
             self._crawler.stats.inc_value("pages/unchanged")
-        elif response.status == 304:
-            if not (copy := self._copy_for(request)):
-                raise Missed(MissReason.UNREADABLE, "the store has lost its copy")
-            self._crawler.stats.inc_value("pages/unchanged")
-            if lastmod := self._lastmod(request):
-                self._keep(request, copy._replace(lastmod=lastmod, checked=datetime.now(UTC)))
+            headers.pop("content-type", None)  # Servers put their default in a 304.
+            headers = copy.headers | headers
+            if headers != copy.headers:
+                copy = copy._replace(headers=headers, variant=_variant(headers, sent))
+                self._keep(request, copy if _may_be_kept(headers) else None)
             return _response(request, copy)
-        elif response.status == 200:
-            self._keep(request, self._copy_of(request, response))
-        elif response.status in (404, 410):
+        if response.status == 200 and _may_be_kept(headers):
+            if "download_stopped" not in response.flags:
+                body = zlib.compress(response.body)
+                self._unproven[request] = Copy(
+                    self._identity, headers, _variant(headers, sent), body
+                )
+        elif response.status in (200, 404, 410):
             self._keep(request, None)
         return response
+
+    def page_examined(self, url: str, has_records: bool) -> None:
+        for request in [each for each in self._unproven if each.url == url]:
+            copy = self._unproven.pop(request)
+            self._keep(request, copy if has_records else None)
+
+    def item_scraped(self, item: Mapping[str, Any], response: object) -> None:
+        """A record's own page is not examined, but joined with its row."""
+        wrapper = wrapper_of(self._crawler)
+        if wrapper and wrapper.follow and isinstance(response, Response):
+            has_values = any(item.get(name) is not None for name in wrapper.followed)
+            self.page_examined(response.url, has_values)
 
     def spider_closed(self) -> None:
         with self._if_possible():
             self._copies.write()
         self._engine.dispose()
-
-    def _copy_of(self, request: Request, response: Response) -> Copy | None:
-        """None if nothing could show later that it holds, or if it must not be kept."""
-        headers = {
-            name: b", ".join(values).decode("latin-1")
-            for name in _KEPT_HEADERS
-            if (values := response.headers.getlist(name))
-        }
-        if not _is_settled(response.headers):
-            headers.pop("Last-Modified", None)
-        lastmod = self._lastmod(request)
-        if not (lastmod or headers.keys() & _CONDITIONS) or "download_stopped" in response.flags:
-            return None
-        secrets = spider_of(self._crawler).credentials.secrets
-        content = response.body + repr(headers).encode()
-        has_secret = any(s.encode() in content for s in secrets if len(s) >= _SHORTEST_SECRET)
-        if has_secret or b"no-store" in b",".join(response.headers.getlist("Cache-Control")):
-            return None
-        body = zlib.compress(response.body)
-        return Copy(self._identity, headers, lastmod, datetime.now(UTC), body)
 
     def _copy_for(self, request: Request) -> Copy | None:
         copy = None
@@ -137,22 +145,38 @@ class RevisitMiddleware:
         is_plain = request.method == "GET" and request.url.startswith("http")
         return is_plain and not request.meta.get(AUXILIARY)
 
-    def _lastmod(self, request: Request) -> str | None:
-        spider: Any = self._crawler.spider
-        lastmod: str | None = spider.lastmods.get(urls.digest(request.url))
-        return lastmod
+
+def _lasting(headers: Headers) -> dict[str, str]:
+    """The headers that belong with a copy, by their names in lower case."""
+    found = {
+        name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
+        for name, values in headers.items()
+    }
+    if not _is_settled(headers):
+        found.pop("last-modified", None)
+    return {name: value for name, value in found.items() if name not in _NOT_KEPT}
 
 
-def _is_vouched_for(copy: Copy, lastmod: str | None) -> bool:
-    """Whether the sitemap's time is as it was, and was over when the copy was made."""
-    if not lastmod or lastmod != copy.lastmod:
-        return False
-    with suppress(ValueError, OverflowError):
-        changed = datetime.fromisoformat(lastmod)
-        if changed.tzinfo is None:
-            changed = changed.replace(tzinfo=UTC) + _LONGEST_DAY
-        return changed < copy.checked and datetime.now(UTC) - copy.checked < LASTMOD_TRUSTED_FOR
-    return False
+def _may_be_kept(headers: Mapping[str, str]) -> bool:
+    """Only with a validator can the site say later that the copy holds."""
+    control = headers.get("cache-control", "").lower()
+    is_forbidden = "no-store" in control or "private" in control or "*" in headers.get("vary", "")
+    return not is_forbidden and not headers.keys().isdisjoint(_CONDITIONS)
+
+
+def _variant(headers: Mapping[str, str], sent: Headers) -> str:
+    """A copy is unpacked, so it serves whatever `Accept-Encoding` was sent."""
+    names = {name.strip() for name in headers.get("vary", "").lower().split(",")}
+    values = [(name, sent.getlist(name)) for name in sorted(names - {"", "accept-encoding"})]
+    return urls.digest(repr(values)).hex()
+
+
+def _confirms(headers: Mapping[str, str], kept: Mapping[str, str]) -> bool:
+    """Whether a 304 is about the copy. A page that was put back from a backup has an older date."""
+    for validator in _CONDITIONS:
+        if validator in headers and validator in kept:
+            return headers[validator].removeprefix("W/") == kept[validator].removeprefix("W/")
+    return True
 
 
 def _is_settled(headers: Headers) -> bool:
@@ -164,7 +188,7 @@ def _is_settled(headers: Headers) -> bool:
     return False
 
 
-def _response(request: Request, copy: Copy, flags: list[str] | None = None) -> Response:
+def _response(request: Request, copy: Copy) -> Response:
     headers, body = Headers(copy.headers, encoding="latin-1"), zlib.decompress(copy.body)
     kind = responsetypes.from_args(headers=headers, url=request.url, body=body)
-    return kind(request.url, headers=headers, body=body, flags=flags)
+    return kind(request.url, headers=headers, body=body)

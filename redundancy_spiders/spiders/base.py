@@ -13,6 +13,7 @@ from twisted.python.failure import Failure
 
 from redundancy_spiders.crawling import configuration, misses, sitemaps, urls
 from redundancy_spiders.crawling.actions import link_acts
+from redundancy_spiders.crawling.address_keys import configure_keys
 from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.links import Link, links_of, next_links
 from redundancy_spiders.crawling.misses import Missed, MissReason
@@ -28,7 +29,7 @@ from redundancy_spiders.pagination.batches import frame_of
 from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
 from redundancy_spiders.sources.folder import Files
 from redundancy_spiders.sources.index import escaped
-from redundancy_spiders.sources.passwords import without_password
+from redundancy_spiders.sources.passwords import masked, without_password
 
 _QUEUED_AT_ONCE = 256  # Of a stored source's or a list's URLs, so that memory stays flat.
 MAY_BE_JSON = "may_be_json"
@@ -60,7 +61,7 @@ class SourceSpider(Spider):
         if not source:
             raise UserError("No source is given. Add -a source=URL, or a folder or file.")
         self.source = locate(os.fspath(source))
-        self.location = without_password(os.fspath(source))
+        self.location = masked(os.fspath(source))
         self.archive: Archive | None = None
         starts: Sequence[str] = ()
         if isinstance(self.source, LiveSite):
@@ -69,13 +70,12 @@ class SourceSpider(Spider):
             starts, self.archive = self.source.urls, self.source.files
         else:
             self.archive = self.source
-        self.start_urls = list(map(without_password, starts))
+        self.credentials = Credentials(starts, cookies, headers)
+        keys = self.credentials.address_keys
+        self.start_urls = [keys.taken_from(without_password(url)) for url in starts]
         self.allow = (allow,) if isinstance(allow, str) else tuple(allow)
         self.deny = (deny,) if isinstance(deny, str) else tuple(deny)
         self.scope = CrawlScope(self.start_urls, self.allow, self.deny)
-        self.credentials = Credentials(starts, cookies, headers)
-        self.lastmods: dict[bytes, str] = {}
-        """When the sitemaps say that each page changed, by the digest of its URL."""
         self._logouts: set[str] = set()
         self._counted: set[bytes] = set()
         self._meta_for: dict[str, dict[str, Any]] = {}
@@ -88,6 +88,8 @@ class SourceSpider(Spider):
             configuration.configure_live if spider.start_urls else configuration.configure_replay
         )
         configure(crawler.settings)
+        if spider.credentials.address_keys.fields:
+            configure_keys(crawler.settings)
         spider.credentials.keeps_cookies = crawler.settings.getbool("COOKIES_ENABLED")
         if spider.credentials.has_cookies and not spider.credentials.keeps_cookies:
             raise UserError("Cookies are given, but COOKIES_ENABLED is off. Leave out either.")
@@ -113,9 +115,6 @@ class SourceSpider(Spider):
         """The wanted pages in a live site's sitemaps, each with the sitemap that lists it."""
         if isinstance(self.source, LiveSite):
             async for sitemap, listed in sitemaps.read_sitemaps(self.crawler, self.start_urls[0]):
-                if self.crawler.settings["STORE"]:
-                    for url, lastmod in listed.lastmods.items():
-                        self.lastmods[urls.digest(escaped(_plain(url)) or url)] = lastmod
                 for url in filter(self._is_followed, map(_plain, listed.pages)):
                     yield url, sitemap
 

@@ -116,6 +116,6 @@ class SampleSpider(SourceSpider):
 
         if page := await self.fetch(url):
             fetched = Fetched(page.url, *self._texts[page.url])
-            self._cache.put(url, fetched, self.credentials.secrets)
+            self._cache.put(url, fetched)
         else:
             self._cache.put_nothing(url)

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.sources import Archive, LiveSite, Source, locate
-from redundancy_spiders.sources.passwords import without_password
+from redundancy_spiders.sources.passwords import masked, without_password
 from redundancy_spiders.wrappers.model import Wrapper
 
 _NAMED = re.compile(r"(?P<name>[\w.-]+)=(?P<location>.*)", re.DOTALL)
@@ -87,8 +87,8 @@ def with_corrected_pages(site: TrainingSite, earlier: Wrapper | None) -> Trainin
 
 
 def lasting_location(location: str) -> str:
-    """A location as a wrapper remembers it: good from any folder, and with no password."""
-    return without_password(location) if "://" in location else str(Path(location).resolve())
+    """A location as a wrapper remembers it: good from any folder, and with no secret."""
+    return masked(location) if "://" in location else str(Path(location).resolve())
 
 
 def _name_for(location: str) -> str:

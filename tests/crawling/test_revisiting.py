@@ -30,7 +30,7 @@ def query(folder, statement):
 def test_only_changed_pages_are_downloaded_again(tmp_path, serve):
     pages, sent = film_site(5), []
     pages["/film/4"] = film(4, ["/film/5"])
-    pages["/film/5"] = film(5) + "<!-- my-token -->"
+    pages["/film/5"] = film(5)
 
     def site(visit):
         if visit.path not in pages:
@@ -41,17 +41,22 @@ def test_only_changed_pages_are_downloaded_again(tmp_path, serve):
         sent.append(visit.path)
         return Reply(pages[visit.path], headers={"ETag": tag})
 
-    def crawl_again():
+    def crawl_again(*options):
         sent.clear()
-        result = crawl(tmp_path, server.url + "/", *STORE, "-a", "headers=X-Key: my-token")
+        result = crawl(tmp_path, server.url + "/", *STORE, *options)
         assert result.returncode == 0, result.stderr
         return sorted(sent)
 
     server = serve(site)
+    query(
+        tmp_path, "CREATE TABLE _page_copies (url_digest, crawl, headers, lastmod, checked, body)"
+    )
+    crawl_again("-a", "headers=X-Key: my-token")
+    assert query(tmp_path, "SELECT variant FROM _page_copies") == []
     crawl_again()
     [(first_crawl,)] = query(tmp_path, "SELECT max(_last_seen) FROM movies")
     pages["/film/1"] = film(7)
-    assert crawl_again() == ["/film/1", "/film/5"], "a page that holds a secret is not kept"
+    assert crawl_again() == ["/", "/film/1"], "a page without a record is not kept"
     assert numbers_in(tmp_path / "items.jsonl") == [0, 2, 3, 4, 5, 7]
     seen = f"SELECT count(*) FROM movies WHERE _gone IS NULL AND _last_seen > '{first_crawl}'"
     assert query(tmp_path, seen) == [(6,)]
@@ -60,28 +65,40 @@ def test_only_changed_pages_are_downloaded_again(tmp_path, serve):
     assert crawl_again() == sorted(pages)
 
 
-def test_a_sitemaps_lastmod_spares_the_request_for_a_while(tmp_path, serve):
-    lastmods = ["2020-01-01", "2020-01-01T10:00:00Z", "2020-01-01", time.strftime("%Y-%m-%d")]
+def test_a_copy_stands_only_for_the_page_that_the_site_confirms(tmp_path, serve):
+    """The site compares dates alone, so it answers 304 to every conditional request."""
+    first = {"Last-Modified": "Tue, 02 Jan 2024 10:00:00 GMT"}
+    older = {"Last-Modified": "Mon, 01 Jan 2024 10:00:00 GMT"}
+    listed = "<li><a href=/film/{0}>Film {0}</a></li>".format
+    pages = {
+        "/": (page("".join(map(listed, range(4)))), first),
+        "/film/0": (film(0), first),
+        "/film/1": (page("<p>Back soon.</p>"), first),
+        "/film/2": (film(2), first | {"Vary": "Accept-Encoding, Accept-Language"}),
+        "/film/3": (film(3), first),
+    }
 
-    def sitemap(_):
-        entries = (
-            f"<url><loc>/film/{number}</loc><lastmod>{lastmod}</lastmod></url>"
-            for number, lastmod in enumerate(lastmods)
-        )
-        return f"<urlset>{''.join(entries)}</urlset>"
+    def site(visit):
+        if visit.path not in pages:
+            return None
+        body, headers = pages[visit.path]
+        is_conditional = visit.headers["If-Modified-Since"]
+        return Reply(status=304, headers=headers) if is_conditional else Reply(body, 200, headers)
 
-    def requested():
-        server.visits.clear()
-        crawl(tmp_path, server.url + "/", *STORE)
-        assert numbers_in(tmp_path / "items.jsonl") == [0, 1, 2, 3]
-        return sorted(int(path[-1]) for path in server.paths if path.startswith("/film/"))
-
-    server = serve(film_site(4) | {"/": page(), "/sitemap.xml": sitemap})
-    requested()
-    lastmods[2] = "2020-02-01"
-    assert requested() == [2, 3]
-    query(tmp_path, "UPDATE _page_copies SET checked = datetime(checked, '-8 days')")
-    assert requested() == [0, 1, 2, 3]
+    server = serve(site)
+    write_following_wrapper(tmp_path, paged=True)
+    crawl(tmp_path, server.url + "/", *STORE, "-a", "headers=Accept-Language: en")
+    pages |= {
+        "/": ("", first | {"Link": "</more>; rel=next"}),
+        "/more": (page(listed(4)), {}),
+        "/film/1": (film(1), first),
+        "/film/2": (film(52), pages["/film/2"][1]),
+        "/film/3": (film(53), older),
+        "/film/4": (film(4), {}),
+    }
+    result = crawl(tmp_path, server.url + "/", *STORE, "-a", "headers=Accept-Language: pt")
+    assert years_in(tmp_path) == [1900, 1901, 1952, 1953, 1904]
+    assert "Read 2 unchanged pages" in result.stderr
 
 
 def test_feeds_are_the_same_bytes_whichever_page_answers_first(tmp_path, serve):

@@ -17,7 +17,7 @@ from redundancy_spiders.sources.files import head_of, path_in_uri
 from redundancy_spiders.sources.folder import Files
 from redundancy_spiders.sources.httrack.marks import HEAD_BYTES, mirrored_from
 from redundancy_spiders.sources.locating import only_page
-from redundancy_spiders.sources.passwords import without_password
+from redundancy_spiders.sources.passwords import bare
 from redundancy_spiders.training.correcting.repair import kept_records
 from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.wrappers.engine import extract
@@ -40,7 +40,7 @@ class KeptSample:
     def url_of(self, location: str) -> str:
         """The URL of the page that the user names. A mirror's file has that of its original."""
         if "://" in location and not path_in_uri(location):
-            return without_password(location.partition("#")[0])
+            return bare(location.partition("#")[0])
         _, url = only_page(locate(location), location)
         if not (path := path_in_uri(url)):
             return url
@@ -66,7 +66,7 @@ class KeptSample:
         if not (self._cache and self._cache.urls()):
             source = self._source
             starts = [source.start_url] if isinstance(source, LiveSite) else source.urls
-            wanted += (self._recorded() or list(map(without_password, starts)))[:_FETCHED_AT_MOST]
+            wanted += (self._recorded() or list(map(bare, starts)))[:_FETCHED_AT_MOST]
         return [url for url in dict.fromkeys(wanted) if not path_in_uri(url) and not self.page(url)]
 
     def pages(self, wrapper: Wrapper) -> list[Page]:
