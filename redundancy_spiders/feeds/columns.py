@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 import sqlalchemy as sql
 from sqlalchemy.dialects import mysql, postgresql
-from sqlalchemy.types import TypeEngine
+from sqlalchemy.types import TypeEngine, UserDefinedType
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.tables.cells import cell_text
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import FILLED
+from redundancy_spiders.values.numbers import tidy
 from redundancy_spiders.values.types import value_type
 from redundancy_spiders.wrappers.engine import columns
 from redundancy_spiders.wrappers.model import ValueField, Wrapper
@@ -23,10 +24,33 @@ from redundancy_spiders.wrappers.model import ValueField, Wrapper
 Types: TypeAlias = dict[str, TypeEngine[Any]]
 
 LONGEST_NAME = 63  # PostgreSQL's, in bytes.
+_INTEGERS = range(-(2**63), 2**63)  # SQLite's.
+
+
+class _ExactNumber(UserDefinedType[Any]):
+    """NUMERIC. SQLAlchemy's own goes by way of a float, which cannot hold 19 digits."""
+
+    cache_ok = True
+
+    def get_col_spec(self, **_: Any) -> str:
+        return "NUMERIC"
+
+    def bind_processor(self, dialect: sql.Dialect) -> Callable[[Any], Any]:
+        if dialect.name == "sqlite":
+            return _plain_number
+        return lambda value: Decimal(repr(value)) if isinstance(value, float) else value
+
+    def result_processor(self, dialect: sql.Dialect, coltype: object) -> Callable[[Any], Any]:
+        return _plain_number
+
+
+def _plain_number(value: Any) -> Any:
+    return tidy(value) if isinstance(value, Decimal) else value
+
 
 _TEXT = sql.Text().with_variant(mysql.LONGTEXT(), "mysql", "mariadb")
 # MySQL's NUMERIC has no decimals unless it is told how many.
-_NUMBER = sql.Numeric(asdecimal=False).with_variant(sql.Double(), "mysql", "mariadb")
+_NUMBER = _ExactNumber().with_variant(sql.Numeric(65, 20), "mysql", "mariadb")
 _JSON = sql.JSON(none_as_null=True).with_variant(postgresql.JSONB(none_as_null=True), "postgresql")
 
 
@@ -85,15 +109,43 @@ def as_declared(reflected: TypeEngine[Any]) -> TypeEngine[Any]:
 def fit(values: Mapping[str, Any], table: sql.Table) -> dict[str, Any]:
     """Values under their columns' names. A column that is null so far may not exist yet."""
     found = ((table.c.get(identifier(name)), value) for name, value in values.items())
-    return {column.name: _fit(value, column) for column, value in found if column is not None}
+    row: dict[str, Any] = {}
+    for column, value in ((column, value) for column, value in found if column is not None):
+        if _holds_numbers(column.type) and (beside := _text_column(column.name)) in table.c:
+            if _is_no_number(value):
+                row[beside], value = str(value), None
+            row.setdefault(beside, None)
+        row[column.name] = _fit(value, column)
+    return row
+
+
+def text_columns(rows: Iterable[Mapping[str, Any]], types: Types) -> Types:
+    """A column beside each one of numbers that is to get a text, such as `70-75`."""
+    numeric = [name for name, kind in types.items() if _holds_numbers(kind)]
+    names = (_text_column(name) for row in rows for name in numeric if _is_no_number(row.get(name)))
+    return {name: _TEXT for name in names if name not in types}
+
+
+def _text_column(name: str) -> str:
+    return f"_{identifier(name, LONGEST_NAME - len('__text'))}_text"
+
+
+def _holds_numbers(kind: TypeEngine[Any]) -> bool:
+    return isinstance(kind, _ExactNumber | sql.Integer)
+
+
+def _is_no_number(value: object) -> bool:
+    return isinstance(value, str) or (isinstance(value, int) and value not in _INTEGERS)
 
 
 def is_same(stored: Any, value: Any) -> bool:
     """Whether a value that fits its column is the one read from there."""
     if stored == value:
         return True
-    if isinstance(stored, int | float) and isinstance(value, int | float | Decimal):
-        return f"{float(stored):.15g}" == f"{float(value):.15g}"  # PostgreSQL keeps 15 of a float.
+    if isinstance(stored, int) and isinstance(value, int):
+        return False
+    if isinstance(stored, int | float | Decimal) and isinstance(value, int | float | Decimal):
+        return f"{float(stored):.15g}" == f"{float(value):.15g}"  # Older rows have 15 digits.
     return isinstance(value, list | tuple | dict) and stored == json.loads(json.dumps(value))
 
 

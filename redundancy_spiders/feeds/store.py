@@ -102,6 +102,12 @@ class Store:
             for name, value in item.items()
             if name not in self._types and name != KEY and value is not None
         }
+        new |= columns.text_columns(items.values(), self._types | new)
+        for group, fields in self._groups.items():
+            children = (child for item in items.values() for child in children_of(item.get(group)))
+            if texts := columns.text_columns(children, fields):
+                fields.update(texts)
+                self._tables = None
         if new or self._tables is None:
             self._tables = prepare_tables(self._engine, self._name, self._types | new, self._groups)
             self._types |= new

@@ -201,8 +201,8 @@ class SearchSpider(JoiningSpider):
         """The domain and wrapper from trial searches, and those of them that found nothing."""
         # Scrapy imports every spider on each call, and few calls need a method.
         from redundancy_spiders.forms.learning import TrialSearches
-        from redundancy_spiders.training.finishing import with_notation
         from redundancy_spiders.training.sites import name_and_location
+        from redundancy_spiders.training.types import with_types_settled
 
         trials, pages = TrialSearches(self._domains), {}
         for number, search in enumerate(searches, start=1):
@@ -216,7 +216,7 @@ class SearchSpider(JoiningSpider):
         site, _ = name_and_location(self.location, self._domains[0])
         domain, wrapper = trials.learn(site)
         fruitless = {search for search, page in pages.items() if not record_nodes(wrapper, page)}
-        return domain, with_notation(wrapper, list(pages.values())), fruitless
+        return domain, with_types_settled(wrapper, list(pages.values()), domain), fruitless
 
     async def _download(self, submission: Submission) -> tuple[Page, Response] | None:
         """A page and its response, past the scheduler."""

@@ -1,11 +1,10 @@
-"""What training adds to a method's rules: the user's pins, the notation and the page test."""
+"""What training adds to a method's rules: the user's pins and the page test."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from statistics import median
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -17,8 +16,6 @@ from redundancy_spiders.sampling.details import Division
 from redundancy_spiders.sampling.templates import PageLayout, Template
 from redundancy_spiders.training.markers import Landmarks, learn_list_test, learn_page_test
 from redundancy_spiders.training.origins import origin
-from redundancy_spiders.values.notation import infer_notation
-from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.wrappers.engine import (
     Item,
     extract,
@@ -26,10 +23,8 @@ from redundancy_spiders.wrappers.engine import (
     read_field,
     record_nodes,
 )
-from redundancy_spiders.wrappers.model import Field, ValueField, Wrapper
+from redundancy_spiders.wrappers.model import Wrapper
 from redundancy_spiders.wrappers.recognition import url_shape
-
-AnyField = TypeVar("AnyField", bound=ValueField)
 
 _FULL_ENOUGH = 0.6
 """A page of an unknown template is a detail page if it gives this much of a usual item."""
@@ -60,27 +55,6 @@ def with_pins(wrapper: Wrapper, earlier: Wrapper, domain: Domain, pages: Sequenc
         attributes={name: fields[name] for name in order if name in fields},
         missing={name: reason for name, reason in wrapper.missing.items() if name not in fields},
     )
-
-
-def with_notation(wrapper: Wrapper, pages: Sequence[Page]) -> Wrapper:
-    """Settle from all of an attribute's values how the site writes decimals and dates."""
-    nodes = [node for page in pages for node in record_nodes(wrapper, page)]
-
-    def settled(field: Field) -> Field:
-        children = [
-            child for node in nodes if field.records for child in field.records.within(node)
-        ]
-        fields = {name: _with_notation(each, children) for name, each in field.fields.items()}
-        return replace(field, fields=fields) if fields else _with_notation(field, nodes)
-
-    return replace(wrapper, attributes={n: settled(f) for n, f in wrapper.attributes.items()})
-
-
-def _with_notation(field: AnyField, nodes: Sequence[Element]) -> AnyField:
-    if field.type == "text" or field.notation != Notation():
-        return field
-    texts = (text for node in nodes for rule in field.rules for text in rule.apply(node))
-    return replace(field, notation=infer_notation(field.type, texts))
 
 
 def with_page_test(wrapper: Wrapper, division: Division, domain: Domain) -> Wrapper:

@@ -21,10 +21,11 @@ from redundancy_spiders.sampling.related import without_related
 from redundancy_spiders.sampling.sampler import Quotas, Sampler
 from redundancy_spiders.training.correcting.fixing import own_page_part
 from redundancy_spiders.training.correcting.honouring import with_answers
-from redundancy_spiders.training.finishing import with_notation, with_page_test, with_pins
+from redundancy_spiders.training.finishing import with_page_test, with_pins
 from redundancy_spiders.training.measuring import joined_rows, measure_baseline
 from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.trainer import LIST_METHODS, Trained, Training
+from redundancy_spiders.training.types import with_types_settled
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.values.types import read
 from redundancy_spiders.wrappers.engine import Item, extract_record
@@ -102,7 +103,7 @@ class Following:
                 learned, wrapper=with_pins(learned.wrapper, self._held, domain, pages)
             )
         learned = with_answers(learned, self._held, domain, pages)
-        detail = with_notation(learned.wrapper, pages)
+        detail = with_types_settled(learned.wrapper, pages, domain)
         own = {page: extract_record(detail, page, page.root) for page in pages}
         rows = ((row, linked.get(str(row["link"]))) for row in self._rows)
         pairs = [(row, own[page]) for row, page in rows if page]

@@ -29,12 +29,12 @@ from redundancy_spiders.sources import Archive, LiveSite, UrlList
 from redundancy_spiders.sources.passwords import without_password
 from redundancy_spiders.training.finishing import (
     with_list_test,
-    with_notation,
     with_page_test,
     with_pins,
 )
 from redundancy_spiders.training.measuring import measure_baseline, url_shapes
 from redundancy_spiders.training.sites import TrainingSite, lasting_location
+from redundancy_spiders.training.types import with_types_settled
 from redundancy_spiders.wrappers.engine import Item, extract
 from redundancy_spiders.wrappers.model import Origin, Wrapper
 
@@ -205,10 +205,10 @@ class Training:
         if wrapper.records:
             own = self._result_pages(site)
             wrapper = with_list_test(wrapper, own, sampler.division)
-            wrapper = with_notation(wrapper, sampler.pages)
+            wrapper = with_types_settled(wrapper, sampler.pages, self.domain)
         else:
             own = sampler.chosen()
-            wrapper = with_notation(wrapper, sampler.division.detail_pages)
+            wrapper = with_types_settled(wrapper, sampler.division.detail_pages, self.domain)
             wrapper = with_page_test(wrapper, sampler.division, self.domain)
         pages = [*own, *sorted(sampler.pages, key=lambda page: page.url)]
         items = {page: extract(wrapper, page) for page in dict.fromkeys(pages)}

@@ -42,4 +42,6 @@ def find_phones(text: str, notation: Notation) -> Iterator[Reading]:
 
 
 def find_urls(text: str, notation: Notation) -> Iterator[Reading]:
+    if text.startswith(("/", "./", "../", "?")):  # It is the address, whatever other it holds.
+        return iter(())
     return (Reading(match[0], match.start(), match[0]) for match in _URL.finditer(text))

@@ -25,7 +25,7 @@ MAX_DATE_CHARACTERS = 80
 _ISO_LENGTH = len("2000-01-31")
 _WORD = re.compile(rf"(?:{LETTER}{{1,2}}\.){{2}}|{LETTER}{{2,}}")  # Thai abbreviates as `ธ.ค.`
 _LABEL = re.compile(r"[^\d:]*: ")
-_TIME = re.compile(
+TIME = re.compile(
     r"(?:(?<=\d)T)?\d{1,2}(?:(?::\d\d){1,2}(?:\.\d+)?(?: ?[ap]\.?m\b\.?)?| ?[ap]m\b)"
     r"(?: ?(?:Z|UTC|GMT))?(?: ?[+-]\d\d:?\d\d)?",
     re.IGNORECASE,
@@ -53,11 +53,11 @@ def parse_date(text: str, notation: Notation) -> Iterator[Reading]:
 
 def language_of(texts: Iterable[str]) -> str | None:
     """The language of the months that these texts name."""
-    return commonest_language(word for text in texts for word in _WORD.findall(_TIME.sub("", text)))
+    return commonest_language(word for text in texts for word in _WORD.findall(TIME.sub("", text)))
 
 
 def _numbers(text: str) -> list[str]:
-    return _NUMBER.findall(_TIME.sub(" ", text))
+    return _NUMBER.findall(TIME.sub(" ", text))
 
 
 def _parsed(text: str, notation: Notation) -> Reading | None:
@@ -88,7 +88,7 @@ def _parsed(text: str, notation: Notation) -> Reading | None:
 
 
 def _has_year(text: str, notation: Notation) -> bool:
-    return any(find_years(text, notation)) or bool(_SHORT_YEAR.search(_TIME.sub(" ", text)))
+    return any(find_years(text, notation)) or bool(_SHORT_YEAR.search(TIME.sub(" ", text)))
 
 
 @cache

@@ -4,12 +4,20 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from redundancy_spiders.values.numbers import NUMBER, SCALE, VULGAR_FRACTION, tidy, with_fraction
+from redundancy_spiders.values.numbers import (
+    BARE_DECIMALS,
+    NUMBER,
+    PLAIN_FRACTION,
+    SCALE,
+    VULGAR_FRACTION,
+    signed,
+    tidy,
+    with_fraction,
+)
 from redundancy_spiders.values.reading import Notation, Reading
 
 _THOUSANDS = "mil(?= )|tys|tis|тыс|тис|bin|t(?=km)"  # As in `45 mil km` and `120 Tkm`.
-# Only the fractions that measures are given in: `4/5 m` is more likely a choice of two.
-_FRACTION = rf"{VULGAR_FRACTION}|(?<![\d/.,])(?:1/2|[12]/3|[13]/4|[1357]/8|1?[13579]/16)"
+_FRACTION = f"{VULGAR_FRACTION}|{PLAIN_FRACTION}"
 _JOINING_WORDS = frozenset({"", *"and & et und y e en i и".split()})
 
 
@@ -27,7 +35,8 @@ class Measure:
         self._followers = {pair for run in compounds.split(",") for pair in pairwise(run.split())}
         spellings = "|".join(map(re.escape, sorted(self._units, key=len, reverse=True)))
         self._pattern = re.compile(
-            rf"(?=\d|{VULGAR_FRACTION})(?P<number>{NUMBER})?(?:[ -]?(?P<fraction>{_FRACTION}))?"
+            rf"(?=\.?\d|{VULGAR_FRACTION})(?P<number>{NUMBER}|{BARE_DECIMALS})?"
+            rf"(?:[ -]?(?P<fraction>{_FRACTION}))?"
             rf"{SCALE}(?P<thousands> ?(?:{_THOUSANDS})\.?)?"
             rf"[ -]?(?P<unit>{spellings})(?![a-zà-žа-я²/])\.?",
             re.IGNORECASE,
@@ -39,23 +48,22 @@ class Measure:
             if (unit := self._units.get(match["unit"].lower())) is None:
                 continue
             size = self._sizes[unit]
-            magnitude = size * with_fraction(match, notation)
+            amount = with_fraction(match, notation)
             if match["thousands"]:
-                magnitude *= 1000
-            start = match.start()
+                amount = tidy(amount * 1000)
+            start, magnitude = match.start(), size * amount
             if (
                 last
                 and (last.unit, unit) in self._followers
                 and text[last.end : start].strip(" ,") in _JOINING_WORDS
             ):
                 start, magnitude = last.start, magnitude + (last.magnitude or 0)
+                amount = tidy(round(magnitude / size, 9))
             elif last:
-                yield last
-            last = Reading(
-                text[start : match.end()], start, tidy(magnitude / size), unit, magnitude
-            )
+                yield signed(last, text)
+            last = Reading(text[start : match.end()], start, amount, unit, magnitude)
         if last:
-            yield last
+            yield signed(last, text)
 
 
 LENGTH = Measure(

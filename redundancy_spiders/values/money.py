@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from price_parser import Price
 from price_parser.parser import SAFE_CURRENCY_SYMBOLS, extract_currency_symbol
 
-from redundancy_spiders.values.numbers import NUMBER, SCALE, find_numbers, tidy, to_number
+from redundancy_spiders.values.numbers import (
+    BARE_DECIMALS,
+    NUMBER,
+    SCALE,
+    find_numbers,
+    signed,
+    tidy,
+    to_number,
+)
 from redundancy_spiders.values.reading import Notation, Reading
 
 # To find a price in any text, a currency must be no common word, as ALL, TOP and KM are.
@@ -25,7 +33,8 @@ _CURRENCY = (
 )
 _HAS_DIGIT = re.compile(r"\d")
 _AMOUNT = re.compile(
-    rf"(?:(?P<before>{_CURRENCY}) ?)?(?P<number>{NUMBER})"
+    rf"(?:(?P<before>{_CURRENCY})(?: ?(?P<minus>[-−–])| )?)?"
+    rf"(?P<number>{NUMBER}|{BARE_DECIMALS})"
     # Beside a currency, `$2.4m` and `2,4 M €` are millions too.
     rf"(?:(?P<millions>(?(before)m| ?M))\b|{SCALE})"
     rf"(?(before)|(?:[.,][-–]+|(?<=[^\W\d])\.)? ?(?P<after>{_CURRENCY})"
@@ -50,7 +59,8 @@ def find_money(text: str, notation: Notation) -> Iterator[Reading]:
         if match["cents"]:  # French shops write 18€95.
             amount = tidy(amount + int(match["cents"]) / 100)
         currency = (match["before"] or match["after"]).rstrip(".")
-        yield Reading(match[0], match.start(), amount, currency, amount)
+        amount = -amount if match["minus"] else amount
+        yield signed(Reading(match[0], match.start(), amount, currency, amount), text)
 
 
 def parse_price(text: str, notation: Notation) -> Iterator[Reading]:

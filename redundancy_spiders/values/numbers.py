@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Literal
 
 from redundancy_spiders.values.reading import Notation, Reading
@@ -33,10 +34,20 @@ SCALE = rf"(?P<scale> ?(?i:{'|'.join(SCALES)})(?![A-Za-zà-žА-я])|(?-i:[MB])(
 _SCALE_LETTERS = {"m": 1e6, "b": 1e9}
 VULGAR_FRACTION = "[¼-¾⅐-⅞]"
 
-_SIGNED = re.compile(
-    rf"(?P<minus>(?<![\w)])[-−])?(?:(?P<number>{NUMBER})|(?={VULGAR_FRACTION}))"
-    rf"(?: ?(?P<fraction>{VULGAR_FRACTION}))?{SCALE}"
+# Only the fractions that measures are given in: `4/5 m` is more likely a choice of two.
+PLAIN_FRACTION = r"(?<![\d/.,])(?:1/2|[12]/3|[13]/4|[1357]/8|1?[13579]/16)(?![\d/])"
+BARE_DECIMALS = r"(?<![\w.,)])\.\d{1,30}(?![.,]?\d)"  # .75
+
+_UNSIGNED = re.compile(
+    rf"(?:(?<!\S)\+)?(?:(?P<number>{NUMBER}|{BARE_DECIMALS})|(?={VULGAR_FRACTION}))"
+    rf"(?:[eE](?P<exponent>[-+−]?\d\d?)(?!\w)"
+    rf"|(?: ?(?P<fraction>{VULGAR_FRACTION}|(?<=\d ){PLAIN_FRACTION}))?{SCALE})"
 )
+# After a number or a word, a dash joins or parts.
+_MINUS = re.compile(
+    r"(?:(?<![^\s(\[:=$€£¥])(?<!\d )(?<!\d[$€£¥])(?<!\d [$€£¥])[-−–－]|(?<![\w)%])−)$"
+)
+_MINUS_APART = re.compile(r"− |[-–] (?=\D)")  # Only at a text's start. `- 5` may be a bullet.
 _GROUP_MARKS = str.maketrans("", "", " '’")
 
 
@@ -48,7 +59,7 @@ def to_number(digits: str, notation: Notation, scale: str | None = None) -> int 
     whole = whole.replace(".", "").replace(",", "")
     if not fraction and not scale:
         return int(whole)
-    return tidy(float(f"{whole}.{fraction}") * _size_of(scale))
+    return tidy(Decimal(f"{whole}.{fraction}") * int(_size_of(scale)))
 
 
 def _size_of(scale: str | None) -> float:
@@ -66,17 +77,31 @@ def with_fraction(number: re.Match[str], notation: Notation) -> int | float:
     return tidy(whole + part * _size_of(number["scale"]))
 
 
-def tidy(number: float) -> int | float:
-    """A whole number as an int, and any other without the noise of binary arithmetic."""
-    rounded = round(number, 9)
-    return int(rounded) if rounded == int(rounded) else rounded
+def tidy(number: float | Decimal) -> int | float:
+    """A whole number as an int, and a float without the noise of binary arithmetic."""
+    exact = number if isinstance(number, Decimal) else Decimal(f"{number:.15g}")
+    return int(exact) if exact == int(exact) else float(exact)
 
 
 def find_numbers(text: str, notation: Notation) -> Iterator[Reading]:
-    for match in _SIGNED.finditer(text):
-        size = with_fraction(match, notation)
-        value = -size if match["minus"] else size
-        yield Reading(match[0], match.start(), value, magnitude=value)
+    for match in _UNSIGNED.finditer(text):
+        if exponent := match["exponent"]:
+            mantissa = to_number(match["number"] or "0", Notation(decimal="."))
+            size = tidy(Decimal(f"{mantissa}").scaleb(int(exponent.replace("−", "-"))))
+        else:
+            size = with_fraction(match, notation)
+        yield signed(Reading(match[0], match.start(), size, magnitude=size), text)
+
+
+def signed(reading: Reading, text: str) -> Reading:
+    """A quantity with the minus that stands before it in its text, if one does."""
+    minus = reading.start and _MINUS.search(text, reading.start - 1, reading.start)
+    if not minus and reading.start == len("- "):
+        minus = _MINUS_APART.match(text)
+    if not minus or isinstance(reading.value, str):
+        return reading
+    size = -(reading.magnitude or 0)
+    return Reading(minus[0] + reading.text, minus.start(), -reading.value, reading.unit, size)
 
 
 def decimal_marks(text: str) -> Iterator[Literal[".", ","]]:
@@ -94,5 +119,7 @@ def _decimal_mark(digits: str) -> Literal[".", ","] | None:
     if marks.count(last) > 1:
         return "," if last == "." else "."
     whole, _, fraction = digits.partition(last)
-    could_be_grouping = len(marks) == 1 and len(fraction) == 3 and len(whole) <= 3 and int(whole)
+    could_be_grouping = (
+        len(marks) == 1 and len(fraction) == 3 and len(whole) <= 3 and whole.strip("0")
+    )
     return None if could_be_grouping else last

@@ -19,6 +19,10 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     day_first: bool | None = None
     language: str | None = None
     """The language of the months' names."""
+    places: int | None = None
+    """How many decimals a guessed number always has. Only then is `3.10` the same as 3.1."""
+    scaled: bool = False
+    """A guessed number is also written as `1.2k` or `5B`."""
 
     def __post_init__(self) -> None:
         if self.language is not None and self.language not in LANGUAGES:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias, cast
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.tables.model import FILLED
+from redundancy_spiders.tables.model import FILLED, Numeral
+from redundancy_spiders.values.conversion import Converted, as_declared, as_guessed, as_number
 from redundancy_spiders.values.types import PAIRS, read, value_type
 from redundancy_spiders.wrappers.model import Field, ValueField, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
@@ -94,29 +95,44 @@ def unit_column(name: str, field: Field) -> str | None:
 
 
 def read_field(field: ValueField, page: Page, node: Element) -> Found | None:
-    """The values of the first rule that gives any of the field's type."""
+    """The values of the first rule that gives any of the field's type.
+
+    If none does and the type is a guess, the texts of the first rule that gives any.
+    """
+    unread = None
     for rule in field.rules:
-        if field.is_list:
-            if readings := list(_readings(field, rule.apply(node), page)):
-                return Found([value for value, _ in readings], readings[0][1], rule)
-            continue
-        for value, unit in _readings(field, rule.each_value(node), page):
-            return Found([value], unit, rule)
-    return None
+        found: list[Converted] = []
+        texts: list[Scalar] = []
+        for text in rule.apply(node) if field.is_list else rule.each_value(node):
+            if converted := _converted(field, text, page):
+                if not field.is_list:
+                    return Found([converted[0]], converted[1], rule)
+                found.append(converted)
+                texts.append(converted[0])
+            elif field.guessed and field.type != "url":
+                texts.append(str(text))
+        if found:
+            return Found(texts, found[0][1], rule)
+        if texts and not unread:
+            unread = Found(texts if field.is_list else texts[:1], None, rule)
+    return unread
 
 
-def _readings(
-    field: ValueField, texts: Iterable[str], page: Page
-) -> Iterator[tuple[Scalar, str | None]]:
-    """The value and the unit in each text that holds one of the field's type."""
-    for text in texts:
-        if field.type == "text":
-            yield text, None
-        elif reading := read(field.type, text, field.notation):
-            if field.type != "url":
-                yield reading.value, reading.unit
-            elif url := page.absolute(str(reading.value)):
-                yield url, None
+def _converted(field: ValueField, text: str, page: Page) -> Converted | None:
+    """The value and the unit in a text, or None if it holds nothing of the field's type."""
+    if field.type == "text":
+        return str(text), None
+    if isinstance(text, Numeral) and value_type(field.type).has_decimals:
+        return as_number(text), None
+    if not (reading := read(field.type, text, field.notation)):
+        return None
+    if field.type == "url":
+        url = page.absolute(text if field.guessed else str(reading.value))
+        return (url, None) if url else None
+    if field.one_end:
+        return reading.value, reading.unit
+    convert = as_guessed if field.guessed else as_declared
+    return convert(reading, field.type, str(text), field.notation)
 
 
 def read_group(group: Field, page: Page, node: Element) -> Child | list[Child] | None:

@@ -15,8 +15,8 @@ from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
 from redundancy_spiders.wrappers.subset import check_xpath
 
-FORMAT = 2
-_READABLE = (1, FORMAT)  # Format 2 only adds keys, whose defaults are what format 1 does.
+FORMAT = 3
+_READABLE = (1, 2, FORMAT)  # Each only adds keys, whose defaults are what the earlier ones do.
 
 _LINE_WIDTH = 100
 _LONG_LIST = 12

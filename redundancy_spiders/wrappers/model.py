@@ -23,6 +23,10 @@ class ValueField(Part, frozen=True):
     notation: Notation = Notation()
     confidence: float | None = None
     evidence: tuple[str, ...] = ()
+    guessed: bool = False
+    """Nobody declared the type, so a text that does not wholly fit it stays as it is."""
+    one_end: bool = False
+    """The examples give one end of a range, which otherwise stays whole."""
 
     def __post_init__(self) -> None:
         value_type(self.type)

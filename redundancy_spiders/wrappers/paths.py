@@ -14,6 +14,7 @@ from redundancy_spiders.pages.comments import COMMENTS
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.reader import paragraphs_of
 from redundancy_spiders.pages.text import Element, squeeze
+from redundancy_spiders.tables.model import Numeral
 from redundancy_spiders.wrappers.part import Part
 
 _SERIAL = re.compile(r"(?<![^\W_])(?=[^\W_]*\d)[^\W_]+")
@@ -67,7 +68,7 @@ def scalar_text(value: Any) -> str:
     if isinstance(value, dict):
         return ""
     if not isinstance(value, str):
-        return json.dumps(value)
+        return json.dumps(value) if isinstance(value, bool) else Numeral(json.dumps(value))
     if _MARKUP.search(value):
         return "\n".join(paragraphs_of(Page.parse("", value).root))
     return "\n".join(filter(None, map(squeeze, value.splitlines())))

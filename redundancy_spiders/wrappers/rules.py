@@ -13,6 +13,7 @@ from redundancy_spiders.pages.comments import COMMENTS, commented_markup
 from redundancy_spiders.pages.data import is_source
 from redundancy_spiders.pages.reader import is_within_struck, paragraphs_of, seen_text
 from redundancy_spiders.pages.text import Element, squeeze, text_of
+from redundancy_spiders.tables.model import Numeral
 from redundancy_spiders.values.characters import writable
 from redundancy_spiders.wrappers.part import Part
 from redundancy_spiders.wrappers.paths import Path, follow, scalar_text, spelled
@@ -159,7 +160,10 @@ def _as_one(paragraphs: Iterable[str]) -> list[str]:
 
 def run_steps(texts: list[str], steps: Iterable[Step]) -> list[str]:
     for step in steps:
+        numerals: dict[str, str] = {text: text for text in texts if isinstance(text, Numeral)}
         texts = step.apply(texts)
+        if numerals:  # A number of JSON is still one if the step leaves it whole.
+            texts = [numerals.get(text, text) for text in texts]
     return texts
 
 
@@ -170,5 +174,7 @@ def refine(texts: list[str], steps: Iterable[Step] = (), repeats: bool = False) 
 
 
 def _cleaned(text: str) -> str:
+    if isinstance(text, Numeral):
+        return text
     text = writable(text).replace("\n", " ").strip(_STRAY_MARKS)
     return text if _MEANINGFUL.search(text) else ""

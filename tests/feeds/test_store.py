@@ -90,11 +90,26 @@ def test_an_error_of_the_drivers_own_is_explained(engine):
         run(engine, [{"url": "a", "title": "\ud83d"}])
 
 
+def test_a_column_of_numbers_keeps_every_digit_and_every_text(engine, wrapper):
+    prices = [1234567890123456789, 2e-05, "$10 - $20", 10**25 + 1]
+    items = [{"url": str(n), "price": price} for n, price in enumerate(prices)]
+    run(engine, items, wrapper=wrapper)
+    run(engine, [{"url": "1", "price": "01977"}, {"url": "2", "price": 15}], wrapper=wrapper)
+    with engine.connect() as connection:
+        stored = connection.execute(sql.text("SELECT price, _price_text FROM films ORDER BY url"))
+        assert stored.all() == [
+            (prices[0], None),
+            (None, "01977"),
+            (15, None),
+            (None, str(prices[3])),
+        ]
+
+
 def test_a_changed_type_is_fitted_or_refused_whole(engine):
     run(engine, [{"url": "a", "genre": "War", "cast": ["Ann"], "year": 1979}])
     run(engine, [{"url": "a", "genre": ["War", "Drama"], "cast": "Bo"}])
     with pytest.raises(UserError, match=r"films\.year .* cannot hold 'soon'"):
-        run(engine, [{"url": "b", "year": 1980}, {"url": "c", "year": "soon"}])
+        run(engine, [{"url": "b", "genre": "War"}, {"url": "c", "year": "soon"}])
     assert rows(engine, "genre", "cast") == [("War|Drama", ["Bo"])]
 
 

@@ -1,15 +1,20 @@
 import datetime
 import json
 import math
+from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.values.spelling import fold, name_key
 from redundancy_spiders.values.types import TYPES, find_all, read
+from redundancy_spiders.wrappers.engine import read_field
+from redundancy_spiders.wrappers.model import Field
+from redundancy_spiders.wrappers.rules import Rule
 from tests.properties.strategies import texts
 
 notations = st.builds(Notation, st.sampled_from([None, ".", ","]), st.none() | st.booleans())
@@ -59,3 +64,33 @@ def test_a_duration_is_read_as_minutes(minutes, form):
 def test_a_name_keeps_its_key_through_case_and_a_moved_article(name):
     assert name_key(f"The {name}") == name_key(f"{name.upper()}, The")
     assert fold(fold(name)) == fold(name)
+
+
+FORMS = {"number": ["{}"], "money": ["${}", "{} EUR"], "length": ["{} km"], "mass": ["{}kg"]}
+numerals = st.from_regex(r"\A[0-9]{1,22}(\.[0-9]{1,22})?\Z") | st.integers(0, 999).map(str)
+
+
+@settings(max_examples=300)
+@given(
+    typed=st.sampled_from([(name, form) for name, forms in FORMS.items() for form in forms]),
+    label=st.sampled_from(["", "Total: "]),
+    sign=st.sampled_from(["", "-", "−"]),
+    numeral=numerals,
+    other_end=st.none() | st.tuples(st.sampled_from(["-", "–", " to "]), numerals),
+    guessed=st.booleans(),
+)
+def test_a_type_drops_only_a_label_a_currency_or_a_unit(
+    typed, label, sign, numeral, other_end, guessed
+):
+    type_name, form = typed
+    spelled = sign + form.format(numeral + "".join(other_end or ()))
+    page = Page.parse("", f"<p>{label}{spelled}")
+    field = Field((Rule("//p"),), type_name, notation=Notation("."), guessed=guessed)
+    [value] = read_field(field, page, page.root).values
+    if isinstance(value, str):
+        assert value in (spelled, label + spelled)
+        assert other_end or guessed or len(numeral) > 15
+    else:
+        assert not other_end
+        assert Decimal(repr(value)) == Decimal(numeral).copy_sign(-1 if sign else 1)
+        assert not (guessed and numeral[0] == "0" and numeral[1:2].isdigit())

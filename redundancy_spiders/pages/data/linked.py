@@ -27,6 +27,11 @@ def objects(scripts: Sequence[str]) -> list[dict[str, Any]]:
     )
 
 
+def without_entities(text: str) -> str:
+    """A script's text has none, but templates write them there all the same."""
+    return _ENTITY.sub(_decoded, text) if "&" in text else text
+
+
 def _top_level(value: Any) -> Iterator[dict[str, Any]]:
     if isinstance(value, list):
         for member in value:
@@ -40,7 +45,7 @@ def _top_level(value: Any) -> Iterator[dict[str, Any]]:
 def _simplified(value: Any, nodes: dict[str, dict[str, Any]]) -> Any:
     """Unwrap values, decode entities and mark references. Note each node that has an `@id`."""
     if isinstance(value, str):
-        return _ENTITY.sub(_decoded, value) if "&" in value else value
+        return without_entities(value)
     if isinstance(value, list):
         return [_simplified(member, nodes) for member in value]
     if not isinstance(value, dict):

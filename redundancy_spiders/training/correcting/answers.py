@@ -41,7 +41,8 @@ class ShownRecord:
         if field.type in ("text", "url"):
             return tuple(map(str, found.values))
         readings = (read(field.type, text, field.notation) for text in found.rule.apply(self.node))
-        return tuple(each.text for each in readings if each)[: len(found.values)]
+        pieces = tuple(each.text for each in readings if each)[: len(found.values)]
+        return pieces or tuple(map(str, found.values))
 
     def gives(self, field: Field | None, typed: Texts) -> bool:
         """Whether an item would hold just these values, in any spelling that means them."""

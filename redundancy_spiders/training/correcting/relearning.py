@@ -20,7 +20,8 @@ from redundancy_spiders.learner.samples import spread
 from redundancy_spiders.learner.segment.records import page_scopes
 from redundancy_spiders.training.correcting.answers import ShownRecord
 from redundancy_spiders.training.correcting.repair import built_in_knowledge, kept_records
-from redundancy_spiders.values.notation import infer_notation
+from redundancy_spiders.training.types import settled
+from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
 from redundancy_spiders.wrappers.steps.cutting import Drop
@@ -129,8 +130,8 @@ class Mending:
     def field(self) -> Field | None:
         """The first proposal that the engine shows to give every binding answer."""
         for proposal in self._proposals():
-            if self._gives_all(settled := self._settled(proposal)):
-                return settled
+            if self._gives_all(field := self._settled(proposal)):
+                return field
         return None
 
     def _proposals(self) -> Iterator[Field]:
@@ -213,11 +214,17 @@ class Mending:
     def _settled(self, field: Field) -> Field:
         """With the site's notation, and what the old field took from another attribute."""
         if self._old and field.rules == self._old.rules and field.type == self._old.type:
-            return structs.replace(field, notation=self._old.notation, implied=self._old.implied)
-        nodes = (record.node for record in self._sample.records)
-        texts = (text for node in nodes for rule in field.rules for text in rule.apply(node))
-        if field.type != "text":
-            field = structs.replace(field, notation=infer_notation(field.type, texts))
+            return structs.replace(
+                self._old,
+                is_list=field.is_list,
+                confidence=field.confidence,
+                evidence=field.evidence,
+            )
+        nodes = [record.node for record in self._sample.records]
+        was_guessed = self._old is not None and self._old.guessed and self._old.type == field.type
+        is_declared = self._attribute.type != "text" and not was_guessed
+        examples = [text for texts in self._typed.values() for text in texts]
+        field = settled(structs.replace(field, notation=Notation()), nodes, is_declared, examples)
         return structs.replace(field, implied=self._old.implied if self._old else None)
 
     def _gives_all(self, field: Field) -> bool:

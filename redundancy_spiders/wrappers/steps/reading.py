@@ -1,10 +1,13 @@
 """Steps that read what a text holds: typed values and JSON."""
 
-import html
 import json
 from collections.abc import Iterator
 
+from redundancy_spiders.pages.data.linked import without_entities
 from redundancy_spiders.pages.text import squeeze
+from redundancy_spiders.tables.model import Numeral
+from redundancy_spiders.values.ranges import range_around
+from redundancy_spiders.values.reading import UNKNOWN_NOTATION
 from redundancy_spiders.values.types import find_all, value_type
 from redundancy_spiders.wrappers.steps.base import TextStep
 
@@ -13,12 +16,18 @@ class Find(TextStep, frozen=True):
     """Every piece that reads as a value of this type, as the page spells it."""
 
     type: str
+    ranges: bool | None = None
+    """A range is one piece."""
 
     def __post_init__(self) -> None:
         value_type(self.type)
 
     def apply(self, texts: list[str]) -> list[str]:
-        return [reading.text for text in texts for reading in find_all(self.type, text)]
+        return [
+            (self.ranges and range_around(each, self.type, text, UNKNOWN_NOTATION)) or each.text
+            for text in texts
+            for each in find_all(self.type, text)
+        ]
 
 
 class Json(TextStep, frozen=True):
@@ -36,14 +45,14 @@ class Json(TextStep, frozen=True):
         ]
         for key in self.path:
             nodes = [v for node in nodes if isinstance(node, dict) for v in as_list(node.get(key))]
-        scalars = (node for node in nodes if type(node) is str)
-        return [squeeze(html.unescape(scalar)) for scalar in scalars]
+        scalars = (node for node in nodes if isinstance(node, str))
+        return [s if isinstance(s, Numeral) else squeeze(without_entities(s)) for s in scalars]
 
 
 def json_objects(text: str) -> Iterator[dict[str, object]]:
     """The top-level objects of a JSON text, with those in `@graph`. Numbers stay as spelled."""
     try:
-        document = json.loads(text, strict=False, parse_int=str, parse_float=str)
+        document = json.loads(text, strict=False, parse_int=Numeral, parse_float=Numeral)
     except (ValueError, RecursionError):
         return
     for node in as_list(document):
