@@ -29,7 +29,7 @@ class Command(BaseCommand):
             "--key",
             default="",
             metavar="NAMES",
-            help="the columns that identify a row, with commas between (default: link, or url)",
+            help="the columns that identify a row, with commas between (default: worked out)",
         )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -52,4 +52,5 @@ def _summary(found: Diff) -> list[str]:
         f"{added:,} added, {removed:,} removed, {changed:,} changed, {unchanged:,} unchanged, "
         f"by {','.join(found.key)}",
         *(f"  {name:{width}}  {n:,} changed" for name, n in found.changed_attributes.most_common()),
+        *found.remarks,
     ]

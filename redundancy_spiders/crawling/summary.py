@@ -13,6 +13,7 @@ from redundancy_spiders.crawling.outcome import NO_PICTURE, UNJOINED, Outcome
 _OTHER_COUNTS = {
     "pages/stored_others": "stored files that are not pages",
     "pages/repeated": "the same page again under another URL",
+    "items/repeated": "the same record again on another page",
 }
 
 

@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.outcome import FAILURE, wrapper_of
 from redundancy_spiders.feeds.identity import KEY_LENGTH
+from redundancy_spiders.sources.passwords import masked, without_password
 
 
 class Coverage(NamedTuple):
@@ -28,9 +29,12 @@ def coverage_of(crawler: Crawler) -> Coverage | None:
     location = spider.location
     if "://" not in location:
         location = str(Path(location).expanduser().resolve())
+    elif spider.credentials.address_keys.fields:  # Two keys may open two accounts' records.
+        location = without_password(spider.source.start_url)
     given, origin = (location, spider.allow, spider.deny), wrapper.source
     digest = blake2b(ascii((wrapper.site, *given)).encode(), digest_size=KEY_LENGTH // 2)
-    is_own = given == (origin.location, origin.allow, origin.deny)
+    own = masked(origin.location or ""), origin.allow, origin.deny
+    is_own = (masked(location), *given[1:]) == own
     return Coverage(digest.hexdigest(), wrapper.site if is_own else None)
 
 

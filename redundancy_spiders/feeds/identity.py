@@ -1,4 +1,4 @@
-"""Telling whether an item is one that an earlier run gave."""
+"""Keys for items as they come, for a job's journal and for the store's new rows."""
 
 import json
 from collections import Counter
@@ -12,7 +12,7 @@ KEY_LENGTH = 32
 
 
 class ItemKeys:
-    """Gives each item of one run a key that the same record gets in another run."""
+    """Gives each item of one run a key that it gets in another run too, if it is unchanged."""
 
     def __init__(self) -> None:
         self._first_at_url: dict[int, int] = {}
@@ -20,20 +20,20 @@ class ItemKeys:
 
     def key(self, item: Mapping[str, Any], wrapper: Wrapper | None = None) -> str:
         if (link := item.get("link")) and not (wrapper and _links_may_repeat(wrapper)):
-            return _digest(str(link))
+            return digest(str(link))
         values = json.dumps({k: v for k, v in item.items() if v is not None}, default=str)
         is_whole_page = wrapper is not None and wrapper.records is None
         if "link" in item and not is_whole_page:
             # Equal values alone don't make two offers one.
-            offer = _digest(values)
+            offer = digest(values)
             self._offers[offer] += 1
-            return _digest(f"{offer} {self._offers[offer]}")
+            return digest(f"{offer} {self._offers[offer]}")
         if url := str(item.get("url") or ""):
             # Someone else's spider may give several items for one page.
             first = self._first_at_url.setdefault(hash(url), hash(values))
             if first == hash(values):
-                return _digest(url)
-        return _digest(values)
+                return digest(url)
+        return digest(values)
 
 
 def _links_may_repeat(wrapper: Wrapper) -> bool:
@@ -41,5 +41,5 @@ def _links_may_repeat(wrapper: Wrapper) -> bool:
     return "link" in wrapper.attributes or bool(wrapper.records and wrapper.records.shared_links)
 
 
-def _digest(text: str) -> str:
+def digest(text: str) -> str:
     return blake2b(text.encode(errors="replace"), digest_size=KEY_LENGTH // 2).hexdigest()

@@ -13,6 +13,7 @@ from scrapy.utils.asyncio import CallLaterResult, call_later
 
 from redundancy_spiders.crawling.job import UNSTORED
 from redundancy_spiders.crawling.outcome import abort, fail, wrapper_of, write_now
+from redundancy_spiders.crawling.urls import without_session
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.coverage import coverage_of, is_complete
 from redundancy_spiders.feeds.identity import ItemKeys
@@ -99,6 +100,7 @@ class StorePipeline:
 
     def _open_store(self) -> Store:
         """Not before the first item: a spider may learn its wrapper as it goes."""
+        from redundancy_spiders.feeds.matching import Matcher
         from redundancy_spiders.feeds.store import Store
 
         spider = self._crawler.spider
@@ -106,7 +108,15 @@ class StorePipeline:
         if not (wrapper := wrapper_of(self._crawler)):
             return Store(self._engine, spider.name)
         coverage = coverage_of(self._crawler)
-        return Store(self._engine, wrapper.domain, wrapper, coverage.source if coverage else "")
+        source = coverage.source if coverage else ""
+        matcher = Matcher(wrapper, source, self._started, self._plain_url)
+        return Store(self._engine, wrapper.table or wrapper.domain, wrapper, source, matcher)
+
+    def _plain_url(self, url: str) -> str:
+        """Earlier releases stored URLs with the start address's key."""
+        if credentials := getattr(self._crawler.spider, "credentials", None):
+            url = credentials.address_keys.taken_from(url)
+        return without_session(url) + "".join(url.partition("#")[1:])
 
 
 def _without_unread(values: dict[str, Any], wrapper: Wrapper) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from sqlalchemy.dialects import mysql, postgresql, sqlite
 
 from redundancy_spiders.feeds import columns
 from redundancy_spiders.feeds.database import explained
+from redundancy_spiders.feeds.matching import Matcher
 from redundancy_spiders.feeds.schema import (
     FIRST_SEEN,
     GONE,
@@ -23,6 +24,7 @@ from redundancy_spiders.feeds.schema import (
     SINCE,
     SOURCE,
     Tables,
+    changing_schema,
     prepare_tables,
 )
 from redundancy_spiders.tables.groups import children_of
@@ -42,8 +44,14 @@ class Store:
     """
 
     def __init__(
-        self, engine: sql.Engine, name: str, wrapper: Wrapper | None = None, source: str = ""
+        self,
+        engine: sql.Engine,
+        name: str,
+        wrapper: Wrapper | None = None,
+        source: str = "",
+        matcher: Matcher | None = None,
     ) -> None:
+        self._matcher = matcher
         self._engine = engine
         self._name = name
         self._source = source
@@ -61,11 +69,18 @@ class Store:
         """Writes items in one transaction, and keeps a version of each that is new or changed."""
         with explained(self._engine.url, "write to"):
             tables, now = self._tables_for(items), datetime.now(UTC)
-            # Workers that take their locks in one order cannot deadlock.
-            rows = {
-                key: columns.fit(items[key], tables.items) | {KEY: key} for key in sorted(items)
-            }
-            with self._engine.begin() as connection:
+            # With a matcher, workers take turns, so that two cannot give one row to two records.
+            with (
+                changing_schema(self._engine)
+                if self._matcher
+                else self._engine.begin() as connection
+            ):
+                if self._matcher:
+                    items = self._matcher.keyed(connection, tables.items, items)
+                # Workers that take their locks in one order cannot deadlock.
+                rows = {
+                    key: columns.fit(items[key], tables.items) | {KEY: key} for key in sorted(items)
+                }
                 stored = self._see(connection, tables.items, list(rows), now)
                 differences = {key: _differences(stored[key], row) for key, row in rows.items()}
                 # A record that only moved to another page of its list has not changed.

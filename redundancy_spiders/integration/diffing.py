@@ -14,8 +14,10 @@ import msgspec
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.integration.flattening import Flat, Flattener, differing_columns
-from redundancy_spiders.tables.cells import cell_text, read_cell
+from redundancy_spiders.integration.spreadsheets import Spelling, lost_value, spelling_of
+from redundancy_spiders.tables.cells import read_cell
 from redundancy_spiders.tables.headers import column_name
+from redundancy_spiders.tables.keys import Row, choose_key, pair_namesakes, spelled
 from redundancy_spiders.tables.model import is_attribute
 from redundancy_spiders.tables.streaming import IrregularFeedError, Stream, stream, table_items
 
@@ -24,7 +26,8 @@ ADDED, REMOVED, CHANGED = "added", "removed", "changed"
 
 _UNITS = ("_currency", "_unit")
 _BETWEEN_KEY_PARTS = "\x1f"
-_ROWS_THAT_SHOW_THE_COLUMNS = 100
+_ROWS_THAT_SHOW_THE_COLUMNS = 1000
+_OWN_ADDRESSES = 0.9  # Of the rows.
 
 _UNEQUAL_PAIRS = """
     SELECT old.rowid, new.rowid, old.item, new.item FROM new LEFT JOIN old USING (key)
@@ -33,6 +36,10 @@ _UNEQUAL_PAIRS = """
 _UNPAIRED_OLD = """
     SELECT rowid, NULL, item, NULL FROM old
     WHERE NOT EXISTS (SELECT 1 FROM new WHERE new.key = old.key) ORDER BY rowid
+"""
+_SHARED_KEYS = """
+    SELECT key FROM old GROUP BY key HAVING count(*) > 1
+    UNION SELECT key FROM new GROUP BY key HAVING count(*) > 1
 """
 _CHANGES = """
     SELECT old.item, new.item FROM changes
@@ -43,7 +50,7 @@ _CHANGES = """
 
 @contextmanager
 def diff(old: Path, new: Path, key: Sequence[str] = ()) -> Iterator[Diff]:
-    """Compare two feeds, whose rows are paired by `key`, or else by their `link` or `url`.
+    """Compare two feeds, whose rows are paired by `key`, or else by one that their rows suggest.
 
     Both go into a temporary database, so memory stays flat however long they are. It pairs the
     rows and sets aside those that are spelled alike. Only the rest are read value by value.
@@ -64,12 +71,16 @@ class Diff:
         self._database = database
         self._flattener = Flattener()
         self.old, self.new = (_Snapshot(path, self._flattener) for path in (old, new))
-        self.key = _key_names(key, [self.old, self.new])
+        self.remarks = [*self.old.respell_like(self.new), *self.new.respell_like(self.old)]
+        """What a spreadsheet seems to have done to either feed."""
+        self.key = _given_key(key, [self.old, self.new]) or _likeliest_key([self.old, self.new])
         self.counts: Counter[str] = Counter()
         """How many rows were added, removed and changed."""
         self.changed_attributes: Counter[str] = Counter()
         self.old.load(database, "old", self.key)
         self.new.load(database, "new", self.key)
+        for (shared,) in database.execute(_SHARED_KEYS).fetchall():
+            self._part_namesakes(shared, is_given=bool(key))
         database.execute("CREATE TABLE changes (old, new)")
         database.executemany("INSERT INTO changes VALUES (?, ?)", self._find_changes())
 
@@ -89,6 +100,21 @@ class Diff:
                 yield row | {CHANGE: CHANGED, WAS: was}
             else:
                 yield row | {CHANGE: ADDED if new_item else REMOVED, WAS: None}
+
+    def _part_namesakes(self, key: str, is_given: bool) -> None:
+        """Rows that share a key get one of their own, which is the same for each pair."""
+        places, rows = [], []
+        for table, feed in (("old", self.old), ("new", self.new)):
+            query = f"SELECT rowid, item FROM {table} WHERE key = ? ORDER BY rowid"
+            found = self._database.execute(query, [key]).fetchall()
+            if is_given and len(found) > 1:
+                raise feed.not_unique(self.key, key, len(found))
+            places.append([rowid for rowid, _ in found])
+            rows.append([_spelled(feed.flat(item)) for _, item in found])
+        (old, new), pairs = places, pair_namesakes(*rows)
+        paired = ((old[pairs[n]] if n in pairs else -rowid, rowid) for n, rowid in enumerate(new))
+        self._database.execute("UPDATE old SET key = rowid WHERE key = ?", [key])
+        self._database.executemany("UPDATE new SET key = ? WHERE rowid = ?", paired)
 
     def _find_changes(self) -> Iterator[tuple[int | None, int | None]]:
         for query in (_UNEQUAL_PAIRS, _UNPAIRED_OLD):
@@ -116,6 +142,7 @@ class _Snapshot:
         self._flattener = flattener
         self._open: Callable[[Path], Stream] = stream
         self._has_cells = False
+        self._spellings: dict[str, Spelling] = {}
         try:
             first = self._first_items()
         except IrregularFeedError:
@@ -124,10 +151,36 @@ class _Snapshot:
         self._keys = dict.fromkeys(key for item in first for key in item)
         for item in first:  # The few rows that differ may not show that a column is a list.
             self._flatten(item)
+        self._first = first
 
     @property
     def columns(self) -> dict[str, None]:
         return dict.fromkeys(filter(None, map(column_name, self._keys)))
+
+    def first_rows(self) -> list[Row]:
+        return [_spelled(self._flatten(self._respelled(item))) for item in self._first]
+
+    def respell_like(self, other: _Snapshot) -> Iterator[str]:
+        """Reads each column as the other feed spells it, if a spreadsheet may have saved this."""
+        if not self._has_cells and self._open is stream:
+            return
+        theirs = other.first_rows()
+        for name in self._keys:
+            known = {row.get(column_name(name), "") for row in theirs}
+            saved = {spelled(item.get(name)) for item in self._first}
+            if spelling := spelling_of(f"{name} in {self.path}", saved, known):
+                self._spellings[name] = spelling
+                example = min(text for text in saved if spelling(text) != text)
+                yield (
+                    f"{self.path} has {name} as a spreadsheet spells it: "
+                    f"{example} is read as {spelling(example)}."
+                )
+                saved = set(map(spelling, saved))
+            if lost := lost_value(saved, known):
+                yield (
+                    f"A spreadsheet may have altered {name} in {self.path}, which has {lost[1]} "
+                    f"where the other has {lost[0]}. Such values count as different."
+                )
 
     def load(self, database: sqlite3.Connection, table: str, key: Sequence[str]) -> None:
         database.execute(f"CREATE TABLE {table} (key, item)")
@@ -138,11 +191,7 @@ class _Snapshot:
             self._read_whole()
             database.execute(f"DELETE FROM {table}")
             self.length = database.executemany(insert, self._keyed_items(key)).rowcount
-        try:
-            database.execute(f"CREATE UNIQUE INDEX {table}_keys ON {table} (key)")
-        except sqlite3.IntegrityError:
-            repeats = f"SELECT key, count(*) FROM {table} GROUP BY key HAVING count(*) > 1"
-            raise self._not_unique(key, *database.execute(repeats).fetchone()) from None
+        database.execute(f"CREATE INDEX {table}_keys ON {table} (key)")
 
     def flat(self, encoded: bytes | None) -> Flat:
         return self._flatten(msgspec.json.decode(encoded)) if encoded else {}
@@ -151,6 +200,12 @@ class _Snapshot:
         if self._has_cells:
             return self._flattener.flatten_cells(item)
         return self._flattener.flatten(item)
+
+    def _respelled(self, item: dict[str, Any]) -> dict[str, Any]:
+        if not self._spellings:
+            return item
+        texts = (name for name in self._spellings if isinstance(item.get(name), str))
+        return item | {name: self._spellings[name](item[name]) for name in texts}
 
     def _first_items(self) -> list[dict[str, Any]]:
         items, self._has_cells = self._open(self.path)
@@ -164,7 +219,7 @@ class _Snapshot:
         items, self._has_cells = self._open(self.path)
         spelling = {column_name(name): name for name in self._keys}
         names = [spelling.get(name, name) for name in key]
-        for item in items:
+        for item in map(self._respelled, items):
             if not item.keys() <= self._keys.keys():
                 self._keys.update(dict.fromkeys(item))
             values = [item.get(name) for name in names]
@@ -176,10 +231,10 @@ class _Snapshot:
         if isinstance(value, list):
             return "|".join(map(self._key_part, value))
         if not isinstance(value, str):
-            return cell_text(value)
+            return spelled(value)
         return "|".join(read_cell(value)) if self._has_cells else value
 
-    def _not_unique(self, key: Sequence[str], value: str, count: int) -> UserError:
+    def not_unique(self, key: Sequence[str], value: str, count: int) -> UserError:
         shown = ", ".join(value.split(_BETWEEN_KEY_PARTS))
         return UserError(
             f"The key {','.join(key)} is not unique in {self.path}: {count:,} rows have "
@@ -188,10 +243,32 @@ class _Snapshot:
         )
 
 
-def _key_names(given: Sequence[str], feeds: Sequence[_Snapshot]) -> list[str]:
+def _spelled(flat: Flat) -> Row:
+    return {name: spelled(values) for name, values in flat.items()}
+
+
+def _likeliest_key(feeds: Sequence[_Snapshot]) -> list[str]:
+    """The rows' own link or URL, or else the fewest columns that identify the newer feed's rows."""
+    samples = [rows for feed in feeds if (rows := feed.first_rows())]
+    shared = [feed.columns for feed in feeds if feed.columns]
+    names = [name for name in (shared or [{}])[-1] if all(name in each for each in shared)]
+
+    def identifies(name: str, rows: list[Row]) -> bool:
+        different = {frozenset(row.items()) for row in rows}
+        return len({row.get(name) or None for row in rows} - {None}) >= _OWN_ADDRESSES * len(
+            different
+        )
+
+    for name in ("link", "url"):
+        if name in names and all(identifies(name, rows) for rows in samples):
+            return [name]
+    attributes = [name for name in names if is_attribute(name) and "." not in name]
+    return list(choose_key(samples[-1], attributes or names) if samples else ()) or ["url"]
+
+
+def _given_key(given: Sequence[str], feeds: Sequence[_Snapshot]) -> list[str]:
     filled = [feed for feed in feeds if feed.columns]
-    default = "link" if filled and all("link" in feed.columns for feed in filled) else "url"
-    names = list(dict.fromkeys(map(column_name, given))) or [default]
+    names = list(dict.fromkeys(map(column_name, given)))
     for feed in filled:
         if missing := [name for name in names if name not in feed.columns]:
             raise UserError(

@@ -124,6 +124,8 @@ def _are_same(old: Any, new: Any) -> bool:
         return all(_are_same(one, other) for one, other in zip_longest(*lists))
     if isinstance(old, bool) or isinstance(new, bool):
         return str(old).lower() == str(new).lower()
+    if isinstance(old, str) and isinstance(new, str):
+        return old.removesuffix(".0") == new.removesuffix(".0") and bool(_NUMBER.fullmatch(old))
     return isinstance(old, str) != isinstance(new, str) and _as_number(old) == _as_number(new)
 
 

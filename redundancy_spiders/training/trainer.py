@@ -36,6 +36,7 @@ from redundancy_spiders.training.measuring import measure_baseline, url_shapes
 from redundancy_spiders.training.sites import TrainingSite, lasting_location
 from redundancy_spiders.training.types import with_types_settled
 from redundancy_spiders.wrappers.engine import Item, extract
+from redundancy_spiders.wrappers.identity import learn_key
 from redundancy_spiders.wrappers.model import Origin, Wrapper
 
 SAMPLE_SIZE = 60
@@ -227,6 +228,7 @@ class Training:
                 paged=sampler.takes_one_list or (sampler.is_api and bool(wrapper.records)),
                 distinct=self.options.scouts,
             ),
+            key=learn_key(wrapper, [item for found in fruitful.values() for item in found]),
             baseline=measure_baseline(wrapper, items, sampler.unaimed()),
         )
         matched = sum(map(sampler.is_known, fruitful))

@@ -11,6 +11,8 @@ import msgspec
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.files import write_atomically
+from redundancy_spiders.wrappers.engine import columns
+from redundancy_spiders.wrappers.identity import key_of, unknown_in_key
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
 from redundancy_spiders.wrappers.subset import check_xpath
@@ -54,6 +56,11 @@ def parse_wrapper(content: str | bytes, name: str) -> Wrapper:
         wrapper = msgspec.convert(document, Wrapper)
     except msgspec.ValidationError as error:
         raise UserError(f"The wrapper {name} has a mistake: {error}. {_RETRAIN}") from None
+    if unknown := unknown_in_key(wrapper):
+        raise UserError(
+            f"The wrapper {name} has {unknown[0]!r} in its key, which is none of its columns. "
+            f"Choose from {', '.join(columns(wrapper))}."
+        )
     for place, xpath in _xpaths(wrapper):
         try:
             check_xpath(xpath)
@@ -67,6 +74,8 @@ def parse_wrapper(content: str | bytes, name: str) -> Wrapper:
 
 def save_wrapper(wrapper: Wrapper, path: str | os.PathLike[str]) -> None:
     """Write a wrapper. Whatever goes wrong, a file that was there stays whole."""
+    if unknown_in_key(wrapper):
+        wrapper = msgspec.structs.replace(wrapper, key=key_of(wrapper))
     content = format_wrapper(wrapper)
     parse_wrapper(content, str(path))  # What could not be loaded again must replace nothing.
     write_atomically(Path(path), content)

@@ -101,6 +101,10 @@ class Wrapper(Part, frozen=True):
     """The attributes that were not learned, each with the reason."""
     records: Records | None = None
     """None where the whole page is the record."""
+    key: tuple[str, ...] = ()
+    """The columns that identify a record. `identity.key_of` has them for any wrapper."""
+    table: str | None = None
+    """The SQL table, if it is not the domain's."""
     pages: PageTest = PageTest()
     source: Origin = Origin()
     baseline: Baseline = Baseline()

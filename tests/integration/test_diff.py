@@ -109,3 +109,52 @@ def test_the_command_sums_up_and_writes_the_rows(scrapy, feed, tmp_path):
     new.write_text(new.read_text()[:-20])
     assert "not valid JSON" in error_of(scrapy("diff", old, new, "-O", "d.json"))
     assert len(json.loads((tmp_path / "d.json").read_text())) == 4
+
+
+def test_a_plain_table_needs_no_key_and_keeps_its_namesakes_apart(feed):
+    def lamps(*offers):
+        return [
+            {"url": "list", "link": None, "name": n, "watts": w, "price": p} for n, w, p in offers
+        ]
+
+    others = [(f"Lamp {letter}", 40, 5) for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
+    old = lamps(("Arc", 40, 9), ("Arc", 60, 12), ("Arc", 75, 15), *others)
+    new = lamps(("Arc", 75, 15), ("Arc", 60, 11), *others[1:], ("Lamp A", 40, 6))
+    found = rows(feed("old.csv", old), feed("new.jsonl", new))
+    assert [(row["name"], row["watts"], row["_was"]) for row in found] == [
+        ("Arc", 60, {"price": 12}),
+        ("Lamp A", 40, {"price": 5}),
+        ("Arc", 40, None),
+    ]
+
+
+CRAWLED = "url,day,price\nlist,2021-03-04,1200.5\nlist,2021-03-15,10.0\nlist,2021-04-05,7.25\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        'url,day,price\nlist,3/4/2021,"1,200.50"\nlist,3/15/2021,10\nlist,4/5/2021,7\n',
+        "url;day;price\nlist;04.03.2021;1200,5\nlist;15.03.2021;10\nlist;05.04.2021;7\n",
+        "url,day,price\nlist,4-Mar-21,1200.5\nlist,15-Mar-21,10\nlist,5-Apr-21,7\n",
+    ],
+)
+def test_a_spreadsheets_spelling_is_no_change(tmp_path, saved):
+    (tmp_path / "old").write_text(saved)
+    (tmp_path / "new").write_text(CRAWLED)
+    with diff(tmp_path / "old", tmp_path / "new") as found:
+        assert (found.counts, found.changed_attributes) == ({"changed": 1}, {"price": 1})
+
+
+def test_what_a_spreadsheet_left_unclear_or_lost_is_named(tmp_path):
+    old, new = tmp_path / "old", tmp_path / "new"
+    old.write_text("url,day\na,3/4/2021\nb,4/3/2021\n")
+    new.write_text("url,day\na,2021-03-04\nb,2021-04-03\n")
+    with pytest.raises(
+        UserError, match=r"3/4/2021 may be 2021-03-04 or 2021-04-03|4/3/2021 may be"
+    ):
+        rows(old, new)
+    old.write_text("url,isbn,zip\na,9.78031E+12,1977\n")
+    new.write_text("url,isbn,zip\na,9780306406157,01977\n")
+    with diff(old, new) as found:
+        assert [remark.split()[5] for remark in found.remarks] == ["isbn", "zip"]
