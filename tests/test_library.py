@@ -23,8 +23,8 @@ def values_of(items):
 
 
 def test_the_public_names():
-    public = ["UserError", "Wrapper", "extract", "load_wrapper", "save_wrapper", "table", "train"]
-    assert redundancy_spiders.__all__ == public
+    functions = ["extract", "load_wrapper", "save_wrapper", "table", "train"]
+    assert redundancy_spiders.__all__ == ["Scraper", "UserError", "Wrapper", *functions]
 
 
 def test_html_strings_and_three_records_give_a_wrapper_for_other_pages(tmp_path):

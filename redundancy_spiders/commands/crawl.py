@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import argparse
-import logging
 import sys
-from collections.abc import Mapping
 
-from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 from scrapy.utils.conf import feed_process_params_from_cli
 
-from redundancy_spiders.crawling.command import INTERRUPTED, FetchingCommand
-from redundancy_spiders.crawling.outcome import FAILURE, Outcome
-from redundancy_spiders.crawling.summary import summary
+from redundancy_spiders.crawling.command import INTERRUPTED
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.fetching.command import ScraperCommand
+from redundancy_spiders.fetching.interface import Crawl
+from redundancy_spiders.fetching.local import ending_of, quieten
 
 
-class Command(FetchingCommand):
-    requires_project = True
+class Command(ScraperCommand):
+    has_json = True
 
     def syntax(self) -> str:
         return "[options] <spider>"
@@ -43,13 +41,17 @@ class Command(FetchingCommand):
             help="append the items to FILE; -o -:jsonl prints them",
         )
 
-    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        super().process_options(args, opts)
+    def read_options(self, opts: argparse.Namespace) -> None:
+        super().read_options(opts)
         if opts.output or opts.overwrite_output:
             feeds = feed_process_params_from_cli(
                 self.settings, opts.output, overwrite_output=opts.overwrite_output
             )
             self.settings.set("FEEDS", feeds, "cmdline")
+        if opts.json and self.prints_rows():
+            raise UsageError(
+                "--json needs standard output. Write the rows to a file.", print_help=False
+            )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         spiders = sorted(self.crawler_process.spider_loader.list())
@@ -58,23 +60,27 @@ class Command(FetchingCommand):
         if args[0] not in spiders:
             raise UserError(f"There is no spider {args[0]}. Choose from {', '.join(spiders)}.")
         crawler = self.crawler_process.create_crawler(args[0])
-        self.run_reactor(lambda: self.run_crawler(crawler, opts.spargs))
-        self._report(crawler)
+        quieten(crawler)
+        self.run_reactor(lambda: self.crawler_process.crawl(crawler, **opts.spargs))
+        crawl = ending_of(crawler)
+        self.result |= crawl.as_json()
+        self.report(crawl)
 
-    async def run_crawler(self, crawler: Crawler, arguments: Mapping[str, object]) -> None:
-        # Scrapy otherwise builds two log records for each page, for its handler to throw away.
-        logging.getLogger("scrapy").setLevel(crawler.settings["LOG_LEVEL"])
-        await self.crawler_process.crawl(crawler, **arguments)
+    def saves_rows(self) -> bool:
+        return bool(self.settings.getdict("FEEDS") or self.settings["STORE"])
 
-    def _report(self, crawler: Crawler) -> None:
-        if outcome := crawler.get_extension(Outcome):
-            print(*summary(crawler, outcome), sep="\n", file=sys.stderr)
-        if cause := crawler.stats.get_value(FAILURE):
-            raise UserError(cause)
-        if crawler.stats.get_value("finish_reason") == "shutdown":
+    def prints_rows(self) -> bool:
+        return any(str(uri).startswith("stdout:") for uri in self.settings.getdict("FEEDS"))
+
+    def report(self, crawl: Crawl) -> None:
+        for line in crawl.summary:
+            print(line, file=sys.stderr)
+        if crawl.failure:
+            raise UserError(crawl.failure)
+        if crawl.is_stopped:
             can_resume = self.settings["JOBDIR"] or self.settings["REDIS_URL"]
             advice = "The same command resumes." if can_resume else "-s JOBDIR=DIR lets one resume."
             self.fail(f"The crawl was interrupted. {advice}")
             self.exitcode = INTERRUPTED
-        elif not (self.settings.getdict("FEEDS") or self.settings["STORE"]):
+        elif not self.saves_rows():
             print("The items were not saved. Add -O items.csv to keep them.", file=sys.stderr)

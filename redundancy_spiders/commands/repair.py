@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import argparse
-from itertools import count
 from pathlib import Path
 
 from scrapy.exceptions import UsageError
 
 from redundancy_spiders.commands.train import add_sampling_options, patterns
-from redundancy_spiders.crawling.command import FetchingCommand
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.spiders.sample import SampleSpider
+from redundancy_spiders.fetching.command import ScraperCommand
 
 
-class Command(FetchingCommand):
-    requires_project = True
-
+class Command(ScraperCommand):
     def syntax(self) -> str:
         return "WRAPPER [LOCATION] [options]"
 
@@ -38,48 +34,32 @@ class Command(FetchingCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) not in (1, 2):
             raise UsageError("Write: scrapy repair WRAPPER [LOCATION]", print_help=False)
-        from redundancy_spiders.crawling.sampling import Fetching, TrainingRun
-        from redundancy_spiders.files import write_atomically
-        from redundancy_spiders.methods.base import Failed, Learned
+        from redundancy_spiders.report.progress import ProgressDisplay
         from redundancy_spiders.report.terminal import print_comparison, say
-        from redundancy_spiders.training.correcting.repair import compare, known_domain
-        from redundancy_spiders.training.following import with_rows_joined
-        from redundancy_spiders.training.sites import open_site, with_corrected_pages
-        from redundancy_spiders.training.trainer import Options
-        from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
+        from redundancy_spiders.scraper.core import Scraper
+        from redundancy_spiders.scraper.files import back_up
 
-        path = Path(args[0])
-        old = load_wrapper(path)
-        location = args[1] if len(args) == 2 else old.source.location
-        if not location:
-            raise UserError(f"{path} does not say where its site is. Add the LOCATION.")
-        domain = known_domain(old, opts.seeds)
-        allow, deny = patterns(opts)
-        site = open_site(
-            old.site, location, domain, allow or old.source.allow, deny or old.source.deny
-        )
-        site = with_corrected_pages(site, old)
-        options = Options(opts.method, opts.sample, opts.budget, follow=bool(old.follow))
-        run = TrainingRun([site], domain, options, Fetching(self, SampleSpider, opts.spargs, True))
-
-        new = run.learn({old.site: old})[old.site]
-        if isinstance(new, Failed):
-            raise UserError(f"{path} is left as it was. {new.reason}")
-        comparison = compare(old, new.wrapper, list(new.items), domain, new.linked)
-        if not comparison.is_better and not comparison.alarm:
+        path, (allow, deny) = Path(args[0]), patterns(opts)
+        with self.fetcher(opts) as fetcher, ProgressDisplay().shown(say) as show:
+            scraper = Scraper.load(path, fetcher=fetcher)
+            old = scraper.wrapper
+            try:
+                comparison = scraper.repair(
+                    *args[1:],
+                    seeds=opts.seeds,
+                    allow=allow,
+                    deny=deny,
+                    method=opts.method,
+                    sample=opts.sample,
+                    budget=opts.budget,
+                    on_progress=show,
+                )
+            except UserError as error:
+                raise UserError(f"{path} is left as it was. {error}") from None
+        if not comparison:
             say(f"{path} does as well as a new wrapper would, and is left as it was.")
             return
-        repaired = run.training.finish(site, Learned(comparison.merged))
-        if not comparison.is_better or isinstance(repaired, Failed):
-            raise UserError(
-                f"{path} is broken ({comparison.alarm}), but no better wrapper was found, so it is "
-                "left as it was. Give a good earlier feed with --seeds FEED."
-            )
-        if new.linked:
-            repaired = with_rows_joined(repaired, new.linked)
-        print_comparison(old, repaired, comparison)
-        backups = (path.with_name(f"{path.name}.old{number or ''}") for number in count())
-        backup = next(name for name in backups if not name.exists())
-        write_atomically(backup, path.read_bytes())
-        save_wrapper(repaired.wrapper, path)
+        print_comparison(old, scraper.trained, comparison)
+        backup = back_up(path)
+        scraper.save()
         say(f"Wrote {path}. The old wrapper is kept as {backup}.")

@@ -3,49 +3,28 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
-import re
 import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, redirect_stdout
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
-from scrapy import signals
-from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 
 from redundancy_spiders.commands import crawl, train
-from redundancy_spiders.crawling.configuration import add_component, override
-from redundancy_spiders.crawling.remembering import Responses
-from redundancy_spiders.errors import UserError
-from redundancy_spiders.pipelines import RowLimit
 from redundancy_spiders.program import program
 from redundancy_spiders.report.progress import ProgressDisplay
-from redundancy_spiders.sources import Archive, LiveSite
-from redundancy_spiders.sources.passwords import (
-    bare,
-    keys_in,
-    masked,
-    shown_setting,
-    without_password,
-)
-from redundancy_spiders.spiders.sample import SampleSpider
-from redundancy_spiders.spiders.site import SiteSpider
+from redundancy_spiders.sources import LiveSite
+from redundancy_spiders.sources.passwords import keys_in, masked, shown_setting, without_password
 
 if TYPE_CHECKING:
-    from redundancy_spiders.crawling.sampling import TrainingRun
-    from redundancy_spiders.domains.model import Domain
-    from redundancy_spiders.methods.base import Failed
+    from redundancy_spiders.fetching.interface import Fetcher
+    from redundancy_spiders.scraper.core import Scraper
     from redundancy_spiders.training.sites import TrainingSite
-    from redundancy_spiders.training.trainer import Trained
 
-DOMAIN = "records"
-
-_LONGEST_FOLDER = 80
 _SECRET_ARGUMENTS = ("cookies", "headers")
 
 
@@ -76,6 +55,7 @@ class Command(crawl.Command):
             help="a table of records that you know (may be repeated)",
         )
         train.add_follow_option(parser)
+        add("--list", type=train.positive, metavar="N", help="take another of the page's lists")
         add("--limit", type=train.positive, metavar="ROWS", help="stop after so many rows")
         add("--like", metavar="PAGE", help="take the pages like this one, of a stored source")
         add(
@@ -91,128 +71,116 @@ class Command(crawl.Command):
         if len(args) != 1:
             raise UsageError("Write: scrapy table LOCATION [-O FILE]", print_help=False)
         self._location, self._opts = args[0], opts
-        self._progress = ProgressDisplay()
-        with self._progress.shown():
-            self._progress.show(masked(self._location), "opening")
-            self._tabulate()
-
-    def _tabulate(self) -> None:
-        # Imported here, because Scrapy imports every command to run any of them.
-        from redundancy_spiders.crawling.sampling import Fetching, TrainingRun
-        from redundancy_spiders.domains.loading import load_domain
-        from redundancy_spiders.training.sites import (
-            name_and_location,
-            open_site,
-            with_corrected_pages,
-        )
-        from redundancy_spiders.training.trainer import Options
-
-        opts = self._opts
-        domain = load_domain(DOMAIN, opts.seeds, opts.columns, not (opts.seeds or opts.columns))
-        site = open_site(*name_and_location(self._location, domain), domain, *train.patterns(opts))
-        if opts.like and isinstance(site.source, LiveSite):
-            raise UserError(f"--like is for stored sources. Write `scrapy table {opts.like}`.")
-        folder: Path = opts.out or Path("output", "tables", _folder_name(site))
-        train.check_writable(folder)
-        path = folder / f"{site.name}.json"
-        earlier = train.with_own_work(path)
-        site = with_corrected_pages(site, earlier)
-        options = Options(
-            opts.method, opts.sample, opts.budget, scouts=True, like=opts.like, follow=opts.follow
-        )
-        arguments = {name: value for name, value in opts.spargs.items() if name != "rows"}
-        responses = Responses()
-        fetching = Fetching(self, SampleSpider, arguments, opts.fresh, responses)
-        with self._talking():
-            run = TrainingRun([site], domain, options, fetching, self._progress)
-
-        async def learn_and_crawl() -> Crawler | None:
-            outcome = (await run.learn_async({site.name: earlier} if earlier else {}))[site.name]
-            self._progress.stop()
+        with self.fetcher(opts) as fetcher:
             with self._talking():
-                self._present(run, site, domain, _succeeded(outcome, site), path)
-            return await self._crawl(site, path, responses) if self._saves_rows() else None
-
-        crawler = self.run_reactor(learn_and_crawl)
-        self._progress.stop()
-        if crawler:
-            self._report(crawler)
+                scraper = self._learn(fetcher)
+                path = scraper.save()
+                self._present(scraper, path)
+            if self.saves_rows():
+                gc.freeze()  # The sample stays, so no collection need look at it again.
+                with ProgressDisplay().shown() as show:
+                    done = scraper.crawl_to(limit=opts.limit, on_progress=show)
+                self.result["crawl"] = done.as_json()
+                self.report(done)
         if not self.exitcode:
             with self._talking():
                 self._say_how_to_go_on(path)
 
-    def _present(
-        self, run: TrainingRun, site: TrainingSite, domain: Domain, trained: Trained, path: Path
-    ) -> None:
-        """Save the wrapper and the report, and show the first rows."""
+    def _learn(self, fetcher: Fetcher) -> Scraper:
+        progress, opts = ProgressDisplay(), self._opts
+        progress.show(masked(self._location), "opening")
+        progress.start()
+        try:
+            # Imported here, because Scrapy imports every command to run any of them.
+            from redundancy_spiders.report.terminal import say
+            from redundancy_spiders.scraper.core import Scraper
+        finally:
+            progress.stop()
+        allow, deny = train.patterns(opts)
+        with progress.shown(say) as show:
+            return Scraper.learn(
+                self._location,
+                columns=opts.columns,
+                seeds=opts.seeds or None,
+                follow=opts.follow,
+                list_number=opts.list,
+                like=opts.like,
+                allow=allow,
+                deny=deny,
+                method=opts.method,
+                sample=opts.sample,
+                budget=opts.budget,
+                fresh=opts.fresh,
+                path=self._path_for,
+                fetcher=fetcher,
+                on_progress=show,
+            )
+
+    def _path_for(self, site: TrainingSite) -> Path:
+        from redundancy_spiders.scraper.files import table_folder
+
+        self._is_live = isinstance(site.source, LiveSite)
+        folder: Path = self._opts.out or table_folder(site, self._opts.list)
+        return folder / f"{site.name}.json"
+
+    def _present(self, scraper: Scraper, path: Path) -> None:
+        """Write the report, and show the first rows and what else could be had."""
         from redundancy_spiders.files import write_atomically
+        from redundancy_spiders.report import preview
         from redundancy_spiders.report.corrections import print_questions
         from redundancy_spiders.report.page import render_report
-        from redundancy_spiders.report.preview import (
-            ROWS,
-            first_rows,
-            print_other_kinds,
-            print_preview,
-        )
+        from redundancy_spiders.report.results import table_as_json
         from redundancy_spiders.report.terminal import say
-        from redundancy_spiders.wrappers.files import save_wrapper
 
-        save_wrapper(trained.wrapper, path)
+        trained, wrapper, limit = scraper.trained, scraper.wrapper, self._opts.limit or preview.ROWS
         report = path.with_name(train.REPORT)
-        write_atomically(report, render_report(domain.name, {site.name: trained}, path.parent))
-        limit = self._opts.limit or ROWS
-        print_preview(
-            trained,
-            list(islice(first_rows(trained), min(limit, ROWS) if self._saves_rows() else limit)),
+        write_atomically(
+            report, render_report(wrapper.domain, {wrapper.site: trained}, path.parent)
         )
+        shown = min(limit, preview.ROWS) if self.saves_rows() else limit
+        if self._opts.json:
+            self.result |= table_as_json(scraper, shown) | {"report": report}
+            return
+        preview.print_table(scraper, trained, shown)
         print_questions(trained, path)
-        kinds = run.training.samplers[site].other_kinds()
-        print_other_kinds({kind: self._command_for(kind.example.url, site) for kind in kinds})
+        preview.print_best_left_out(scraper, path)
+        preview.print_other_lists(
+            {each: self._command_for_list(each.number) for each in scraper.lists}
+        )
+        kinds = scraper.other_kinds
+        preview.print_other_kinds({kind: self._command_for(kind.example.url) for kind in kinds})
         say(f"Wrote {path} and {report}")
-
-    async def _crawl(self, site: TrainingSite, wrapper: Path, responses: Responses) -> Crawler:
-        crawler = self.crawler_process.create_crawler(SiteSpider)
-        if not isinstance(site.source, Archive):
-            responses.share_with(crawler, adds=False)
-        if self._opts.limit:
-            override(crawler.settings, {"CLOSESPIDER_ITEMCOUNT": self._opts.limit})
-            add_component(crawler.settings, "ITEM_PIPELINES", RowLimit, 1)
-
-        def opened() -> None:
-            self._progress.show(site.name, lambda: _crawled(crawler))
-
-        crawler.signals.connect(opened, signals.spider_opened)
-        self._progress.start()
-        arguments = {**self._opts.spargs, "wrapper": wrapper, "source": site.location}
-        await self.run_crawler(crawler, arguments)
-        return crawler
-
-    def _saves_rows(self) -> bool:
-        return bool(self.settings.getdict("FEEDS") or self.settings["STORE"])
 
     def _talking(self) -> AbstractContextManager[object]:
         """A feed on standard output has that to itself."""
-        is_taken = any(str(uri).startswith("stdout:") for uri in self.settings.getdict("FEEDS"))
-        return redirect_stdout(sys.stderr if is_taken else sys.stdout)
+        return redirect_stdout(sys.stderr if self.prints_rows() else sys.stdout)
 
     def _say_how_to_go_on(self, wrapper: Path) -> None:
         from redundancy_spiders.report.terminal import say
 
         feeds = [part for feed in self._opts.overwrite_output or () for part in ("-O", feed)]
         feeds += [part for feed in self._opts.output or () for part in ("-o", feed)]
-        if not self._saves_rows():
+        if not self.saves_rows():
             feeds = ["-O", "table.csv"]
         words = ["crawl", "site", "-a", f"wrapper={wrapper}", *self._fetching_options()]
         if keys_in(self._location):
             words += ["-a", f"source={masked(self._location)}"]
-        is_whole = self._saves_rows() and not self._opts.limit
+        is_whole = self.saves_rows() and not self._opts.limit
         say(f"To get {'it again' if is_whole else 'the whole table'}, without learning:")
         say("  ", (shlex.join([program(), *words, *map(without_password, feeds)]), "cyan"))
 
-    def _command_for(self, url: str, site: TrainingSite) -> str:
+    def _command_for_list(self, number: int) -> str:
+        """It keeps the options that decide which pages are read, and how lists are numbered."""
+        opts, words = self._opts, [masked(self._location), "--list", str(number)]
+        for name in ("like", "columns", "sample", "budget", "seeds", "allow", "deny"):
+            given = getattr(opts, name)
+            for value in filter(None, given if isinstance(given, list) else [given]):
+                words += [f"--{name}", str(value)]
+        return shlex.join([program(), "table", *words, *self._fetching_options()])
+
+    def _command_for(self, url: str) -> str:
         """The command that takes the records of another page."""
-        is_live = isinstance(site.source, LiveSite)
-        where = [url] if is_live else [self._location, "--like", url]
+        where = [url] if self._is_live else [self._location, "--like", url]
         return shlex.join([program(), "table", *where, *self._fetching_options()])
 
     def _fetching_options(self) -> Iterator[str]:
@@ -222,24 +190,3 @@ class Command(crawl.Command):
             yield from ("-a", f"{name}={'...' if is_secret else value}")
         for setting in self._opts.set:
             yield from ("-s", shown_setting(setting))
-
-
-def _succeeded(outcome: Trained | Failed, site: TrainingSite) -> Trained:
-    from redundancy_spiders.methods.base import Failed
-
-    if isinstance(outcome, Failed):
-        raise UserError(f"{site.name}: {outcome.reason}")
-    return outcome
-
-
-def _crawled(crawler: Crawler) -> str:
-    counts = crawler.stats.get_stats()
-    rows, pages = (counts.get(name, 0) for name in ("item_scraped_count", "pages/read"))
-    return f"crawling; pages read: {pages:,}; rows: {rows:,}"
-
-
-def _folder_name(site: TrainingSite) -> str:
-    """Two lists of one site are two tables."""
-    parts = urlsplit(bare(site.source.start_url) if isinstance(site.source, LiveSite) else "")
-    words = re.findall(r"\w+", f"{parts.path} {parts.query}")
-    return "-".join([site.name, *words])[:_LONGEST_FOLDER]

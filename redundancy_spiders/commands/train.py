@@ -3,33 +3,25 @@
 from __future__ import annotations
 
 import argparse
-import os
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
 
-from redundancy_spiders.crawling.command import FetchingCommand
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.spiders.sample import SampleSpider
-from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
+from redundancy_spiders.fetching.command import ScraperCommand
 
 if TYPE_CHECKING:
     from redundancy_spiders.domains.model import Domain
     from redundancy_spiders.methods.base import Failed
+    from redundancy_spiders.scraper.core import Scraper
     from redundancy_spiders.training.sites import TrainingSite
     from redundancy_spiders.training.trainer import Trained
-    from redundancy_spiders.wrappers.model import Wrapper
 
 REPORT = "report.html"
 
-_OWN_WORK = re.compile(rb'pinned|"corrections"')
 
-
-class Command(FetchingCommand):
-    requires_project = True
-
+class Command(ScraperCommand):
     def syntax(self) -> str:
         return "DOMAIN SITE... [options]"
 
@@ -86,26 +78,28 @@ class Command(FetchingCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) < 2:
             raise UsageError("Write: scrapy train DOMAIN SITE...", print_help=False)
-        from redundancy_spiders.crawling.sampling import Fetching, TrainingRun
         from redundancy_spiders.domains.loading import load_domain
-        from redundancy_spiders.training.sites import with_corrected_pages
+        from redundancy_spiders.report.progress import ProgressDisplay
+        from redundancy_spiders.report.terminal import say
+        from redundancy_spiders.scraper.core import Scraper
         from redundancy_spiders.training.trainer import Options
 
         domain = load_domain(args[0], opts.seeds, opts.columns, opts.discover)
         folder: Path = opts.out or Path("output", "wrappers", domain.name)
-        check_writable(folder)
-        sites, earlier = self._open_sites(args[1:], domain, folder, opts)
-        sites = [with_corrected_pages(site, earlier.get(site.name)) for site in sites]
-        if sites:
-            options = Options(opts.method, opts.sample, opts.budget, follow=opts.follow)
-            fetching = Fetching(self, SampleSpider, opts.spargs, opts.fresh)
-            outcomes = TrainingRun(sites, domain, options, fetching).learn(earlier)
-            self._write({site.name: outcomes[site.name] for site in sites}, domain, folder)
+        if not (sites := self._open_sites(args[1:], domain, folder, opts)):
+            return
+        options = Options(
+            opts.method, opts.sample, opts.budget, follow=opts.follow, columns=opts.columns
+        )
+        with self.fetcher(opts) as fetcher, ProgressDisplay().shown(say) as show:
+            scrapers = Scraper.train(sites, domain, options, fetcher, opts.fresh, show)
+        self._write(scrapers, domain, folder)
 
     def _open_sites(
         self, arguments: list[str], domain: Domain, folder: Path, opts: argparse.Namespace
-    ) -> tuple[list[TrainingSite], dict[str, Wrapper]]:
-        """The sites that can be trained on, and the earlier wrappers of those that have pins."""
+    ) -> dict[TrainingSite, Path]:
+        """The sites that can be trained on, each with its wrapper's file."""
+        from redundancy_spiders.scraper.files import with_own_work
         from redundancy_spiders.training.sites import name_and_location, open_site
 
         labels = _labels(opts.label, domain)
@@ -114,36 +108,37 @@ class Command(FetchingCommand):
         names = [name.casefold() for name, _ in named]  # As some file systems compare them.
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise UserError(f"Two sites are called {twice}. Name each one: NAME=LOCATION.")
-        sites, earlier = [], {}
+        sites = {}
         for name, location in named:
             try:
-                if kept := with_own_work(folder / f"{name}.json"):
-                    earlier[name] = kept
-                sites.append(open_site(name, location, domain, allow, deny, labels))
+                with_own_work(path := folder / f"{name}.json")  # A broken one fails only its site.
+                sites[open_site(name, location, domain, allow, deny, labels)] = path
             except UserError as error:
                 self.fail(f"{name}: {error}")
-        return sites, earlier
+        return sites
 
-    def _write(self, outcomes: dict[str, Trained | Failed], domain: Domain, folder: Path) -> None:
+    def _write(self, scrapers: dict[str, Scraper | Failed], domain: Domain, folder: Path) -> None:
         from redundancy_spiders.files import write_atomically
         from redundancy_spiders.methods.base import Failed
         from redundancy_spiders.report.corrections import print_review, replaced_wrapper
         from redundancy_spiders.report.page import render_report
         from redundancy_spiders.report.terminal import print_trained, say
 
-        for name, outcome in outcomes.items():
+        outcomes: dict[str, Trained | Failed] = {}
+        for name, scraper in scrapers.items():
             path = folder / f"{name}.json"
             replaced = replaced_wrapper(path)
             try:
-                if isinstance(outcome, Failed):
-                    raise UserError(outcome.reason)
-                save_wrapper(outcome.wrapper, path)
+                if isinstance(scraper, Failed):
+                    raise UserError(scraper.reason)
+                scraper.save()
             except UserError as error:
                 self.fail(f"{name}: {error}")
                 outcomes[name] = Failed(str(error))
             else:
-                print_trained(outcome, path)
-                print_review(outcome, replaced, path)
+                outcomes[name] = trained = scraper.trained
+                print_trained(trained, path)
+                print_review(trained, replaced, path)
         if not all(isinstance(outcome, Failed) for outcome in outcomes.values()):
             write_atomically(folder / REPORT, render_report(domain.name, outcomes, folder))
             say(f"The report is in {folder / REPORT}")
@@ -186,23 +181,10 @@ def patterns(opts: argparse.Namespace) -> tuple[list[str], list[str]]:
     return opts.allow, opts.deny
 
 
-def with_own_work(path: Path) -> Wrapper | None:
-    """An earlier wrapper, if the user's work is in it. Any other file may be replaced."""
-    is_kept = path.is_file() and _OWN_WORK.search(path.read_bytes().replace(b"\0", b""))
-    return load_wrapper(path) if is_kept else None
-
-
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
-
-
-def check_writable(folder: Path) -> None:
-    """Before the sample, which may take minutes."""
-    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise UserError(f"{folder} is not a folder that can be written to. Choose another --out.")
 
 
 def _labels(arguments: list[str], domain: Domain) -> dict[str, str]:

@@ -7,12 +7,13 @@ import asyncio
 import difflib
 import gc
 import io
+import json
 import logging
 import re
 import sys
 from abc import abstractmethod
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -37,6 +38,13 @@ class BaseCommand(ScrapyCommand):
 
     requires_crawler_process = False
     settings: Settings
+    has_json = False
+    """Whether it takes `--json`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.result: dict[str, object] = {}
+        """What `--json` prints."""
 
     @abstractmethod
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -46,29 +54,54 @@ class BaseCommand(ScrapyCommand):
         super().add_options(parser)
         parser.usage = parser.usage and parser.usage.replace("scrapy", program(), 1)
         self._parser = parser
+        if self.has_json:
+            parser.add_argument(
+                "--json", action="store_true", help="print the result as one JSON object"
+            )
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        for argument in args:
-            if argument.startswith("-") and argument != "-":
-                raise UsageError(self._unknown(argument.partition("=")[0]), print_help=False)
-        super().process_options(args, opts)
+        with self._usage_errors(opts):
+            for argument in args:
+                if argument.startswith("-") and argument != "-":
+                    raise UsageError(self._unknown(argument.partition("=")[0]), print_help=False)
+            super().process_options(args, opts)
+            self.read_options(opts)
+
+    def read_options(self, opts: argparse.Namespace) -> None:
+        """Check the command's own options, and put those in the settings that belong there."""
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a page's letters.
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
-            self.execute(args, opts)
+            with (
+                self._usage_errors(opts),
+                redirect_stdout(sys.stderr if _is_json(opts) else sys.stdout),
+            ):
+                self.execute(args, opts)
         except UserError as error:
             self.fail(str(error))
-        except UsageError as error:
-            raise UsageError(with_program(str(error)), print_help=error.print_help) from None
         except KeyboardInterrupt:
+            self.result.setdefault("error", "The command was interrupted.")
             self.exitcode = INTERRUPTED
+        if _is_json(opts):
+            print(json.dumps(self.result, default=str))
 
     def fail(self, message: str) -> None:
         """Report a failure and carry on. The command will exit with status 1."""
-        print("Error:", with_program(" ".join(message.splitlines())), file=sys.stderr)
+        self.result["error"] = line = with_program(" ".join(message.splitlines()))
+        print("Error:", line, file=sys.stderr)
         self.exitcode = 1
+
+    @contextmanager
+    def _usage_errors(self, opts: argparse.Namespace) -> Iterator[None]:
+        try:
+            yield
+        except UsageError as error:
+            message = with_program(str(error))
+            if _is_json(opts):
+                print(json.dumps({"error": message}))
+            raise UsageError(message, print_help=error.print_help and not _is_json(opts)) from None
 
     def _unknown(self, option: str) -> str:
         options = re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", self._parser.format_help())
@@ -94,8 +127,7 @@ class FetchingCommand(BaseCommand):
             help="set a spider argument, such as cookies=FILE (may be repeated)",
         )
 
-    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        super().process_options(args, opts)
+    def read_options(self, opts: argparse.Namespace) -> None:
         try:
             opts.spargs = arglist_to_dict(opts.spargs)
         except ValueError:
@@ -107,10 +139,8 @@ class FetchingCommand(BaseCommand):
         `work` awaits `self.crawler_process.crawl(...)` as often as it likes. Ctrl-C closes the
         running spiders in good order, then raises `KeyboardInterrupt` if `work` has not ended.
         """
-        self._check_the_reactor()
+        prepare_reactor(self.settings)
         reactor: Any = import_module("twisted.internet.reactor")  # Scrapy has installed it by now.
-        for name in ("scrapy.core.engine", "scrapy.core.scraper", outcome.logger.name):
-            logging.getLogger(name).addFilter(_is_not_reported_anyway)
 
         def stop(_: object) -> None:
             with suppress(ReactorNotRunning):  # Ctrl-C has stopped it.
@@ -125,15 +155,22 @@ class FetchingCommand(BaseCommand):
             raise KeyboardInterrupt
         return task.result()
 
-    def _check_the_reactor(self) -> None:
-        settings = self.settings
-        changed = {
-            "TWISTED_REACTOR": settings["TWISTED_REACTOR"] != default_settings.TWISTED_REACTOR,
-            "TWISTED_REACTOR_ENABLED": not settings.getbool("TWISTED_REACTOR_ENABLED"),
-            "FORCE_CRAWLER_PROCESS": settings.getbool("FORCE_CRAWLER_PROCESS"),
-        }
-        for name in filter(changed.get, changed):
-            raise UserError(f"This command needs Twisted's asyncio reactor. Leave out {name}.")
+
+def prepare_reactor(settings: Settings) -> None:
+    """Check the settings that choose it, and keep out of the log what is reported anyway."""
+    changed = {
+        "TWISTED_REACTOR": settings["TWISTED_REACTOR"] != default_settings.TWISTED_REACTOR,
+        "TWISTED_REACTOR_ENABLED": not settings.getbool("TWISTED_REACTOR_ENABLED"),
+        "FORCE_CRAWLER_PROCESS": settings.getbool("FORCE_CRAWLER_PROCESS"),
+    }
+    for name in filter(changed.get, changed):
+        raise UserError(f"This command needs Twisted's asyncio reactor. Leave out {name}.")
+    for name in ("scrapy.core.engine", "scrapy.core.scraper", outcome.logger.name):
+        logging.getLogger(name).addFilter(_is_not_reported_anyway)
+
+
+def _is_json(opts: argparse.Namespace) -> bool:
+    return getattr(opts, "json", False)
 
 
 def _is_not_reported_anyway(record: logging.LogRecord) -> bool:

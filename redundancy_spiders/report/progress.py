@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Event, Thread
 
+from redundancy_spiders.scraper.progress import OnProgress, Progress
+
 _FIRST_LINE_SECONDS = 0.5
 _LINE_SECONDS = 5
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
@@ -38,10 +40,22 @@ class ProgressDisplay:
             display.close()
 
     @contextmanager
-    def shown(self) -> Iterator[None]:
+    def shown(self, on_note: Callable[[str], object] | None = None) -> Iterator[OnProgress]:
+        """Gives a scraper's callback. Notes go to `on_note`, or else to standard error."""
+
+        def on_progress(progress: Progress) -> None:
+            if not progress.is_note:
+                self.show(progress.site, progress.message)
+                return
+            states = self._states
+            self.stop()
+            (on_note or _to_standard_error)(f"{progress.site}: {progress.message}")
+            self._states = states
+            self.start()
+
         self.start()
         try:
-            yield
+            yield on_progress
         finally:
             self.stop()
 
@@ -85,3 +99,7 @@ class ProgressDisplay:
         finally:
             is_over.set()
             writer.join()
+
+
+def _to_standard_error(line: str) -> None:
+    print(line, file=sys.stderr)

@@ -12,7 +12,6 @@ from redundancy_spiders.pages.text import Element
 from redundancy_spiders.report.findings import (
     Finding,
     as_text,
-    counted,
     findings,
     objections,
     printable,
@@ -23,8 +22,6 @@ from redundancy_spiders.training.correcting.repair import WrapperComparison
 from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.wrappers.engine import columns, extract_record, read_field
 from redundancy_spiders.wrappers.model import Field, Wrapper
-
-_AGES = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 
 
 def say(*parts: str | tuple[str, str]) -> None:
@@ -48,12 +45,6 @@ def print_trained(trained: Trained, path: Path) -> None:
         say(("  check: ", "yellow"), line)
     say(f"  Wrote {path}")
     say()
-
-
-def print_cache_age(site: str, seconds: float) -> None:
-    unit, size = next((age for age in _AGES if seconds >= age[1]), _AGES[-1])
-    age = counted(max(int(seconds // size), 0), unit)
-    say(f"{site}: using the cached sample, {age} old. --fresh fetches it again.")
 
 
 def print_comparison(old: Wrapper, repaired: Trained, comparison: WrapperComparison) -> None:

@@ -13,7 +13,7 @@ from redundancy_spiders.domains.model import Contradiction, Domain, Record
 from redundancy_spiders.domains.names import KnownNames
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.methods import method_named
-from redundancy_spiders.methods.base import Failed, Learned, RunnerUp, Sample
+from redundancy_spiders.methods.base import Attempt, Failed, Learned, RunnerUp, Sample
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sampling.overlap import share_entities
 from redundancy_spiders.sampling.sampler import Quotas, Sampler
@@ -37,7 +37,8 @@ from redundancy_spiders.training.sites import TrainingSite, lasting_location
 from redundancy_spiders.training.types import with_types_settled
 from redundancy_spiders.wrappers.engine import Item, extract
 from redundancy_spiders.wrappers.identity import learn_key
-from redundancy_spiders.wrappers.model import Origin, Wrapper
+from redundancy_spiders.wrappers.model import Field, Origin, Shape, Wrapper
+from redundancy_spiders.wrappers.records import Records
 
 SAMPLE_SIZE = 60
 LIVE_BUDGET = 300
@@ -67,6 +68,10 @@ class Trained:
     unplaced: Sequence[Record] = ()
     linked: Mapping[str, Page] = field(default_factory=dict)
     """The records' own pages that were read, by link, if the wrapper follows links."""
+    left_out: Mapping[str, Field] = field(default_factory=dict)
+    lists: Sequence[Records | None] = ()
+    """What the pages list, the learner's choice first. None stands for the pages themselves."""
+    doubts: Sequence[str] = ()
 
 
 class Options(NamedTuple):
@@ -81,6 +86,10 @@ class Options(NamedTuple):
     """For a scout, the page of a stored source or a list that shows which records are meant."""
     follow: bool = False
     """Learn from the lists, and then from the pages that they link to."""
+    list_number: int | None = None
+    """Which of the pages' lists to take, counted from 1."""
+    columns: str = ""
+    """The user's words for the columns that the domain has."""
 
 
 class Training:
@@ -190,21 +199,53 @@ class Training:
         outcomes: dict[str, Trained | Failed] = {}
         for site, sampler in self.samplers.items():
             outcome = learned.get(site.name) or Failed(sampler.why_no_records() or _no_page(site))
-            if isinstance(outcome, Learned) and earlier and site.name in earlier:
-                pinned = with_pins(outcome.wrapper, earlier[site.name], domain, samples[site].pages)
-                outcome = replace(outcome, wrapper=pinned)
             if isinstance(outcome, Learned):
-                outcome = self._with_answers(site, samples[site], outcome, earlier or {})
-                outcomes[site.name] = self.finish(site, outcome)
+                outcomes[site.name] = self._complete(site, samples[site], outcome, earlier or {})
             else:
                 outcomes[site.name] = outcome
         return outcomes
+
+    def _complete(
+        self, site: TrainingSite, sample: Sample, learned: Learned, earlier: Mapping[str, Wrapper]
+    ) -> Trained | Failed:
+        """Hold a method's wrapper to the list, the pins and the answers that the user chose."""
+        lists, before = [learned.wrapper.records, *learned.other_lists], earlier.get(site.name)
+        outcome = self._of_chosen_list(sample, learned, before)
+        if isinstance(outcome, Failed):
+            return outcome
+        if before:
+            pinned = with_pins(outcome.wrapper, before, self._linked_domain(), sample.pages)
+            outcome = replace(outcome, wrapper=pinned)
+        trained = self.finish(site, self._with_answers(site, sample, outcome, earlier))
+        return trained if isinstance(trained, Failed) else replace(trained, lists=lists)
+
+    def _of_chosen_list(self, sample: Sample, learned: Learned, earlier: Wrapper | None) -> Attempt:
+        number, lists = self.options.list_number, [learned.wrapper.records, *learned.other_lists]
+        if number and number > len(lists):
+            choice = f"Choose from 1 to {len(lists)}." if len(lists) > 1 else "Only one was found."
+            return Failed(f"There is no list {number}. {choice}")
+        if number:
+            records = lists[number - 1]
+        elif earlier and earlier.records and earlier.shape and earlier.shape.list_number > 1:
+            number, records = earlier.shape.list_number, earlier.records
+            if not any(map(records.nodes, sample.pages)):
+                gone = "The list that you chose is gone. Run `scrapy repair`, or add --list 1."
+                return learned if self.domain.records else Failed(gone)
+        if not number or number == 1:
+            return learned
+        chosen = replace(sample, kind="results", records=records)
+        outcome = self.method.learn([chosen], self._linked_domain())[sample.site]
+        if isinstance(outcome, Failed):
+            return outcome
+        return replace(
+            outcome, wrapper=structs.replace(outcome.wrapper, shape=Shape(list_number=number))
+        )
 
     def finish(self, site: TrainingSite, learned: Learned) -> Trained | Failed:
         """Give a method's wrapper all else that a crawl needs, and try it on the sample."""
         sampler, wrapper = self.samplers[site], learned.wrapper
         if wrapper.records:
-            own = self._result_pages(site)
+            own = self._result_pages(site) or sampler.chosen()  # A detail page may hold a list.
             wrapper = with_list_test(wrapper, own, sampler.division)
             wrapper = with_types_settled(wrapper, sampler.pages, self.domain)
         else:
@@ -227,6 +268,7 @@ class Training:
                 shapes,
                 paged=sampler.takes_one_list or (sampler.is_api and bool(wrapper.records)),
                 distinct=self.options.scouts,
+                columns=self.options.columns,
             ),
             key=learn_key(wrapper, [item for found in fruitful.values() for item in found]),
             baseline=measure_baseline(wrapper, items, sampler.unaimed()),
@@ -234,8 +276,19 @@ class Training:
         matched = sum(map(sampler.is_known, fruitful))
         pinned = {n for n, f in wrapper.attributes.items() if any(r.pinned for r in f.rules)}
         wrong = [each for each in learned.contradictions if each.attribute not in pinned]
+        spare = structs.replace(
+            wrapper, attributes=dict(learned.left_out), follow=None, left_out={}
+        )
         return Trained(
-            wrapper, learned.runners_up, fruitful, len(items), matched, wrong, learned.unplaced
+            wrapper,
+            learned.runners_up,
+            fruitful,
+            len(items),
+            matched,
+            wrong,
+            learned.unplaced,
+            left_out=with_types_settled(spare, own, self.domain).attributes,
+            doubts=learned.doubts,
         )
 
     def _with_answers(

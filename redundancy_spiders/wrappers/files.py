@@ -88,6 +88,9 @@ def format_wrapper(wrapper: Wrapper) -> str:
 def _xpaths(wrapper: Wrapper) -> Iterator[tuple[str, str]]:
     """Every XPath of a wrapper, after the name of its place."""
     yield from _field_xpaths(wrapper.attributes)
+    for name, each in wrapper.left_out.items():
+        yield from _field_xpaths({name: each.field})
+        yield from ((repr(name), m) for m in (each.own_page.markers if each.own_page else ()))
     if wrapper.records:
         yield "its records", wrapper.records.xpath
         if wrapper.records.link:

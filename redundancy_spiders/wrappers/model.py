@@ -72,6 +72,8 @@ class Origin(Part, frozen=True):
     """The location is a list. A crawl reads its further pages, and no other part of the site."""
     distinct: bool = False
     """A record that several pages show is given once."""
+    columns: str = ""
+    """What `--columns` asked for."""
 
 
 class Follow(Part, frozen=True):
@@ -90,6 +92,40 @@ class Answer(Part, frozen=True):
     """No values mean that the record has none."""
     record: tuple[str, ...] = ()
     """On a result page, what tells the record from the others: its link, or some of its texts."""
+
+
+class Candidate(Part, frozen=True):
+    """A column that the table could have."""
+
+    field: Field
+    values: tuple[str, ...] = ()
+    """What it gave for the baseline's first records."""
+    dropped: bool = False
+    """The user left it out, so training again does too."""
+    own_page: PageTest | None = None
+    """The test of a record's own page, if it is read from there."""
+
+
+class Listing(Part, frozen=True):
+    """One of the lists that the sample's pages hold."""
+
+    records: Records | None
+    """None where the whole page is the record."""
+    size: int
+    values: tuple[str, ...] = ()
+    """How its first records begin."""
+
+
+class Shape(Part, frozen=True):
+    """What the user chose of the table. Training and repair keep it, and the columns' order."""
+
+    first_names: dict[str, str] = {}
+    """For each renamed column, the name that it was first learned under."""
+    typed: tuple[str, ...] = ()
+    added: tuple[str, ...] = ()
+    is_closed: bool = False
+    """The user named all of the columns, so any new one is left out."""
+    list_number: int = 1
 
 
 class Wrapper(Part, frozen=True):
@@ -113,12 +149,20 @@ class Wrapper(Part, frozen=True):
     """The seeds that were typed from this site. Each training replaces them."""
     corrections: tuple[Answer, ...] = ()
     """What `scrapy fix` was told. Training and repair keep them, and hold to them."""
+    shape: Shape | None = None
+    left_out: dict[str, Candidate] = {}
+    lists: tuple[Listing, ...] = ()
+    """Those that `--list` chooses among, the wrapper's own included."""
+    doubts: tuple[str, ...] = ()
+    """What may be wrong with the table as a whole."""
 
     def __post_init__(self) -> None:
         if self.follow and not (self.records and self.records.link):
             raise ValueError("follow needs records with a link")
         if unknown := [name for name in self.followed if name not in self.attributes]:
             raise ValueError(f"follow names {unknown[0]!r}, which is not among the attributes")
+        if both := self.attributes.keys() & self.left_out.keys():
+            raise ValueError(f"{min(both)!r} is both among the attributes and left out")
 
     @property
     def corrected(self) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ _PRELOADED = [
     "redundancy_spiders.commands.crawl",
     "redundancy_spiders.commands.diff",
     "redundancy_spiders.commands.table",
-    "redundancy_spiders.crawling.sampling",
+    "redundancy_spiders.scraper.core",
     "redundancy_spiders.feeds.store",
     "redundancy_spiders.methods.auto",
     "redundancy_spiders.report.page",

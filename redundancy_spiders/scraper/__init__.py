@@ -1,0 +1,1 @@
+"""The one object behind every front: it learns, previews, changes, saves and crawls."""

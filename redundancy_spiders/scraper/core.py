@@ -1,0 +1,408 @@
+"""`Scraper`: all that a front can do with a site."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import TYPE_CHECKING, Self
+
+from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.fetching.child import ChildFetcher
+from redundancy_spiders.fetching.interface import Crawl, CrawlOrder, Fetcher
+from redundancy_spiders.methods.base import Failed
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.sampling.sampler import Kind
+from redundancy_spiders.scraper import correcting, saved
+from redundancy_spiders.scraper.columns import with_findings
+from redundancy_spiders.scraper.correcting import Corrected, Value
+from redundancy_spiders.scraper.crawls import run_crawl
+from redundancy_spiders.scraper.draft import Draft
+from redundancy_spiders.scraper.files import (
+    back_up,
+    check_writable,
+    content_of,
+    with_own_work,
+)
+from redundancy_spiders.scraper.frames import frame_of
+from redundancy_spiders.scraper.inputs import (
+    Columns,
+    Location,
+    Seeds,
+    check_count,
+    domain_of,
+    spelled_columns,
+)
+from redundancy_spiders.scraper.learning import TrainingRun
+from redundancy_spiders.scraper.progress import OnProgress, ignore
+from redundancy_spiders.scraper.reshaping import as_learned, reshaped
+from redundancy_spiders.scraper.sample import Sample
+from redundancy_spiders.sources import LiveSite
+from redundancy_spiders.training.correcting.fixing import Correction, read_correction
+from redundancy_spiders.training.correcting.kept import KeptSample
+from redundancy_spiders.training.correcting.repair import WrapperComparison, known_domain
+from redundancy_spiders.training.sites import (
+    TrainingSite,
+    name_and_location,
+    open_site,
+    with_corrected_pages,
+)
+from redundancy_spiders.training.trainer import Options, Trained
+from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
+from redundancy_spiders.wrappers.model import Shape, Wrapper
+from redundancy_spiders.wrappers.shaping import column_ids
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+DOMAIN = "records"
+
+_SECONDS_A_RESPONSE_SERVES = 120
+"""A crawl that starts later than this after the sample asks the site for every page."""
+
+
+class Scraper(Draft):
+    """Make one with `learn` or `load`. Its calls block, and it serves one thread at a time."""
+
+    def __init__(self, wrapper: Wrapper, fetcher: Fetcher) -> None:
+        super().__init__(wrapper, lambda: saved.sample_of(self.wrapper, self._kept))
+        self._fetcher = fetcher
+        self._learning: _Learning | None = None
+        self._is_other_table = False
+
+    @classmethod
+    def learn(
+        cls,
+        location: Location,
+        *,
+        columns: Columns = (),
+        seeds: Seeds | None = None,
+        follow: bool = False,
+        list_number: int | None = None,
+        like: str | None = None,
+        allow: Sequence[str] = (),
+        deny: Sequence[str] = (),
+        method: str = "auto",
+        sample: int | None = None,
+        budget: int | None = None,
+        fresh: bool = True,
+        path: Location | Callable[[TrainingSite], Path] | None = None,
+        cookies: Location | None = None,
+        headers: str | Mapping[str, str] | None = None,
+        settings: Mapping[str, object] | None = None,
+        fetcher: Fetcher | None = None,
+        on_progress: OnProgress = ignore,
+    ) -> Self:
+        """Find the records at an address, or in a folder or file, as `scrapy table` does.
+
+        `path` is the file that `save` will write. What the user has put in a wrapper there is kept.
+        """
+        for name, count in (("list_number", list_number), ("sample", sample), ("budget", budget)):
+            check_count(name, count)
+        domain = domain_of(DOMAIN, seeds, columns, is_open=seeds is None and not columns)
+        name, address = name_and_location(os.fspath(location), domain)
+        site = open_site(name, address, domain, _several(allow), _several(deny))
+        if like and isinstance(site.source, LiveSite):
+            raise UserError(f"--like is for stored sources. Write `scrapy table {like}`.")
+        target = path(site) if callable(path) else Path(path) if path else None
+        options = Options(
+            method, sample, budget, True, like, follow, list_number, spelled_columns(columns)
+        )
+        fetcher = fetcher or _child(cookies, headers, settings)
+        outcome = cls.train({site: target}, domain, options, fetcher, fresh, on_progress)[name]
+        if isinstance(outcome, Failed):
+            raise UserError(f"{name}: {outcome.reason}")
+        return outcome
+
+    @classmethod
+    def load(
+        cls,
+        path: Location,
+        *,
+        cookies: Location | None = None,
+        headers: str | Mapping[str, str] | None = None,
+        settings: Mapping[str, object] | None = None,
+        fetcher: Fetcher | None = None,
+    ) -> Self:
+        """The scraper of a wrapper's file. Its sample is the stored source, or the cached pages."""
+        seen = content_of(Path(path))
+        scraper = cls(load_wrapper(path), fetcher or _child(cookies, headers, settings))
+        scraper.path, scraper._seen = Path(path), seen
+        return scraper
+
+    @classmethod
+    def train(
+        cls,
+        sites: Mapping[TrainingSite, Path | None],
+        domain: Domain,
+        options: Options,
+        fetcher: Fetcher,
+        fresh: bool = True,
+        on_progress: OnProgress = ignore,
+    ) -> dict[str, Self | Failed]:
+        """A scraper for each of several sites, which learn from each other. A path is its file."""
+        paths = {site.name: path for site, path in sites.items() if path}
+        for path in paths.values():
+            check_writable(path.parent)
+        seen = {name: content_of(path) for name, path in paths.items()}
+        worked_on = {name: old for name, path in paths.items() if (old := with_own_work(path))}
+        earlier = {n: old for n, old in worked_on.items() if _is_of_list(old, options.list_number)}
+        whole = [with_corrected_pages(site, earlier.get(site.name)) for site in sites]
+        run = TrainingRun(whole, domain, options, fetcher, fresh, on_progress)
+        learned = run.learn({name: as_learned(old, domain) for name, old in earlier.items()})
+        outcomes: dict[str, Self | Failed] = {}
+        for site in whole:
+            if isinstance(trained := learned[site.name], Failed):
+                outcomes[site.name] = trained
+                continue
+            outcomes[site.name] = scraper = cls(trained.wrapper, fetcher)
+            scraper.path, scraper._seen = paths.get(site.name), seen.get(site.name)
+            scraper._is_other_table = site.name in worked_on and site.name not in earlier
+            scraper._adopt(_Learning(run, site, trained), earlier.get(site.name))
+        return outcomes
+
+    @property
+    def trained(self) -> Trained:
+        """The sample's rows with the learner's runners-up and objections, under today's names."""
+        wrapper, sample = self.wrapper, self.sample
+        if not self._learning:
+            return Trained(
+                wrapper, {}, sample.items(wrapper), len(sample.pages), 0, linked=sample.linked
+            )
+        first = self._learning.trained
+        now = {key: name for name, key in column_ids(wrapper).items() if name in wrapper.attributes}
+        names = {name: now[key] for name, key in column_ids(first.wrapper).items() if key in now}
+        unread = first.wrapper.missing.keys() & wrapper.missing.keys()
+        objections = (each for each in first.contradictions if each.attribute in {*names, *unread})
+        return replace(
+            first,
+            wrapper=wrapper,
+            items=sample.items(wrapper),
+            runners_up={names[n]: rivals for n, rivals in first.runners_up.items() if n in names},
+            contradictions=[
+                replace(each, attribute=names.get(each.attribute, each.attribute))
+                for each in objections
+            ],
+        )
+
+    @property
+    def other_kinds(self) -> list[Kind]:
+        """The site's other kinds of page with records, which learning came across."""
+        if not (learning := self._learning):
+            return []
+        return learning.run.training.samplers[learning.site].other_kinds()
+
+    def choose_list(self, number: int, on_progress: OnProgress = ignore) -> Self:
+        """Make the table from another of `lists`. Its columns are learned anew."""
+        check_count("number", number)
+        if self._learning:
+            run, site = self._learning.run, self._learning.site
+        else:
+            run, site = self._run_again(
+                None, domain_of(DOMAIN, None, (), True), Options(scouts=True), False, on_progress
+            )
+        run.training.options = run.training.options._replace(list_number=number)
+        run.on_progress = on_progress
+        if isinstance(trained := run.learn({})[site.name], Failed):
+            raise UserError(trained.reason)
+        self._is_other_table = True
+        self._adopt(_Learning(run, site, trained), None)
+        return self
+
+    def correct(
+        self, page: Page | Location, /, *assignments: str, forget: bool = False, **values: Value
+    ) -> Corrected:
+        """Give the right values for one record, and have only those columns learned again.
+
+        A new name adds a column, None says that the record has no value, and `link` tells which
+        record of a list is meant. An assignment is `NAME=VALUE`, as `scrapy fix` takes it.
+        """
+        said = [*assignments, *correcting.assignments(values)]
+        shown, others = self._pages_to_correct(page, read_correction(said, self.wrapper))
+        results = []
+
+        def change(wrapper: Wrapper) -> Wrapper:
+            correction = read_correction(said, wrapper)
+            pages = others(correcting.part_read_from(shown, wrapper, correction))
+            results.append(correcting.corrected(wrapper, shown, pages, correction, forget))
+            return results[-1].fixed.wrapper
+
+        self.change(change)
+        return results[0]
+
+    def repair(
+        self,
+        location: Location | None = None,
+        *,
+        seeds: Sequence[Location] = (),
+        allow: Sequence[str] = (),
+        deny: Sequence[str] = (),
+        method: str = "auto",
+        sample: int | None = None,
+        budget: int | None = None,
+        on_progress: OnProgress = ignore,
+    ) -> WrapperComparison | None:
+        """Learn a redesigned site again. If there is no need, nothing changes and it gives None."""
+        old = self.wrapper
+        domain = known_domain(old, list(map(Path, seeds)))
+        options = Options(
+            method, sample, budget, follow=bool(old.follow), columns=old.source.columns
+        )
+        run, site = self._run_again(location, domain, options, True, on_progress, allow, deny)
+        if isinstance(new := run.learn({old.site: old})[old.site], Failed):
+            raise UserError(new.reason)
+        if not (result := correcting.repaired(old, new, run.training)):
+            return None
+        self._adopt(_Learning(run, site, result[0]), old)
+        return result[1]
+
+    def save(self, path: Location | None = None) -> Path:
+        if self._is_other_table and self.path and path is None and with_own_work(self.path):
+            back_up(self.path)  # The user's work on one list is of no use to another.
+        self._is_other_table = False
+        return super().save(path)
+
+    def crawl(
+        self,
+        *,
+        limit: int | None = None,
+        source: Location | None = None,
+        on_progress: OnProgress = ignore,
+        stop: Event | None = None,
+    ) -> DataFrame:
+        """All of the site's rows, or those before `stop` was set. A failure is a `UserError`."""
+        wrapper = self.wrapper
+        with TemporaryDirectory() as folder:
+            feed = Path(folder, "rows.jsonl")
+            crawl = self.crawl_to(
+                feed, limit=limit, source=source, on_progress=on_progress, stop=stop
+            )
+            if crawl.is_stopped and not (stop and stop.is_set()):
+                raise KeyboardInterrupt
+            if crawl.failure:
+                raise UserError(crawl.failure)
+            files = map(Path, [*crawl.written, *crawl.partial])
+            lines = (line for file in files for line in file.read_bytes().splitlines())
+            return frame_of(wrapper, list(map(json.loads, lines)))
+
+    def crawl_to(
+        self,
+        *feeds: Location,
+        limit: int | None = None,
+        source: Location | None = None,
+        on_progress: OnProgress = ignore,
+        stop: Event | None = None,
+    ) -> Crawl:
+        """Write the rows to files, as `-O` does. The result says whether the crawl failed."""
+        check_count("limit", limit)
+        address, responses = os.fspath(source) if source else None, b""
+        if (learning := self._learning) and not address:
+            address = learning.site.location  # It has the password, which the wrapper has not.
+            responses = learning.run.responses.pop(learning.site, b"")
+            if time.monotonic() - learning.ended > _SECONDS_A_RESPONSE_SERVES:
+                responses = b""
+        with self._as_file() as path:
+            order = CrawlOrder(path, address, list(map(str, feeds)), limit, responses)
+            return run_crawl(self._fetcher, order, self.wrapper.site, on_progress, stop)
+
+    def _adopt(self, learning: _Learning, earlier: Wrapper | None) -> None:
+        """Take a newly learned wrapper and its sample, in the shape of the earlier wrapper."""
+        trained, domain = learning.trained, learning.run.training.domain
+        self._learning = learning
+        self.sample = sample = Sample(list(trained.items), trained.linked)
+        new = with_findings(trained, sample)
+
+        def change(present: Wrapper) -> Wrapper:
+            if present.corrections and present.corrections != (earlier and earlier.corrections):
+                raise UserError("Learn again, so that its corrections are kept.")
+            return reshaped(new, present, sample, domain) if _is_same_list(new, present) else new
+
+        self._wrapper = reshaped(new, earlier, sample, domain) if earlier else new
+        self._unsaved.append(change)
+
+    def _run_again(
+        self,
+        location: Location | None,
+        domain: Domain,
+        options: Options,
+        fresh: bool,
+        on_progress: OnProgress,
+        allow: Sequence[str] = (),
+        deny: Sequence[str] = (),
+    ) -> tuple[TrainingRun, TrainingSite]:
+        old, origin = self.wrapper, self.wrapper.source
+        known = self._learning.site.location if self._learning else origin.location
+        if not (address := os.fspath(location) if location else known):
+            raise UserError("The wrapper does not say where its site is. Add the LOCATION.")
+        patterns = _several(allow) or origin.allow, _several(deny) or origin.deny
+        site = with_corrected_pages(open_site(old.site, address, domain, *patterns), old)
+        return TrainingRun([site], domain, options, self._fetcher, fresh, on_progress), site
+
+    @cached_property
+    def _kept(self) -> KeptSample:
+        return saved.kept_sample(self.wrapper, self._fetcher)
+
+    def _pages_to_correct(
+        self, page: Page | Location, correction: Correction
+    ) -> tuple[Page, Callable[[Wrapper], Sequence[Page]]]:
+        """The page that is meant, and the others that a wrapper's new rules are to be tried on."""
+        if isinstance(page, Page) or self._has_sample:
+            lists, own_pages = self.sample.pages, list(self.sample.linked.values())
+            shown = page if isinstance(page, Page) else self.sample.page_at(os.fspath(page))
+            if shown:
+                return shown, lambda part: lists if part.records or not own_pages else own_pages
+        assert not isinstance(page, Page)
+        kept = saved.kept_sample(self.wrapper, self._fetcher, os.fspath(page))
+        return saved.page_to_correct(os.fspath(page), kept, correction, self._fetcher), kept.pages
+
+    @contextmanager
+    def _as_file(self) -> Iterator[Path]:
+        if self.path and not self._unsaved and content_of(self.path) == self._seen:
+            yield self.path
+            return
+        with TemporaryDirectory() as folder:
+            save_wrapper(self.wrapper, path := Path(folder, "wrapper.json"))
+            yield path
+
+
+@dataclass(frozen=True)
+class _Learning:
+    run: TrainingRun
+    site: TrainingSite
+    trained: Trained
+    ended: float = field(default_factory=time.monotonic)
+
+
+def _child(
+    cookies: Location | None,
+    headers: str | Mapping[str, str] | None,
+    settings: Mapping[str, object] | None,
+) -> Fetcher:
+    if isinstance(headers, Mapping):
+        headers = "\n".join(f"{name}: {value}" for name, value in headers.items())
+    given = {"cookies": cookies and os.fspath(cookies), "headers": headers}
+    return ChildFetcher({name: value for name, value in given.items() if value}, settings)
+
+
+def _several(patterns: Sequence[str]) -> Sequence[str]:
+    return [patterns] if isinstance(patterns, str) else patterns
+
+
+def _list_of(wrapper: Wrapper) -> int:
+    return (wrapper.shape or Shape()).list_number
+
+
+def _is_of_list(wrapper: Wrapper, number: int | None) -> bool:
+    return number in (None, _list_of(wrapper))
+
+
+def _is_same_list(one: Wrapper, other: Wrapper) -> bool:
+    return _list_of(one) == _list_of(other)

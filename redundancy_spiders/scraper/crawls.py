@@ -1,0 +1,34 @@
+"""Running a crawl through a fetcher, and watching it."""
+
+from __future__ import annotations
+
+from threading import Event
+
+from redundancy_spiders.fetching.interface import Crawl, CrawlOrder, Fetcher
+from redundancy_spiders.scraper.progress import OnProgress, Progress
+
+_SECONDS_BETWEEN_LOOKS = 0.2
+
+
+def run_crawl(
+    fetcher: Fetcher, order: CrawlOrder, site: str, on_progress: OnProgress, stop: Event | None
+) -> Crawl:
+    """`stop` or Ctrl-C ends it in good order. A second Ctrl-C does not wait for that."""
+    stop, is_stopping = stop or Event(), False
+    with fetcher.session() as session:
+        session.start_crawl(order)
+        while True:
+            try:
+                if stop.is_set() and not is_stopping:
+                    is_stopping = True
+                    session.stop_crawl()
+                crawl = session.wait(_SECONDS_BETWEEN_LOOKS)
+                message = f"crawling; pages read: {crawl.pages:,}; rows: {crawl.rows:,}"
+                on_progress(Progress(site, message, pages=crawl.pages, rows=crawl.rows))
+            except KeyboardInterrupt:
+                if stop.is_set():
+                    raise
+                stop.set()
+            else:
+                if crawl.is_over:
+                    return crawl

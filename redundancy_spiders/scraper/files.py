@@ -1,0 +1,85 @@
+"""Where a scraper's wrapper is kept, and the turns that processes take to change it."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from filelock import SoftFileLock, Timeout
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import write_atomically
+from redundancy_spiders.sources import LiveSite
+from redundancy_spiders.sources.passwords import bare
+from redundancy_spiders.training.sites import TrainingSite
+from redundancy_spiders.wrappers.files import load_wrapper
+from redundancy_spiders.wrappers.model import Wrapper
+
+TABLES = Path("output", "tables")
+
+_LONGEST_FOLDER = 80
+_OWN_WORK = re.compile(rb'pinned|"corrections"|"shape"')
+_SECONDS_TO_WAIT_FOR_A_TURN = 600
+
+
+class Conflict(UserError):  # noqa: N818 - It reads as what happened.
+    """Another process has changed the wrapper, and both changes cannot be kept."""
+
+
+def table_folder(site: TrainingSite, list_number: int | None = None) -> Path:
+    """Two lists of one site are two tables, and so are two lists of one page."""
+    parts = urlsplit(bare(site.source.start_url) if isinstance(site.source, LiveSite) else "")
+    words = re.findall(r"\w+", f"{parts.path} {parts.query}")
+    name = "-".join([site.name, *words])[:_LONGEST_FOLDER]
+    return TABLES / (f"{name}.list-{list_number}" if list_number not in (None, 1) else name)
+
+
+def content_of(path: Path) -> bytes | None:
+    with suppress(OSError):
+        return path.read_bytes()
+    return None
+
+
+def with_own_work(path: Path) -> Wrapper | None:
+    """An earlier wrapper, if the user's work is in it. Any other file may be replaced."""
+    is_kept = path.is_file() and _OWN_WORK.search(path.read_bytes().replace(b"\0", b""))
+    return load_wrapper(path) if is_kept else None
+
+
+def check_writable(folder: Path) -> None:
+    """Before the sample, which may take minutes."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise UserError(f"{folder} is not a folder that can be written to. Choose another --out.")
+
+
+def back_up(path: Path) -> Path:
+    backups = (path.with_name(f"{path.name}.old{number or ''}") for number in count())
+    backup = next(name for name in backups if not name.exists())
+    write_atomically(backup, path.read_bytes())
+    return backup
+
+
+@contextmanager
+def turn_at(path: Path) -> Iterator[None]:
+    """No other scraper saves to the file meanwhile. The lock lapses if its owner dies."""
+    target = path.resolve()
+    lock = SoftFileLock(target.with_name(f".{target.name}.lock"))
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(lock.acquire(_SECONDS_TO_WAIT_FOR_A_TURN))
+        except Timeout:
+            raise UserError(
+                f"Another process keeps {path} locked. If none runs, delete {lock.lock_file}."
+            ) from None
+        except OSError as error:
+            raise UserError(
+                f"{path} cannot be written ({error.strerror}). "
+                "Choose a folder that you can write to."
+            ) from None
+        yield

@@ -1,0 +1,213 @@
+"""One run of training: sample the sites, learn from them, and follow their records' links."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+
+from redundancy_spiders.crawling.scope import CrawlScope
+from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.fetching.interface import Entries, Fetcher, SampleOrder, Session
+from redundancy_spiders.methods.base import Failed
+from redundancy_spiders.sampling.sampler import Sampler
+from redundancy_spiders.sampling.survey import read_stored
+from redundancy_spiders.scraper.progress import OnProgress, Progress
+from redundancy_spiders.sources import Archive, LiveSite
+from redundancy_spiders.training.following import (
+    LINKED,
+    Following,
+    LinkedSampler,
+    learn_lists,
+    why_unjoined,
+)
+from redundancy_spiders.training.sites import TrainingSite
+from redundancy_spiders.training.trainer import Options, Trained, Training
+from redundancy_spiders.wrappers.model import Wrapper
+
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
+_PAGES_FOR_A_PREVIEW = 19
+"""With robots.txt, a live list and its records' own pages are shown within 20 requests."""
+_AGES = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+class TrainingRun:
+    """`learn` may be called again, as for another list. The sample is then taken as it is."""
+
+    def __init__(
+        self,
+        sites: Sequence[TrainingSite],
+        domain: Domain,
+        options: Options,
+        fetcher: Fetcher,
+        fresh: bool,
+        on_progress: OnProgress,
+    ) -> None:
+        self.on_progress = on_progress
+        for site in sites:
+            self._tell(site.name, "reading the first page")
+        self.training = Training(sites, domain, options, self._tell)
+        self.responses: dict[TrainingSite, bytes] = {}
+        """What each live site has answered, for the crawl that follows."""
+        self._live = [site for site in sites if not isinstance(site.source, Archive)]
+        self._fetcher, self._fresh = fetcher, fresh
+        self._is_sampled = False
+        self._sessions: dict[TrainingSite, Session] = {}
+        self._refusals: dict[TrainingSite, str] = {}
+
+    def learn(self, earlier: Mapping[str, Wrapper]) -> dict[str, Trained | Failed]:
+        """An outcome for each site. What the user put in its earlier wrapper is kept."""
+        with ExitStack() as self._closing:
+            # It is closed last, since its threads wait for the sessions.
+            self._threads = self._closing.enter_context(ThreadPoolExecutor(len(self._live) or 1))
+            self._sessions = {}
+            if not self._is_sampled:
+                self._sample()
+            with _seldom_collecting():
+                outcomes, followings = learn_lists(self.training, earlier)
+                self._follow(followings, outcomes)
+            for site, session in self._sessions.items():
+                outcomes[site.name] = self._conclude(site, session, outcomes[site.name])
+        self._is_sampled, self._fresh = True, False
+        return outcomes | {site.name: Failed(why) for site, why in self._refusals.items()}
+
+    def _sample(self) -> None:
+        samplers = self.training.samplers
+        for site in self._live:
+            if entries := self._open(site):
+                _enter(samplers[site], entries)
+                if entries.cache_age is not None:
+                    age = _spelled_age(entries.cache_age)
+                    note = f"using the cached sample, {age} old. --fresh fetches it again."
+                    self.on_progress(Progress(site.name, note, is_note=True))
+        while True:
+            self.training.read_stored()
+            self._feed({site: samplers[site] for site in self._sessions})
+            if not self.training.widen():
+                return
+
+    def _follow(
+        self, followings: Mapping[TrainingSite, Following], outcomes: dict[str, Trained | Failed]
+    ) -> None:
+        linked = {site: self._linked(site, following) for site, following in followings.items()}
+        live = [site for site in linked if linked[site].wanted()]
+        self._feed({s: linked[s] for s in live if s in self._sessions or self._open(s)})
+        for site, following in followings.items():
+            outcomes[site.name] = following.learn(self.training.method, linked[site], site.labels)
+        for site in self.training.samplers if self.training.options.follow else ():
+            if cause := why_unjoined(outcomes[site.name], linked.get(site)):
+                note = f"--follow adds no column. {cause}"
+                self.on_progress(Progress(site.name, note, is_note=True))
+
+    def _conclude(
+        self, site: TrainingSite, session: Session, outcome: Trained | Failed
+    ) -> Trained | Failed:
+        """Where fetching is to blame for a failure, say so. Otherwise keep what was fetched."""
+        details = self.training.samplers[site].division.details
+        has_details = any(each.is_convincing for each in details)
+        if isinstance(outcome, Failed) and not has_details and (obstacle := session.obstacle()):
+            return Failed(obstacle)
+        self.responses[site] = session.responses()
+        try:
+            session.save_cache()
+        except UserError as error:
+            self.on_progress(Progress(site.name, f"the sample is not cached. {error}", True))
+        return outcome
+
+    def _open(self, site: TrainingSite) -> Entries | None:
+        session = self._closing.enter_context(self._fetcher.session())
+        seed_urls = self.training.seed_urls
+        order = SampleOrder(site.location or "", site.allow, site.deny, seed_urls, self._fresh)
+        try:
+            entries = session.open_sample(order)
+        except UserError as error:  # Such as cookies that are for another of the sites.
+            self._refusals[site] = str(error)
+            return None
+        self._sessions[site] = session
+        return entries
+
+    def _feed(self, samplers: Mapping[TrainingSite, Sampler]) -> None:
+        """Give each sampler what it wants of its live site. Several sites are read side by side."""
+        each = self._threads.map if len(samplers) > 1 else map
+        list(each(self._feed_one, samplers, samplers.values()))
+
+    def _feed_one(self, site: TrainingSite, sampler: Sampler) -> None:
+        session, has_sitemaps = self._sessions[site], isinstance(site.source, LiveSite)
+        while True:
+            if has_sitemaps and sampler.needs_sitemaps():
+                has_sitemaps = False
+                for url in session.sitemap():
+                    sampler.add_link(url)
+            if not (urls := sampler.wanted()):
+                return
+            # In the order asked, so that timing cannot change the sample.
+            for url, visited in zip(urls, session.visit(urls), strict=True):
+                if page := sampler.offer(url, visited.fetched):
+                    for link, text in visited.links:
+                        sampler.add_link(link, text)
+                    if visited.next_page:
+                        sampler.add_next_page(page, visited.next_page)
+            if isinstance(sampler, LinkedSampler):
+                self._tell(site.name, f"records' own pages read: {len(sampler.read):,}")
+            else:
+                self.training.report(site)
+
+    def _linked(self, site: TrainingSite, following: Following) -> Sampler:
+        """A sampler of a list's records' own pages. Stored ones are read at once."""
+        self._tell(site.name, "learning from the records' own pages")
+        links = filter(_is_readable(site), following.links())
+        sampler = LinkedSampler(list(islice(links, self._most_linked(site))), self.training.domain)
+        while isinstance(site.source, Archive) and (urls := sampler.wanted()):
+            for url in urls:
+                sampler.offer(url, read_stored(site.source, url))
+        return sampler
+
+    def _most_linked(self, site: TrainingSite) -> int:
+        sampler = self.training.samplers[site]
+        is_awaited = sampler.takes_one_list and site in self._live
+        usual = _PAGES_FOR_A_PREVIEW - len(sampler.read) if is_awaited else LINKED
+        return self.training.options.size or usual
+
+    def _tell(self, site: str, message: str) -> None:
+        self.on_progress(Progress(site, message))
+
+
+def _enter(sampler: Sampler, entries: Entries) -> None:
+    sampler.cached = entries.cached
+    if entries.start:
+        sampler.start_at(entries.start)
+    sampler.add_examples(entries.examples)
+    for url in entries.listed:
+        sampler.add_link(url)
+
+
+def _is_readable(site: TrainingSite) -> Callable[[str], bool]:
+    """Whether a crawl would request a record's link."""
+    source = site.source
+    if isinstance(source, Archive):
+        scope = CrawlScope((), (), site.deny)
+        return lambda url: url in source and scope.lets_rows_lead_to(url)
+    scope = CrawlScope(
+        [source.start_url] if isinstance(source, LiveSite) else source.urls, (), site.deny
+    )
+    return lambda url: scope.is_on_site(url) and scope.lets_rows_lead_to(url)
+
+
+def _spelled_age(seconds: float) -> str:
+    unit, size = next((age for age in _AGES if seconds >= age[1]), _AGES[-1])
+    count = max(int(seconds // size), 0)
+    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Learning makes millions of objects and frees few. Collecting took a fifth of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -1,0 +1,22 @@
+"""What a scraper tells of its work while it learns or crawls."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+
+class Progress(NamedTuple):
+    site: str
+    message: str
+    """What it is doing and has found so far. It takes the place of the site's last message."""
+    is_note: bool = False
+    """The message stays true, and is worth keeping in view: that the sample is cached, say."""
+    pages: int = 0
+    rows: int = 0
+    """These two count for a crawl."""
+
+
+OnProgress: TypeAlias = Callable[[Progress], object]
+
+
+def ignore(progress: Progress) -> None:
+    """The callback of a caller who gave none."""

@@ -1,0 +1,101 @@
+"""The parsed pages that a scraper tries its wrapper on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.text import Element
+from redundancy_spiders.wrappers import engine
+from redundancy_spiders.wrappers.engine import Item
+from redundancy_spiders.wrappers.model import Candidate, Wrapper
+from redundancy_spiders.wrappers.places import Places
+from redundancy_spiders.wrappers.records import Records
+from redundancy_spiders.wrappers.twins import Twins
+
+
+class Record(NamedTuple):
+    page: Page
+    position: int
+    """Among the records of its page."""
+    node: Element
+    own_page: Page | None
+    """The page behind its link, if that was read."""
+
+
+class Row(NamedTuple):
+    item: Item
+    record: Record
+
+
+class Sample:
+    """`linked` has the records' own pages, by their links. It may be empty, and so may `pages`."""
+
+    def __init__(self, pages: Sequence[Page], linked: Mapping[str, Page]) -> None:
+        self.pages, self.linked = pages, linked
+        self._records: dict[object, list[Record]] = {}
+        self._places: dict[tuple[Page, Records | None], Places] = {}
+        self._rows: tuple[Wrapper, list[Row]] | None = None
+
+    def records(self, wrapper: Wrapper) -> list[Record]:
+        """If the wrapper reads the records' own pages, only the records whose page is at hand."""
+        key = wrapper.records, wrapper.pages
+        if key not in self._records:
+            self._records[key] = list(self._find(wrapper))
+        found = self._records[key]
+        return [each for each in found if each.own_page and wrapper.follow] or found
+
+    def rows(self, wrapper: Wrapper) -> list[Row]:
+        """The rows as a crawl would give them, each once."""
+        if not self._rows or self._rows[0] is not wrapper:
+            twins = Twins()
+            rows = self.all_rows(wrapper)
+            distinct = [r for r in rows if not twins.is_repeat(wrapper, r.item, r.record.page)]
+            self._rows = wrapper, distinct
+        return self._rows[1]
+
+    def all_rows(self, wrapper: Wrapper) -> Iterator[Row]:
+        for record in self.records(wrapper):
+            item = engine.extract_record(wrapper, record.page, record.node)
+            if record.own_page:
+                item = engine.joined(wrapper, item, record.own_page) or item
+            if not engine.is_empty(wrapper, item):
+                yield Row(item, record)
+
+    def items(self, wrapper: Wrapper) -> dict[Page, list[Item]]:
+        found: dict[Page, list[Item]] = {}
+        for item, record in self.all_rows(wrapper):
+            found.setdefault(record.page, []).append(item)
+        return found
+
+    def values(self, wrapper: Wrapper, column: Candidate) -> Iterator[object]:
+        """What a column gives for each of the wrapper's records, whether it is taken or not."""
+        alone = replace(wrapper, attributes={"value": column.field}, records=None, follow=None)
+        for record in self.records(wrapper):
+            start = start_of(record, column)
+            yield engine.extract_record(alone, *start)["value"] if start else None
+
+    def page_at(self, url: str) -> Page | None:
+        every = (*self.pages, *self.linked.values())
+        return self.linked.get(url) or next((page for page in every if page.url == url), None)
+
+    def places(self, page: Page, records: Records | None) -> Places:
+        if (page, records) not in self._places:
+            self._places[page, records] = Places(page, records)
+        return self._places[page, records]
+
+    def _find(self, wrapper: Wrapper) -> Iterator[Record]:
+        for page in self.pages:
+            for position, node in enumerate(engine.record_nodes(wrapper, page)):
+                link = wrapper.records.link_of(page, node) if wrapper.records else None
+                yield Record(page, position, node, self.linked.get(link or ""))
+
+
+def start_of(record: Record, column: Candidate) -> tuple[Page, Element] | None:
+    """The page and the node from which a column's rules start."""
+    if column.own_page is None:
+        return record.page, record.node
+    return (record.own_page, record.own_page.root) if record.own_page else None

@@ -1,0 +1,68 @@
+"""Finding the pages of a wrapper that was loaded from its file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.fetching.interface import Fetcher, SampleOrder
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.scraper.sample import Sample
+from redundancy_spiders.sources import LiveSite, UrlList
+from redundancy_spiders.sources.passwords import masked, with_secrets_of
+from redundancy_spiders.training.correcting.fixing import Correction
+from redundancy_spiders.training.correcting.kept import KeptSample, source_of
+from redundancy_spiders.wrappers.engine import extract
+from redundancy_spiders.wrappers.model import Wrapper
+
+_MOST_LINKED = 24
+
+
+def kept_sample(wrapper: Wrapper, fetcher: Fetcher, typed_url: str = "") -> KeptSample:
+    """It makes no request. A URL that the user typed may hold the site's password or key."""
+    source = source_of(wrapper)
+    if not isinstance(source, LiveSite | UrlList):
+        return KeptSample(wrapper, source, None)
+    with fetcher.session() as session:
+        cache = session.cache_of(with_secrets_of(wrapper.source.location or "", typed_url))
+    return KeptSample(wrapper, source, cache)
+
+
+def sample_of(wrapper: Wrapper, kept: KeptSample) -> Sample:
+    pages = kept.pages(wrapper)
+    linked: dict[str, Page] = {}
+    if wrapper.follow or any(each.own_page is not None for each in wrapper.left_out.values()):
+        for link in (str(row["link"] or "") for page in pages for row in extract(wrapper, page)):
+            if link and len(linked) < _MOST_LINKED and (own_page := kept.page(link)):
+                linked[link] = own_page
+    return Sample(pages, linked)
+
+
+def page_to_correct(
+    location: str, kept: KeptSample, correction: Correction, fetcher: Fetcher
+) -> Page:
+    """The page, fetched with what the sample lacks. A cached copy may be older than the values."""
+    url = kept.url_of(location)
+    page = kept.page(url)
+    wanted = [each for each in kept.lacking() if each != url]
+    is_old = page and kept.is_cached(url) and not correction.is_shown_on(page)
+    if not url.startswith("file:") and (not page or is_old):
+        obstacle = _fetch(location, [url, *wanted], kept, fetcher)
+        if not (page := kept.page(url)):
+            raise UserError(obstacle or f"{masked(location)} gave no page. Check the URL.")
+    elif page and wanted:
+        _fetch(with_secrets_of(wanted[0], location), wanted, kept, fetcher)
+    if not page:
+        raise UserError(f"{location} is not HTML that can be read. Give a saved web page.")
+    return page
+
+
+def _fetch(start: str, urls: Sequence[str], kept: KeptSample, fetcher: Fetcher) -> str | None:
+    """Add the pages to the sample, and say what stood in the way. The first is at `start`."""
+    with fetcher.session() as session:
+        entries = session.open_sample(SampleOrder(start, seed_urls=urls[1:], fresh=True))
+        visits = session.visit([entries.start or start, *entries.examples])
+        for url, (fetched, *_) in zip([urls[0], *entries.examples], visits, strict=True):
+            if fetched:
+                kept.add(url, Page.parse(fetched.url, fetched.html))
+        return session.obstacle()
