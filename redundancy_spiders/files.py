@@ -2,8 +2,9 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from redundancy_spiders.errors import UserError
@@ -22,7 +23,9 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
+        refuse_read_only(path)
         try:
+            start_like(draft, target)
             yield draft
             move_into_place(draft, target)
         finally:
@@ -31,6 +34,37 @@ def replacing(path: Path) -> Iterator[Path]:
         raise UserError(
             f"{path} cannot be written ({error.strerror}). Choose a folder that you can write to."
         ) from None
+
+
+def start_like(draft: Path, model: Path) -> None:
+    """Makes an empty file that nobody can read who cannot read its model."""
+    draft.unlink(missing_ok=True)
+    if not model.exists():
+        draft.touch()
+        return
+    status = model.stat()
+    draft.touch(stat.S_IRUSR | stat.S_IWUSR)
+    with suppress(PermissionError, AttributeError):  # Not a group of ours, or Windows.
+        os.chown(draft, -1, status.st_gid)
+    of_group = 0 if draft.stat().st_gid == status.st_gid else stat.S_IRWXG
+    draft.chmod(stat.S_IMODE(status.st_mode) & ~of_group | stat.S_IWUSR)
+
+
+def refuse_read_only(path: Path) -> None:
+    """Moving a file into its place would succeed, since that needs only the folder's leave."""
+    if os.path.isfile(path) and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):  # noqa: PTH113 (Path raises on a long name)
+        raise UserError(f"{path} is read-only. Make it writable, or name another file.")
+
+
+def refuse_replacing(output: Path, inputs: Iterable[str | os.PathLike[str]]) -> None:
+    """An input may be there under another name, by a link or in another case."""
+    for given in inputs:
+        with suppress(OSError, ValueError):  # Either is no file.
+            if output.is_file() and output.samefile(os.path.expanduser(given)):  # noqa: PTH111 (it spares an unknown ~name)
+                raise UserError(
+                    f"{output} would be overwritten, and this command needs it. "
+                    "Name another file for the output."
+                )
 
 
 def move_into_place(draft: Path, path: Path) -> None:

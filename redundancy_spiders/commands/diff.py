@@ -37,7 +37,7 @@ class Command(BaseCommand):
 
         if len(args) != 2:
             raise UsageError(f"Give two feeds: diff {self.syntax()}", print_help=False)
-        outputs = Outputs(opts.outputs, self.settings)
+        outputs = Outputs(opts.outputs, self.settings, args)
         key = [name for name in opts.key.split(",") if name.strip()]
         with diff(Path(args[0]), Path(args[1]), key) as found:
             outputs.write(found.rows, found.groups)

@@ -48,7 +48,7 @@ class Command(BaseCommand):
             raise UsageError(
                 f"Give the feeds and an output: merge {self.syntax()}", print_help=False
             )
-        outputs = Outputs(opts.outputs, self.settings)
+        outputs = Outputs(opts.outputs, self.settings, args)
         gc.disable()  # Millions of objects are made and none is freed, so collecting is in vain.
         feeds = read_feeds([Path(argument) for argument in args])
         known = likeliest_attributes({name for feed in feeds for name in feed.table.names})

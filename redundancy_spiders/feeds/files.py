@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -13,7 +14,13 @@ from filelock import SoftFileLock, Timeout
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.appending import check_appendable, join_feeds
-from redundancy_spiders.files import move_into_place, replacing
+from redundancy_spiders.files import (
+    move_into_place,
+    refuse_read_only,
+    refuse_replacing,
+    replacing,
+    start_like,
+)
 
 _SECONDS_TO_WAIT_FOR_A_TURN = 600
 
@@ -33,12 +40,18 @@ class FeedFile:
         """Refuses a feed that could not be written, before any work is spent on it."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
+            refuse_read_only(self.path)
             _check_writable(self.path)
             _check_writable(self.partial)
             if self._has_earlier_items():
                 check_appendable(self.path, self.format)
         except OSError as error:
             raise self.unwritable(error) from error
+
+    def spare(self, inputs: Collection[str | os.PathLike[str]]) -> None:
+        """Refuses a feed that would take the place of a file that is being read."""
+        for path in (self.path, self.partial):
+            refuse_replacing(path, inputs)
 
     def open(self) -> BinaryIO:
         """The first partial file that no other crawl has. It is ours until `release`."""
@@ -49,6 +62,7 @@ class FeedFile:
             with suppress(Timeout):
                 self._claim.acquire(blocking=False)
                 break
+        start_like(self.partial, self._target)
         return self.partial.open("wb")
 
     def commit(self) -> None:

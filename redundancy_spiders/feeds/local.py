@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO, Any, Self
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage
+from scrapy.settings import BaseSettings
 
 from redundancy_spiders.crawling.outcome import FAILURE, check_shrinking, fail
 from redundancy_spiders.errors import UserError
@@ -42,6 +44,7 @@ class LocalFeeds:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
+        spare_inputs(crawler.settings, getattr(crawler.spider, "inputs", ()))
         extension = cls(crawler)
         crawler.signals.connect(extension.feed_slot_closed, signals.feed_slot_closed)
         crawler.signals.connect(extension.engine_stopped, signals.engine_stopped)
@@ -99,6 +102,15 @@ class LocalFeeds:
     def _note(self, stat: str, path: Path) -> None:
         stats = self._crawler.stats
         stats.set_value(stat, [*stats.get_value(stat, []), str(path)])
+
+
+def spare_inputs(settings: BaseSettings, inputs: Iterable[str | os.PathLike[str]]) -> None:
+    """Refuses a feed that would replace one of these files, the store or the setting's wrapper."""
+    store = str(settings["STORE"] or "").removeprefix("sqlite:///")
+    needed = [*inputs, store, settings["WRAPPER"] or ""]
+    for uri in map(str, settings.getdict("FEEDS")):
+        if uri != "stdout:" and ("://" not in uri or uri.startswith("file:")):
+            FeedFile(Path(FileFeedStorage(uri).path), "").spare(needed)
 
 
 def _is_stream(path: Path) -> bool:

@@ -27,9 +27,13 @@ Rows: TypeAlias = Iterable[Mapping[str, object]]
 class Outputs:
     """The `-O` files of a command that is no crawl. All are checked before any work is done."""
 
-    def __init__(self, given: list[str], settings: BaseSettings) -> None:
+    def __init__(
+        self, given: list[str], settings: BaseSettings, inputs: Sequence[str] = ()
+    ) -> None:
         feeds = feed_process_params_from_cli(settings, [], overwrite_output=given)
         self._writers = [FeedWriter(uri, options, settings) for uri, options in feeds.items()]
+        for file in filter(None, (writer.file for writer in self._writers)):
+            file.spare(inputs)
 
     @staticmethod
     def add_option(parser: argparse.ArgumentParser, what: str) -> None:

@@ -62,6 +62,8 @@ class SourceSpider(Spider):
             raise UserError("No source is given. Add -a source=URL, or a folder or file.")
         self.source = locate(os.fspath(source))
         self.location = masked(os.fspath(source))
+        self.inputs: list[str | os.PathLike[str]] = [source]
+        """What may be files that it reads, which no feed may replace."""
         self.archive: Archive | None = None
         starts: Sequence[str] = ()
         if isinstance(self.source, LiveSite):
@@ -84,6 +86,7 @@ class SourceSpider(Spider):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
+        spider.inputs += [each for each in kwargs.values() if isinstance(each, str | os.PathLike)]
         configure = (
             configuration.configure_live if spider.start_urls else configuration.configure_replay
         )

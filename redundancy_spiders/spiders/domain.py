@@ -17,7 +17,9 @@ class DomainSpider(SiteSpider):
     name = ""  # Scrapy lists only spiders that have a name.
 
     def __init__(self, site: str | None = None, wrapper: str | None = None, **arguments: Any):
-        super().__init__(wrapper or self._wrapper_of(site), **arguments)
+        path = wrapper or self._wrapper_of(site)
+        super().__init__(path, **arguments)
+        self.inputs.append(path)
 
     def _wrapper_of(self, site: str | None) -> Path:
         trained = {path.stem: path for path in sorted((WRAPPERS / self.name).glob("*.json"))}
