@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import partial
 from typing import TypeAlias
@@ -18,6 +18,7 @@ Spelling: TypeAlias = Callable[[str], str]
 _MAY_BE_RESPELLED = re.compile(r"[-\d].{0,30}|[A-Za-z]{3}[- ]\d+")
 _DAY_OF_A_MONTH = re.compile(r"\d\d?[-. ]+[A-Za-z]{3}|[A-Za-z]{3}[- ]\d\d")
 _NUMBER = re.compile(r"[-+]?\d{1,30}(?:[.,]\d{1,30})?(?:[eE][-+]?\d\d?)?")
+_DAY_ZERO = date(1899, 12, 30)
 _DIGITS_SHOWN = 6  # Of a long number, as in 9.78031E+12.
 _DAYS = ("%m %d %Y", "%d %m %Y", "%Y %m %d", "%m %d %y", "%d %m %y", "%d %b %y", "%d %b %Y")
 _TIMES = (" %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p")
@@ -30,7 +31,8 @@ def spelling_of(column: str, saved: Collection[str], other: Collection[str]) -> 
     readings = {}
     for spelling in _spellings():
         read = {text: new for text in strange if (new := spelling(text)) != text}
-        if hits := sum(_without_zeros(text) in known for text in read.values()):
+        hits = sum(_without_zeros(text) in known for text in read.values())
+        if hits and hits > sum(spelling(text) != text for text in saved if text in other):
             readings[spelling] = (hits, len(read)), read
     if not readings:
         return None
@@ -65,7 +67,7 @@ def _spellings() -> Iterator[Spelling]:
         signs = str.maketrans(decimal, ".", grouping)
         yield partial(_plain_number, re.compile(number), signs)
     yield from (partial(_iso_date, day) for day in _DAYS)
-    yield _iso_month
+    yield from (_iso_month, _iso_day_of_serial, _without_exponent)
 
 
 def _plain_number(number: re.Pattern[str], signs: dict[int, int | None], text: str) -> str:
@@ -85,6 +87,16 @@ def _iso_month(text: str) -> str:
     with suppress(ValueError):
         return f"{datetime.strptime(text.replace(' ', '-'), '%b-%y'):%Y-%m}"
     return text
+
+
+def _iso_day_of_serial(text: str) -> str:
+    is_serial = re.fullmatch(r"\d{5}", text)
+    return (_DAY_ZERO + timedelta(int(text))).isoformat() if is_serial else text
+
+
+def _without_exponent(text: str) -> str:
+    has_exponent = _NUMBER.fullmatch(text) and "e" in text.lower()
+    return _without_zeros(f"{Decimal(text.replace(',', '.')):f}") if has_exponent else text
 
 
 def _without_zeros(text: str) -> str:

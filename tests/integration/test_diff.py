@@ -136,6 +136,7 @@ CRAWLED = "url,day,price\nlist,2021-03-04,1200.5\nlist,2021-03-15,10.0\nlist,202
     [
         'url,day,price\nlist,3/4/2021,"1,200.50"\nlist,3/15/2021,10\nlist,4/5/2021,7\n',
         "url;day;price\nlist;04.03.2021;1200,5\nlist;15.03.2021;10\nlist;05.04.2021;7\n",
+        "url,day,price\nlist,44259,1.2005E+03\nlist,44270,10\nlist,44291,7\n",
         "url,day,price\nlist,4-Mar-21,1200.5\nlist,15-Mar-21,10\nlist,5-Apr-21,7\n",
     ],
 )
