@@ -18,7 +18,7 @@ from types import ModuleType
 from ruff import find_ruff_bin
 
 from redundancy_spiders.evaluation.datasets import find_sites
-from redundancy_spiders.exporting.spider import spider_source
+from redundancy_spiders.exporting.spider import exported_spider
 from redundancy_spiders.library import extract
 from redundancy_spiders.wrappers.files import load_wrapper
 
@@ -27,7 +27,6 @@ _numbers = count()
 
 def imported(source: str) -> ModuleType:
     module = ModuleType(f"exported_{next(_numbers)}")
-    sys.modules[module.__name__] = module  # Dataclasses look for it there.
     exec(compile(source, module.__name__, "exec"), vars(module))
     return module
 
@@ -48,15 +47,17 @@ def main() -> None:
     sites = find_sites(arguments.sites)
     lengths, failures = [], 0
     print(
-        "| Wrapper | Lines | Pages | Items | Pages that differ | ruff |\n|---|--:|--:|--:|--:|---|"
+        "| Wrapper | Lines | Pages | Items | Pages that differ | ruff | Imports the package for |"
     )
+    print("|---|--:|--:|--:|--:|---|---|")
     for path in sorted(arguments.wrappers.rglob("*.json")):
         wrapper = load_wrapper(path)
         namesakes = [site for site in sites if site.name == wrapper.site]
         if not namesakes:
             sys.exit(f"{arguments.sites} has no site called {wrapper.site}, which {path} is for.")
         site = max(namesakes, key=lambda site: site.domain == wrapper.domain)
-        source = spider_source(wrapper)
+        exported = exported_spider(wrapper)
+        source = exported.source
         spider, items, differing = imported(source), 0, 0
         with TemporaryDirectory() as scratch:
             pages = sorted(site.unpacked(Path(scratch)).pages.glob("*.htm*"))[: arguments.pages]
@@ -69,7 +70,8 @@ def main() -> None:
         lengths.append(source.count("\n"))
         failures += bool(differing) or not is_clean
         verdict = "clean" if is_clean else "complains"
-        print(f"| {site.name} | {lengths[-1]} | {len(pages)} | {items} | {differing} | {verdict} |")
+        cells = site.name, lengths[-1], len(pages), items, differing, verdict
+        print("", *cells, ", ".join(exported.reasons), "", sep=" | ")
     if not lengths:
         sys.exit(f"{arguments.wrappers} holds no wrapper.")
     print(

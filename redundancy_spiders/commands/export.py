@@ -1,4 +1,4 @@
-"""`scrapy export`: a wrapper as a spider that runs without this package."""
+"""`scrapy export`: a wrapper as a spider of its own."""
 
 import argparse
 import shlex
@@ -13,10 +13,10 @@ from redundancy_spiders.files import write_atomically
 
 class Command(BaseCommand):
     def syntax(self) -> str:
-        return "WRAPPER -O SPIDER.py"
+        return "WRAPPER -O SPIDER.py [--package | --no-package]"
 
     def short_desc(self) -> str:
-        return "Write a wrapper as a Scrapy spider that runs without this package"
+        return "Write a wrapper as a Scrapy spider in one short file"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -28,9 +28,14 @@ class Command(BaseCommand):
             metavar="SPIDER.py",
             help="the file to write, in place of any that is there",
         )
+        parser.add_argument(
+            "--package",
+            action=argparse.BooleanOptionalAction,
+            help="whether the spider imports this package (default: only to stay short)",
+        )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from redundancy_spiders.exporting.spider import libraries_of, spider_source, start_url
+        from redundancy_spiders.exporting.spider import exported_spider, start_url
         from redundancy_spiders.wrappers.files import load_wrapper
 
         if len(args) != 1 or not opts.output:
@@ -39,12 +44,14 @@ class Command(BaseCommand):
         if output.suffix != ".py":
             raise UserError(f"Scrapy would not run {output}. Give a name that ends in .py.")
         wrapper = load_wrapper(Path(args[0]).expanduser())
-        source = spider_source(wrapper)
-        write_atomically(output, source)
-        print(f"Wrote {output}, which needs {', '.join(libraries_of(source))}.")
+        spider = exported_spider(wrapper, opts.package)
+        write_atomically(output, spider.source)
+        print(f"Wrote {output}, which needs {', '.join(spider.libraries)}.")
+        if spider.reasons:
+            print(f"It imports this package for: {', '.join(spider.reasons)}.")
         if doubtful := [name for name, field in wrapper.attributes.items() if field.is_doubtful]:
             print(f"Doubtful, and marked so in the file: {', '.join(doubtful)}")
-        if wrapper.source.distinct:
+        if spider.stands_alone and wrapper.source.distinct and not wrapper.source.paged:
             print("Unlike our crawl, it gives a record again for each page that shows it.")
         address = "" if start_url(wrapper) else " -a source=URL"
         print(f"To run it: scrapy runspider {shlex.quote(str(output))}{address} -O items.csv")

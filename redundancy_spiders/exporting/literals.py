@@ -1,55 +1,52 @@
-"""A wrapper as Python. Whatever came from a page is written by `repr`, and so stays a literal."""
+"""Values as Python source. Text from a page or a user only ever becomes a literal."""
 
 from __future__ import annotations
 
-from collections.abc import Container
+from textwrap import fill
 
-import msgspec
-
-from redundancy_spiders.wrappers.model import ValueField, Wrapper
-from redundancy_spiders.wrappers.part import Part
-
-_DOUBT = "# Training was not sure of this one.\n"
+LINE_WIDTH = 100
+_INDENT = 4
 
 
-class Literals:
-    """Writes parts with those of their `fields` that differ from the default."""
+def literal(value: object) -> str:
+    """The value on one line, with double quotes where its texts allow."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(literal, value)) + "]"
+    if isinstance(value, str) and '"' not in value:
+        return f'"{repr(value)[1:-1]}"'
+    return repr(value)
 
-    def __init__(self, fields: Container[str]) -> None:
-        self._fields = fields
-        self.classes: set[type] = set()
 
-    def write(self, value: object) -> str:
-        if isinstance(value, msgspec.Struct):
-            return self._call(value)
-        if isinstance(value, dict):
-            return "{\n" + "".join(self._entry(*entry) for entry in value.items()) + "}"
-        if isinstance(value, tuple):
-            members = ", ".join(map(self.write, value))
-            return f"({members},)" if len(value) == 1 else f"({members})"
-        return repr(value)
+def laid_out(start: str, value: object, indent: int, end: str = "") -> str:
+    """`start`, the value and `end`, over several lines if one would be too long."""
+    margin, inner = " " * indent, indent + _INDENT
+    line = margin + start + literal(value) + end
+    if len(line) <= LINE_WIDTH or not isinstance(value, dict | list | tuple):
+        return line
+    if isinstance(value, dict):
+        brackets, members = "{}", [entry(key, each, inner) for key, each in value.items()]
+    else:
+        brackets, members = "[]", _packed([laid_out("", each, inner, ",") for each in value])
+    return "\n".join([margin + start + brackets[0], *members, margin + brackets[1] + end])
 
-    def _entry(self, key: str, value: object) -> str:
-        entry = f"{key!r}: {self.write(value)},\n"
-        if isinstance(value, ValueField) and value.is_doubtful:
-            return _DOUBT + entry
-        return entry
 
-    def _call(self, part: msgspec.Struct) -> str:
-        self.classes.add(type(part))
-        fields = msgspec.structs.fields(part)
-        if isinstance(part, Part):
-            fields = tuple(field for field in fields if field.name in self._fields)
-        arguments = []
-        for field in fields:
-            value = getattr(part, field.name)
-            has_factory = field.default_factory is not msgspec.NODEFAULT
-            if value == (field.default_factory() if has_factory else field.default):
-                continue
-            # `Rule("//h1")` and `After(":")` need no name for their argument.
-            is_plain = field is fields[0] and (field.name == "xpath" or field.required)
-            if is_plain and not isinstance(part, Wrapper):
-                arguments.append(self.write(value))
-            else:
-                arguments.append(f"{field.name}={self.write(value)}")
-        return f"{type(part).__name__}({', '.join(arguments)})"
+def entry(key: str, value: object, indent: int) -> str:
+    return laid_out(f"{literal(key)}: ", value, indent, ",")
+
+
+def comment(text: str) -> str:
+    return fill(text, LINE_WIDTH, initial_indent="# ", subsequent_indent="# ")
+
+
+def _packed(members: list[str]) -> list[str]:
+    """A long list of words fills its lines."""
+    lines = members[:1]
+    for member in members[1:]:
+        joined = f"{lines[-1]} {member.lstrip()}"
+        if len(joined) <= LINE_WIDTH:
+            lines[-1] = joined
+        else:
+            lines.append(member)
+    return lines

@@ -2,59 +2,66 @@
 
 from __future__ import annotations
 
+import json
 import re
-import subprocess
-import sys
-from inspect import getsource
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from ruff import find_ruff_bin
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from redundancy_spiders import settings
 from redundancy_spiders.crawling.urls import site_of
-from redundancy_spiders.exporting import template
-from redundancy_spiders.exporting.facts import Facts
-from redundancy_spiders.exporting.gathering import Gatherer
-from redundancy_spiders.exporting.literals import Literals
-from redundancy_spiders.exporting.modules import Module
-from redundancy_spiders.exporting.writing import Bundle
-from redundancy_spiders.pages.page import JSON
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.exporting import plain
+from redundancy_spiders.exporting.literals import comment, entry, laid_out, literal
+from redundancy_spiders.wrappers.files import format_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
 
-_BLANK = re.compile(r"(?:(?<== )|(?<=return ))[^=\n]*  # Filled in: (\w+)$", re.MULTILINE)
-_MANNERS = """USER_AGENT ROBOTSTXT_OBEY DOWNLOAD_DELAY CONCURRENT_REQUESTS_PER_DOMAIN
-    AUTOTHROTTLE_ENABLED DOWNLOAD_VERIFY_CERTIFICATES TELNETCONSOLE_ENABLED REMOTE_CONTROL_ENABLED
+PACKAGE = "redundancy-spiders"
+MOST_LINES = 200
+
+_MANNERS = """USER_AGENT ROBOTSTXT_OBEY DOWNLOAD_DELAY AUTOTHROTTLE_ENABLED
+    DOWNLOAD_VERIFY_CERTIFICATES TELNETCONSOLE_ENABLED REMOTE_CONTROL_ENABLED
     FEED_EXPORT_ENCODING""".split()
-_IMPORT = re.compile(
-    r"""(?:^ *from (?=\S+ import )|^ *import (?=\S+(?:$|  #))|import_module\(f?")(\w+)""",
-    re.MULTILINE,
+# These tell how a wrapper was learned, and change no item.
+_NOTES_OF_A_WRAPPER = ("missing", "baseline", "examples", "corrections")
+_NOTES_OF_A_FIELD = ("confidence", "evidence")
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__, "."),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
 )
-_WITH_SCRAPY = {"lxml", "scrapy", "w3lib"}
-_LINE_LENGTH = 100
-# Fixes that ruff makes only when asked. A cut may leave a variable unused, or only returned.
-_SAFE_HERE = ["F841", "ISC004", "RET504"]
-_LINT_NOTE = (
-    "# Selectors are long, pages are in every script, and lists of words read best as one string.\n"
-    "# ruff: noqa: E501, RUF001, RUF002, RUF003, RUF100, SIM905\n"
-)
+_TEMPLATES.filters.update(literal=literal, comment=comment)
 
 
-def spider_source(wrapper: Wrapper) -> str:
-    """A module with a Scrapy spider and `extract(html, url)`, which imports nothing of ours.
+class Exported(NamedTuple):
+    source: str
+    libraries: Sequence[str]
+    reasons: Sequence[str] = ()
+    """What made it import the package, unless that was asked for."""
 
-    It is `template.py` with the wrapper filled in, followed by the package's own definitions
-    that this reaches. So no step has a second copy, and a change to one carries over. A branch
-    that none of the wrapper's rules can take is cut first, with all that only it needs.
+    @property
+    def stands_alone(self) -> bool:
+        return PACKAGE not in self.libraries
+
+
+def exported_spider(wrapper: Wrapper, with_package: bool | None = None) -> Exported:
+    """A module with a spider and `extract(html, url)`.
+
+    Unless told, it imports the package if the plain template cannot say the wrapper briefly.
     """
-    return _formatted(unformatted_source(wrapper))
-
-
-def unformatted_source(wrapper: Wrapper) -> str:
-    gatherer = Gatherer(Facts(wrapper))
-    while True:  # A field that the code reads may hold a step, whose code reads more fields.
-        fields = set(gatherer.fields)
-        bundle = Bundle(_head(wrapper, fields), gatherer)
-        if gatherer.fields == fields:
-            return bundle.source()
+    document = _document(wrapper)
+    reasons = plain.beyond_the_template(wrapper, document)
+    if reasons and with_package is False:
+        raise UserError(f"This spider needs the package for: {', '.join(reasons)}.")
+    if not reasons and not with_package:
+        spider = _plain_spider(wrapper)
+        if with_package is False or (lines := spider.source.count("\n")) <= MOST_LINES:
+            return spider
+        reasons = [f"brevity (--no-package writes {lines} lines that need no package)"]
+    return _importing_spider(wrapper, document, reasons)
 
 
 def start_url(wrapper: Wrapper) -> str | None:
@@ -63,42 +70,59 @@ def start_url(wrapper: Wrapper) -> str | None:
     return location if location and site_of(location) else None
 
 
-def libraries_of(source: str) -> list[str]:
-    """What to install for a spider: Scrapy, and the libraries that do not come with it."""
-    imported = {match[1] for match in _IMPORT.finditer(source)}
-    others = imported - sys.stdlib_module_names - _WITH_SCRAPY
-    return ["scrapy", *sorted(name.replace("_", "-") for name in others)]
+def _document(wrapper: Wrapper) -> dict[str, Any]:
+    """The keys of the wrapper's file that bear on a crawl."""
+    document: dict[str, Any] = json.loads(format_wrapper(wrapper))
+    for key in _NOTES_OF_A_WRAPPER:
+        document.pop(key, None)
+    fields = list(document["attributes"].values())
+    for field in fields + [inner for each in fields for inner in each.get("fields", {}).values()]:
+        for key in _NOTES_OF_A_FIELD if field.get("notation") else (*_NOTES_OF_A_FIELD, "notation"):
+            field.pop(key, None)
+    if not start_url(wrapper):
+        document.get("source", {}).pop("location", None)
+    return document
 
 
-def _head(wrapper: Wrapper, fields: set[str]) -> Module:
-    values = {
-        "selectors": wrapper,
-        "name": wrapper.site or "site",
-        "source": start_url(wrapper),
-        "allow": wrapper.source.allow,
-        "deny": wrapper.source.deny,
-        "shapes": wrapper.source.url_shapes,
-        "settings": {name: getattr(settings, name) for name in _MANNERS},
-    }
-    literals = Literals(fields)
-    text = _BLANK.sub(lambda blank: literals.write(values[blank[1]]), getsource(template))
-    imports = sorted(f"from {kind.__module__} import {kind.__name__}" for kind in literals.classes)
-    head = Module(template.__name__, "\n".join([text, *imports]))
-    is_list = wrapper.source.paged or (wrapper.records and wrapper.records.data == JSON)
-    other = template.SiteSpider if is_list else template.ListSpider
-    head.definitions.remove(head.defined[other.__name__])
-    return head
+def _plain_spider(wrapper: Wrapper) -> Exported:
+    helpers = plain.helpers_of(wrapper)
+    libraries = ["scrapy", "price-parser"] if "prices" in helpers else ["scrapy"]
+    source = _TEMPLATES.get_template("plain.py.jinja").render(
+        **_names(wrapper),
+        site=wrapper.site,
+        source=wrapper.source,
+        records=wrapper.records,
+        pages=wrapper.pages,
+        follow=wrapper.follow,
+        libraries=libraries,
+        helpers=helpers,
+        selectors=plain.selectors_body(wrapper),
+        own_page_selectors=plain.selectors_body(wrapper, own_page=True),
+        steps={step["step"]: plain.STEPS[step["step"]] for step in plain.steps_of(wrapper)},
+        as_seen=any(rule.as_seen for rule in plain.rules_of(wrapper)),
+        day_first=next(iter(plain.day_orders(wrapper)), None),
+        start_url=start_url(wrapper),
+        allow="|".join(filter(None, wrapper.source.allow)),
+        deny="|".join(filter(None, wrapper.source.deny)),
+        manners={name: getattr(settings, name) for name in _MANNERS},
+        laid_out=laid_out,
+    )
+    return Exported(source, libraries)
 
 
-def _formatted(source: str) -> str:
-    source = source.replace("\nfrom __future__", f"\n{_LINT_NOTE}\nfrom __future__", 1)
-    fixes = "--extend-select=I,RET,UP", f"--config=lint.extend-safe-fixes={_SAFE_HERE}"
-    source = _ruff(source, "check", "--fix-only", *fixes)
-    return _ruff(source, "format", f"--line-length={_LINE_LENGTH}")
+def _importing_spider(wrapper: Wrapper, document: dict[str, Any], reasons: list[str]) -> Exported:
+    source = _TEMPLATES.get_template("importing.py.jinja").render(
+        **_names(wrapper),
+        reasons=reasons,
+        attributes=document.pop("attributes"),
+        others=document,
+        doubtful=[name for name, field in wrapper.attributes.items() if field.is_doubtful],
+        entry=entry,
+    )
+    return Exported(source, ["scrapy", PACKAGE], reasons)
 
 
-def _ruff(source: str, *arguments: str) -> str:
-    options = "--isolated", "--no-cache", "--target-version=py311"
-    command = [find_ruff_bin(), *arguments, *options, "-"]
-    done = subprocess.run(command, input=source, capture_output=True, encoding="utf-8", check=True)
-    return done.stdout
+def _names(wrapper: Wrapper) -> dict[str, str]:
+    words = "".join(map(str.capitalize, re.findall("[A-Za-z]+", wrapper.site)[:3]))
+    is_taken = words in ("", "Sitemap", "Exported")  # With `Spider`, the file imports it.
+    return {"name": wrapper.site or "site", "class_name": f"{'Site' if is_taken else words}Spider"}

@@ -30,7 +30,8 @@ from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.joining import RECORD_KEY, JoiningSpider
 from redundancy_spiders.wrappers.engine import Item, is_empty
-from redundancy_spiders.wrappers.files import load_wrapper
+from redundancy_spiders.wrappers.files import format_wrapper, load_wrapper
+from redundancy_spiders.wrappers.model import Wrapper
 
 
 class SiteSpider(JoiningSpider):
@@ -41,14 +42,17 @@ class SiteSpider(JoiningSpider):
 
     def __init__(
         self,
-        wrapper: str | os.PathLike[str] | None = None,
+        wrapper: Wrapper | str | os.PathLike[str] | None = None,
         rows: str | None = None,
         **arguments: Any,
     ) -> None:
         if not wrapper:
             raise UserError("No wrapper is given. Add -a wrapper=FILE; `scrapy train` makes one.")
-        self.wrapper = load_wrapper(wrapper)
-        self.wrapper_text = Path(wrapper).expanduser().read_bytes()
+        if isinstance(wrapper, Wrapper):
+            self.wrapper, self.wrapper_text = wrapper, format_wrapper(wrapper).encode()
+        else:
+            self.wrapper = load_wrapper(wrapper)
+            self.wrapper_text = Path(wrapper).expanduser().read_bytes()
         self.rows_of_group = GroupLayout.of(self.wrapper, rows).rows  # The feeds look here.
         origin = self.wrapper.source
         remembered = {"source": origin.location, "allow": origin.allow, "deny": origin.deny}

@@ -2,13 +2,21 @@ import ast
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.inspect import type_info
 
 from benchmarks.exporting import complaints, imported
-from redundancy_spiders.exporting.spider import libraries_of, spider_source, unformatted_source
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.exporting.plain import STEPS
+from redundancy_spiders.exporting.spider import exported_spider
 from redundancy_spiders.library import extract
 from redundancy_spiders.values.types import TYPES
 from redundancy_spiders.wrappers.files import parse_wrapper
-from tests.support.runner import ROOT, error_of, finish, read_items, run_scrapy, start_scrapy
+from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.rules import Rule
+from tests.properties.strategies import STEP_KINDS, instances
+from tests.support.runner import error_of, finish, read_items, run_scrapy, start_scrapy
 from tests.support.server import Reply, Server, redirect
 
 URL = "http://shop.test/lamps/"
@@ -46,13 +54,24 @@ def wrapper(attributes, **others):
 
 PLAIN = {"name": field("//h1")}
 PAIR = {"label": field("dt"), "value": field("dd")}
-WRAPPERS = {
+PLAIN_WRAPPERS = {
     "as seen": wrapper(
         {
             "price": field("//p[1]", "money", as_seen=True),
             "photo": field("//img", "url", as_seen=True),
         }
     ),
+    "dt and dd": wrapper(PAIR, records={"xpath": "//dt", "rows": 2}, source={"paged": True}),
+    "second rules": wrapper(
+        {
+            "metal": {"rules": [{"xpath": "th"}, {"xpath": "td"}], "is_list": True},
+            "size": {"rules": [{"xpath": "td"}, {"xpath": "td/a/@href"}], "type": "number"},
+        },
+        records={"xpath": "//tr", "link": {"xpath": ".//@href"}},
+        pages={"markers": ["//h1", "//h2"], "minimum": 1},
+    ),
+}
+OTHER_WRAPPERS = {
     "long text": wrapper({"story": field("//article", paragraphs=True, leave_out="aside")}),
     "comments": wrapper({"note": field("//li", data="comments"), **PLAIN}),
     "linked data": wrapper({"sku": field(data="ld+json", path=["sku"])}),
@@ -73,7 +92,6 @@ WRAPPERS = {
         {"metal": field("td[1]")},
         records={"xpath": "//tr", "grid": True, "link": {"xpath": ".//@href"}},
     ),
-    "rows": wrapper(PAIR, records={"xpath": "//dt", "rows": 2}),
     "groups": wrapper(
         {
             "sizes": {"records": {"xpath": "//tr"}, "fields": {"size": field(".//a")}},
@@ -87,38 +105,87 @@ WRAPPERS = {
 }
 
 
-@pytest.mark.parametrize("name", WRAPPERS)
-def test_a_spider_gives_the_librarys_items_and_is_clean(name):
-    source = spider_source(WRAPPERS[name])
+@pytest.mark.parametrize("name", PLAIN_WRAPPERS | OTHER_WRAPPERS)
+def test_a_spider_gives_the_librarys_items_and_is_short_and_clean(name):
+    learned = (PLAIN_WRAPPERS | OTHER_WRAPPERS)[name]
+    source, libraries, reasons = exported_spider(learned)
     items = imported(source).extract(PAGE, URL)
-    assert items == extract(WRAPPERS[name], PAGE, URL)
+    assert repr(items) == repr(extract(learned, PAGE, URL))
     assert items
-    assert all(item[attribute] for item in items for attribute in WRAPPERS[name].attributes)
-    assert "redundancy_spiders" not in source
+    assert all(item[attribute] for item in items for attribute in learned.attributes)
+    assert source.count("\n") <= 200
     assert complaints(source, "--isolated") == ""
-    assert complaints(source, f"--config={ROOT / 'pyproject.toml'}") == ""
+    says_so = "redundancy-spiders" in libraries and "is needed for" in source and bool(reasons)
+    assert ("redundancy_spiders" in source) == says_so == (name in OTHER_WRAPPERS)
 
 
 def test_a_spider_has_its_selectors_first_and_only_the_helpers_that_it_needs():
-    source = spider_source(wrapper(PLAIN))
-    assert '"name": Field(rules=(Rule("//h1"),))' in "".join(source.splitlines()[:50])
-    for unneeded in ("chompjs", "seen_text", "TextStep", "Records", "to_number", "implied:"):
-        assert unneeded not in source
-    assert libraries_of(source) == ["scrapy"]
-    assert "nuxt." not in unformatted_source(WRAPPERS["linked data"])
-    libraries = libraries_of(unformatted_source(WRAPPERS["types"]))
-    assert libraries == ["scrapy", "dateparser", "price-parser"]
+    doubtful = field("//h2") | {"confidence": 0.2}
+    source, libraries, _ = exported_spider(wrapper(PLAIN | {"maker": doubtful}))
+    top = [line.strip() for line in source.splitlines()[:25]]
+    assert top[top.index('"name": first(texts(row, "//h1")),') + 1].startswith("# Doubtful")
+    assert not any(unneeded in source for unneeded in ("NUMBER", "STRUCK", "steps", "RECORDS"))
+    assert libraries == ["scrapy"]
 
 
-def test_text_from_pages_stays_a_literal():
-    text = "\"\"\"'''\\\nimport os\n\u2028\u202e engine.extract {x} = {}  # Filled in: name"
+def test_a_key_that_the_template_has_never_heard_of_brings_in_the_package():
+    class LaterRule(Rule, frozen=True):
+        shouts: bool = False
+
+    later = Wrapper("shop", "lamps", "test", {"name": Field((LaterRule("//h1", shouts=True),))})
+    assert exported_spider(later).reasons == ["the key shouts"]
+    with pytest.raises(UserError, match="needs the package for: the key shouts"):
+        exported_spider(later, with_package=False)
+
+
+def test_a_plain_spider_that_would_be_long_is_written_only_when_asked_for():
+    types = {name: field("//p", name) for name in ("money", "date", "year")}
+    long = wrapper(types, records={"xpath": "//li"}, source={"paged": True})
+    assert "--no-package" in exported_spider(long).reasons[0]
+    assert exported_spider(long, with_package=False).libraries == ["scrapy", "price-parser"]
+
+
+NUMBERS = "7|-3.50|1,234|1.234|0.125|28,360.50|28.360,50|26 900|1,23,456|1.2k views|5 km|3 million"
+VALUES = {
+    "number": NUMBERS + "|2M|4 m|8 MB|A-4|none",
+    "money": NUMBERS + "|$9|£1,200.50 pcm|12,99 €|2 for $15|$2.4m|Free|EUR 40|199 zł|₹5 lakh",
+    "year": "1979|(2004)|$1999|12345|from 1990 to 1995|none",
+    "date": "2021-05-03T10:00|3 May 2021|May 3rd, 2021|Sept. 2020|Posted 03/04/2021 by Al|"
+    "25/12/2020|03.04.21|3-May-21|31/31/x|2 days ago",
+}
+
+
+@pytest.mark.parametrize("notation", [{}, {"decimal": ",", "day_first": True}])
+@pytest.mark.parametrize("kind", VALUES)
+def test_the_usual_forms_of_a_type_are_read_as_the_library_reads_them(kind, notation):
+    typed = {"text": field(), "value": field(".", kind) | {"notation": notation}}
+    learned = wrapper(typed, records={"xpath": "//p"})
+    page = "".join(f"<p>{text}</p>" for text in VALUES[kind].split("|"))
+    spider = imported(exported_spider(learned, with_package=False).source)
+    assert spider.extract(page, URL) == extract(learned, page, URL)
+
+
+@settings(max_examples=10)
+@given(st.data())
+def test_the_templates_steps_do_what_the_librarys_do(data):
+    kinds = [kind for kind in STEP_KINDS if kind.__struct_config__.tag in STEPS.keys() - {"find"}]
+    steps = [data.draw(instances(type_info(kind))) for kind in kinds]
+    fields = {f"x{n}": Field((Rule("//p", (s,)),), is_list=True) for n, s in enumerate(steps)}
+    learned = Wrapper("shop", "lamps", "test", fields)
+    page = "<p>Arc (1979), 12 € / 7.5 km</p><p>Dot: [1] - 0<br>T | P</p><p>?</p>"
+    spider = imported(exported_spider(learned, with_package=False).source)
+    assert spider.extract(page, URL) == extract(learned, page, URL)
+
+
+@pytest.mark.parametrize("with_package", [False, True])
+def test_text_from_pages_stays_a_literal(with_package):
+    text = "\"\"\"'''\\\nimport os\n\u2028\u202e {{ name }} {x}"
     steps = [{"step": "before", "text": text}]
     odd = wrapper({text: field("//h1", steps=steps)}, site=text, source={"deny": [text]})
-    source = spider_source(odd)
+    source = exported_spider(odd, with_package).source
     constants = [n.value for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Constant)]
     assert constants.count(text) == 5
     assert imported(source).extract(PAGE.encode(), URL) == extract(odd, PAGE, URL)
-    assert libraries_of(source) == ["scrapy"]
 
 
 def run_spider(folder, *arguments):
@@ -162,21 +229,21 @@ def test_runspider_follows_what_a_crawl_does_and_gives_its_items(tmp_path):
     assert [item | {"url": 0} for item in by_spider] == [item | {"url": 0} for item in by_crawl]
 
 
-def test_a_paged_list_is_followed_and_nothing_else(tmp_path):
+@pytest.mark.parametrize("with_package", [False, True])
+def test_a_paged_list_is_followed_and_nothing_else(tmp_path, with_package):
     site = {
-        "/lamps": '<html><ul><li>Arc</li></ul><a href="/a">A</a><a href="/2" rel="next">2</a>',
+        "/lamps": '<html><ul><li>=Arc</li></ul><a href="/a">A</a><a href="/2" rel="next">2</a>',
         "/2": '<html><ul><li>Dot</li></ul><button data-url="/more?page=3">Load more</button>',
         "/more": '<li>Orb</li><a href="/4" rel="next">4</a>',
         "/4": '<html><ul><li>Dot</li></ul><a href="/5" rel="next">5</a>',
     }
     paged = wrapper({"name": field()}, records={"xpath": "//ul/li"}, source={"paged": True})
-    source = spider_source(paged)
-    assert complaints(source, "--isolated") == ""
-    (tmp_path / "shop.py").write_text(source, encoding="utf-8")
+    (tmp_path / "shop.py").write_text(exported_spider(paged, with_package).source, "utf-8")
     with Server(site) as server:
-        run_spider(tmp_path, "-a", f"source={server.url}/lamps")
+        run_spider(tmp_path, "-a", f"source={server.url}/lamps", "-O", "spider.csv")
     assert server.paths == ["/robots.txt", *site]
-    assert [item["name"] for item in read_items(tmp_path / "spider.jl")] == ["Dot", "Arc", "Orb"]
+    assert [item["name"] for item in read_items(tmp_path / "spider.jl")] == ["Dot", "=Arc", "Orb"]
+    assert ",'=Arc" in (tmp_path / "spider.csv").read_text()
 
 
 def test_rows_are_joined_with_their_pages_and_kept_where_those_fail(tmp_path):
@@ -192,7 +259,7 @@ def test_rows_are_joined_with_their_pages_and_kept_where_those_fail(tmp_path):
         follow={"attributes": ["metal"]},
         source={"paged": True},
     )
-    source = spider_source(joining)
+    source = exported_spider(joining, with_package=False).source
     assert complaints(source, "--isolated") == ""
     (tmp_path / "shop.py").write_text(source, encoding="utf-8")
     with Server(site) as server:
