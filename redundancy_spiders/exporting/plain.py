@@ -47,8 +47,6 @@ STEPS = {
 }
 READERS = {"url": "urls", "year": "years", "number": "numbers", "money": "prices", "date": "dates"}
 """The template's helper for each type but text."""
-_PATTERNS = {"year": "YEAR", "number": "NUMBER"}
-"""The types that the step `find` can look for."""
 
 _KNOWN_KEYS = {
     "wrapper": "format site domain method attributes records pages source follow",
@@ -56,8 +54,8 @@ _KNOWN_KEYS = {
     "records": "xpath link rows shared_links",
     "pages": "markers minimum",
     "follow": "attributes pages",
-    "attribute": "rules type is_list notation",
-    "notation": "decimal day_first language",
+    "attribute": "rules type is_list notation guessed",
+    "notation": "decimal day_first language places",
     "rule": "xpath steps as_seen pinned",
 }
 _SELECTS_TEXT = re.compile(r"(?:@[\w:-]+|text\(\))(?:\)|\[[^\[\]]*\])*$")
@@ -93,7 +91,7 @@ def _is_plain(step: Mapping[str, Any]) -> bool:
     has_its_keys = known is not None and step.keys() == {"step", *known.arguments.split()}
     if step["step"] == "split":
         return has_its_keys and bool(step["at"])
-    return has_its_keys and (step["step"] != "find" or step["type"] in _PATTERNS)
+    return has_its_keys and (step["step"] != "find" or step["type"] == "year")
 
 
 def _hard_mixtures(wrapper: Wrapper) -> Iterator[str]:
@@ -103,6 +101,8 @@ def _hard_mixtures(wrapper: Wrapper) -> Iterator[str]:
         > 1
     ):
         yield "rules with and without as_seen"
+    if len({field.guessed for field in typed_fields(wrapper)}) > 1:
+        yield "guessed beside declared types"
     if len(day_orders(wrapper)) > 1:
         yield "dates in two orders"
     if any(field.is_list and field.type == "money" for field in fields):
@@ -119,6 +119,10 @@ def _hard_mixtures(wrapper: Wrapper) -> Iterator[str]:
 def rules_of(wrapper: Wrapper) -> list[Rule]:
     link = [wrapper.records.link] if wrapper.records and wrapper.records.link else []
     return link + [rule for field in wrapper.attributes.values() for rule in field.rules]
+
+
+def typed_fields(wrapper: Wrapper) -> list[Field]:
+    return [field for field in wrapper.attributes.values() if field.type not in ("text", "url")]
 
 
 def day_orders(wrapper: Wrapper) -> set[bool]:
@@ -168,14 +172,15 @@ def selectors_body(wrapper: Wrapper, own_page: bool = False) -> str:
 def _entry(name: str, field: Field) -> list[str]:
     """The first rule that gives a value of the type wins."""
     readings = [_reading(field, rule) for rule in field.rules]
+    choose = "best" if field.guessed and field.type not in ("text", "url") else "first"
     if field.is_list:
         start, joint, end = "(", " or ", ")"
         readings = [each if field.type == "text" else f"list({each})" for each in readings]
         readings.append("None")
     elif len(readings) == 1:
-        return [f"    {literal(name)}: first({readings[0]}),"]
+        return [f"    {literal(name)}: {choose}({readings[0]}),"]
     else:
-        start, joint, end = "first([", ", ", "])"
+        start, joint, end = f"{choose}([", ", ", "])"
         readings = [f"*{each}" for each in readings]
     head, value = f"    {literal(name)}: ", joint.join(readings)
     line = f"{head}{value}," if field.is_list else f"{head}{start}{value}{end},"
@@ -192,12 +197,14 @@ def _reading(field: Field, rule: Rule) -> str:
         return arguments[0]
     if field.type == "url":
         arguments.append("page")
-    elif field.type in ("number", "money") and field.notation.decimal:
-        arguments.append(f"decimal_mark={literal(field.notation.decimal)}")
+    elif field.type in ("number", "money"):
+        places = field.notation.places if field.guessed else None
+        given = {"decimal_mark": field.notation.decimal, "places": places}
+        arguments += [f"{name}={literal(value)}" for name, value in given.items() if value]
     return f"{READERS[field.type]}({', '.join(arguments)})"
 
 
 def _step(keys: dict[str, Any]) -> str:
     name = keys.pop("step")
-    given = _PATTERNS[keys["type"]] if name == "find" else ", ".join(map(literal, keys.values()))
+    given = "YEAR" if name == "find" else ", ".join(map(literal, keys.values()))
     return f"{name}({given})"

@@ -28,7 +28,7 @@ _NOTES_OF_A_WRAPPER = ("missing", "baseline", "examples", "corrections")
 _NOTES_OF_A_FIELD = ("confidence", "evidence")
 
 _TEMPLATES = Environment(
-    loader=PackageLoader(__package__, "."),
+    loader=PackageLoader(__package__),
     undefined=StrictUndefined,
     trim_blocks=True,
     keep_trailing_newline=True,
@@ -100,6 +100,7 @@ def _plain_spider(wrapper: Wrapper) -> Exported:
         own_page_selectors=plain.selectors_body(wrapper, own_page=True),
         steps={step["step"]: plain.STEPS[step["step"]] for step in plain.steps_of(wrapper)},
         as_seen=any(rule.as_seen for rule in plain.rules_of(wrapper)),
+        guessed=any(field.guessed for field in plain.typed_fields(wrapper)),
         day_first=next(iter(plain.day_orders(wrapper)), None),
         start_url=start_url(wrapper),
         allow="|".join(filter(None, wrapper.source.allow)),

@@ -28,7 +28,7 @@ class ExportedSpider(SiteSpider):
 
     def __init__(self, **arguments: Any) -> None:
         try:
-            super().__init__(**{"wrapper": self.wrapper} | arguments)
+            super().__init__(arguments.pop("wrapper", self.wrapper), **arguments)
         except UserError as error:
             raise UsageError(str(error), print_help=False) from None
 
@@ -38,5 +38,5 @@ class ExportedSpider(SiteSpider):
             value = getattr(project_settings, name)
             if isinstance(value, dict):  # Beside the components of the project that runs it.
                 value = value | settings.getdict(name)
-            settings.set(name, value, "project")
+            settings.set(name, value, "spider")
         super().update_settings(settings)

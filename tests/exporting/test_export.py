@@ -2,7 +2,7 @@ import ast
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from msgspec.inspect import type_info
 
@@ -146,30 +146,36 @@ def test_a_plain_spider_that_would_be_long_is_written_only_when_asked_for():
 
 
 NUMBERS = "7|-3.50|1,234|1.234|0.125|28,360.50|28.360,50|26 900|1,23,456|1.2k views|5 km|3 million"
+RARE_IN_A_GUESS = ("1,23,456", "3 million", "$2.4m", "₹5 lakh")
 VALUES = {
-    "number": NUMBERS + "|2M|4 m|8 MB|A-4|none",
-    "money": NUMBERS + "|$9|£1,200.50 pcm|12,99 €|2 for $15|$2.4m|Free|EUR 40|199 zł|₹5 lakh",
-    "year": "1979|(2004)|$1999|12345|from 1990 to 1995|none",
+    "number": NUMBERS + "|3-5|01977|3.10|500+|Votes: 12|2M|4 m|8 MB|A-4|none",
+    "money": NUMBERS
+    + "|$9|-$5.00|$10 - $20|Price: $4.50|£1,200.50 pcm|12,99 €|2 for $15|$2.4m|Free|EUR 40|199 zł|₹5 lakh",
+    "year": "1979|(2004)|$1999|12345|1990 to 1995|none",
     "date": "2021-05-03T10:00|3 May 2021|May 3rd, 2021|Sept. 2020|Posted 03/04/2021 by Al|"
     "25/12/2020|03.04.21|3-May-21|31/31/x|2 days ago",
 }
 
 
-@pytest.mark.parametrize("notation", [{}, {"decimal": ",", "day_first": True}])
+@pytest.mark.parametrize("guessed", [False, True])
+@pytest.mark.parametrize("notation", [{"decimal": "."}, {"decimal": ",", "day_first": True}])
 @pytest.mark.parametrize("kind", VALUES)
-def test_the_usual_forms_of_a_type_are_read_as_the_library_reads_them(kind, notation):
-    typed = {"text": field(), "value": field(".", kind) | {"notation": notation}}
+def test_the_usual_forms_of_a_type_are_read_as_the_library_reads_them(kind, notation, guessed):
+    typed = {"text": field(), "x": field(".", kind) | {"notation": notation, "guessed": guessed}}
     learned = wrapper(typed, records={"xpath": "//p"})
     page = "".join(f"<p>{text}</p>" for text in VALUES[kind].split("|"))
     spider = imported(exported_spider(learned, with_package=False).source)
-    assert spider.extract(page, URL) == extract(learned, page, URL)
+    for plain, exact in zip(spider.extract(page, URL), extract(learned, page, URL), strict=True):
+        is_left_as_text = guessed and plain["x"] == plain["text"] in RARE_IN_A_GUESS
+        assert repr(plain) == repr(exact) or is_left_as_text
 
 
-@settings(max_examples=10)
+@settings(max_examples=10, phases=[Phase.generate])  # An export is too slow to shrink.
 @given(st.data())
 def test_the_templates_steps_do_what_the_librarys_do(data):
     kinds = [kind for kind in STEP_KINDS if kind.__struct_config__.tag in STEPS.keys() - {"find"}]
     steps = [data.draw(instances(type_info(kind))) for kind in kinds]
+    steps = [step for step in steps if getattr(step, "at", True)]
     fields = {f"x{n}": Field((Rule("//p", (s,)),), is_list=True) for n, s in enumerate(steps)}
     learned = Wrapper("shop", "lamps", "test", fields)
     page = "<p>Arc (1979), 12 € / 7.5 km</p><p>Dot: [1] - 0<br>T | P</p><p>?</p>"
