@@ -49,7 +49,8 @@ READERS = {"url": "urls", "year": "years", "number": "numbers", "money": "prices
 """The template's helper for each type but text."""
 
 _KNOWN_KEYS = {
-    "wrapper": "format site domain method attributes records pages source follow",
+    # Only the store reads `key` and `table`, and a plain spider has no store.
+    "wrapper": "format site domain method key table attributes records pages source follow",
     "source": "location allow deny url_shapes paged distinct",
     "records": "xpath link rows shared_links",
     "pages": "markers minimum",

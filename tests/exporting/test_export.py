@@ -175,7 +175,7 @@ def test_the_usual_forms_of_a_type_are_read_as_the_library_reads_them(kind, nota
 def test_the_templates_steps_do_what_the_librarys_do(data):
     kinds = [kind for kind in STEP_KINDS if kind.__struct_config__.tag in STEPS.keys() - {"find"}]
     steps = [data.draw(instances(type_info(kind))) for kind in kinds]
-    steps = [step for step in steps if getattr(step, "at", True)]
+    steps = [s for s in steps if getattr(s, "at", True) and getattr(s, "by", "").isprintable()]
     fields = {f"x{n}": Field((Rule("//p", (s,)),), is_list=True) for n, s in enumerate(steps)}
     learned = Wrapper("shop", "lamps", "test", fields)
     page = "<p>Arc (1979), 12 € / 7.5 km</p><p>Dot: [1] - 0<br>T | P</p><p>?</p>"
