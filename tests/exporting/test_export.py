@@ -150,7 +150,8 @@ RARE_IN_A_GUESS = ("1,23,456", "3 million", "$2.4m", "₹5 lakh")
 VALUES = {
     "number": NUMBERS + "|3-5|01977|3.10|500+|Votes: 12|2M|4 m|8 MB|A-4|none",
     "money": NUMBERS
-    + "|$9|-$5.00|$10 - $20|Price: $4.50|£1,200.50 pcm|12,99 €|2 for $15|$2.4m|Free|EUR 40|199 zł|₹5 lakh",
+    + "|$9|-$5.00|$10 - $20|Price: $4.50"
+    + "|£1,200.50 pcm|12,99 €|2 for $15|$2.4m|Free|EUR 40|199 zł|₹5 lakh",
     "year": "1979|(2004)|$1999|12345|1990 to 1995|none",
     "date": "2021-05-03T10:00|3 May 2021|May 3rd, 2021|Sept. 2020|Posted 03/04/2021 by Al|"
     "25/12/2020|03.04.21|3-May-21|31/31/x|2 days ago",
