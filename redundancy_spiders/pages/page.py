@@ -16,6 +16,7 @@ from redundancy_spiders.pages.mending import (
     leaves_div_open,
     with_divs_closed,
 )
+from redundancy_spiders.pages.rendering import attach_shadow_roots, unmask_addresses
 from redundancy_spiders.pages.text import Element, TextNode, text_nodes
 
 JSON = "application/json"
@@ -37,7 +38,7 @@ class Page:
     def parse(cls, url: str, html: str) -> Page:
         """Build the tree that parsel would, so that a rule means the same in both.
 
-        It differs only where libxml2 would lose or misplace content that a browser shows.
+        It differs only where that tree lacks or misplaces content that a browser shows.
         JSON gives a page whose only content is the data source `application/json`. If it is past
         a limit of size or depth, this raises `UserError`.
         """
@@ -48,6 +49,9 @@ class Page:
         if leaves_div_open(errors):
             root, _ = _parse(with_divs_closed(body))
         adopt_trailing_content(root)
+        if b"cdn-cgi/l/email-protection" in body or b"data-cfemail" in body:
+            unmask_addresses(root)
+        attach_shadow_roots(root)
         return cls(url, root)
 
     @cached_property

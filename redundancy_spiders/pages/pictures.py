@@ -11,10 +11,14 @@ PICTURE_TAGS = frozenset({"img", "picture"})
 
 # Lazy loaders keep the true address in one of these, and a stand-in in `src`.
 _LAZY = re.compile(r"data-(?:[\w-]*-)?(?:src|original|lazy|lazyload|url|image|img|echo)")
+# A file is a stand-in if its name says that and nothing else. `pixel-8.png` shows a phone.
+_GENERIC = r"(?:image|img|photo|product|thumb(?:nail)?|default|ajax|bg|gr[ae]y|white|\d+x\d*|\d+px)"
+_EMPTY = r"(?:blank|spacer|transparent|pixel|loading|loader|spinner|lazy(?:[_-]?load)?|1x1)"
 _STAND_IN = re.compile(
-    r"^(?:data|about|blob):|(?:^|[/_.-])"
-    r"(?:placeholder|blank|spacer|transparent|pixel|loading|loader|spinner|lazy|lazyload|1x1)"
-    r"[\w-]{0,12}\.(?:gif|png|svg|jpe?g|webp)(?:$|\?)",
+    r"^(?:data|about|blob):|(?:^|[/_.-])placeholder[\w-]{0,12}\.(?:gif|png|svg|jpe?g|webp)(?:$|\?)"
+    rf"|(?:^|/)(?:{_GENERIC}[_.-]){{0,3}}{_EMPTY}(?:[_.@-](?:{_GENERIC}|{_EMPTY})){{0,3}}"
+    r"\.(?:gif|png|svg)(?:$|\?)"
+    rf"|[/_.-]{_EMPTY}(?:[_.-]?\d+)?\.gif(?:$|\?)",
     re.IGNORECASE,
 )
 _SRCSET_ENTRY = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+(\d+(?:\.\d+)?)[wx]\s*(?:,|$)|\s*,|\s*$)")

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from lxml import etree
 
 from redundancy_spiders.pages.pictures import PICTURE_TAGS, picture_url
+from redundancy_spiders.pages.superscripts import is_note_mark, raised_text
 from redundancy_spiders.pages.text import LINE_TAGS, UNSEEN_TAGS, Element, squeeze
 
 _STRUCK_TAGS = frozenset({"del", "s", "strike"})
@@ -15,7 +16,6 @@ _RAISED_TAGS = frozenset({"sup", "sub", "small"})
 _SAME_PARAGRAPH = frozenset({"br", "li", "td", "th", "tr", "dd", "dt"})
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _UNSIGHTED_CLASS = re.compile(r"(?<![\w:-])(?:sr-only|screen-reader-text|visually-?hidden)(?!\S)")
-_FOOTNOTE = re.compile(r"\[[^\[\]]{1,30}\]|[*†‡]+")
 _CENTS = re.compile(r"\s*\d\d\s*[^\w\s%]?\s*")
 _CENTS_CLASS = re.compile(r"cents?\b|fraction|decimal", re.IGNORECASE)
 _WHOLE_AMOUNT = re.compile(r"(?<![\d.,])(?:\d+|\d{1,3}(?:([.,])\d{3})+)[.,]?\s*$")
@@ -61,9 +61,8 @@ def is_aside(element: Element) -> bool:
 
     A hidden block stays, since that is how a page folds away the rest of a list or a story.
     """
-    if element.tag == "sup":
-        leads_to_note = any("#" in link.get("href", "") for link in element.iter("a"))
-        return leads_to_note or bool(_FOOTNOTE.fullmatch("".join(element.itertext()).strip()))
+    if element.tag in ("sup", "a") and is_note_mark(element):
+        return True
     return is_struck(element) or (element.tag not in LINE_TAGS and is_hidden(element))
 
 
@@ -88,6 +87,7 @@ def _marked_text(element: Element, left_out: Collection[Element]) -> str:
             struck += [node] if is_struck(node) else []
             walk.skip_subtree()
         elif text := node.text:
+            text = raised_text(node, text) if tag == "sup" else text
             if _CENTS.fullmatch(text) and _is_set_as_cents(node):
                 _add_decimal_mark(pieces)
             pieces.append(text)

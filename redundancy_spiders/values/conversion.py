@@ -18,6 +18,7 @@ Converted: TypeAlias = tuple[Scalar, str | None]
 
 _LABEL = re.compile(r"(?:[^\d:]+: )?")
 _MORE_DIGITS = re.compile(r"[.,:]\d")
+_POWER = re.compile(r"(?<![\d.,])(?:10|2)(?:\^|[⁻⁺⁰²³⁴-⁹]|¹[⁰¹²³⁴-⁹])")
 _DIGITS = re.compile(NUMBER)
 _FRACTION = re.compile(r"[.,](\d+)$")
 _SCALED = re.compile(rf"\d{SCALE}(?<!\d)$")
@@ -74,8 +75,8 @@ def is_scaled(text: str) -> bool:
 
 
 def _is_altered(reading: Reading, type_name: str, text: str) -> bool:
-    """`3.10.2` is no 3.1, a ledger's `($5.00)` is no 5, and a float holds only so many digits."""
-    if _MORE_DIGITS.match(text, reading.end):
+    """`3.10.2` is no 3.1, `10³` no 10 and a ledger's `($5)` no 5. A float has only 15 digits."""
+    if _MORE_DIGITS.match(text, reading.end) or _POWER.search(text, reading.start):
         return True
     if type_name == "money" and text == f"({reading.text})":
         return True

@@ -238,3 +238,39 @@ def test_any_scrap_gives_plain_json_or_nothing(scrap):
     for name in sources(root):
         values = read(root, name)
         assert json.loads(json.dumps(values)) == values
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r'"R\x26D \x3c"', "R&D <"),
+        (r"""'\u{1F600} \'a\' "b" \\x26'""", "😀 'a' \"b\" \\x26"),
+        ("\"one \\\ntwo\" + ', three'", "one two, three"),
+        ("[undefined, void 0, NaN, other.name, f(1), `${x}`]", [None] * 6),
+        ('["undefined", !0, !1, "//a" /* it\'s */]', ["undefined", True, False, "//a"]),
+        ("new Date('2024-05-01')", "2024-05-01"),
+    ],
+)
+def test_a_script_gives_what_running_it_would_or_nothing(written, meant):
+    root = tree(script(f"window.state = {{'v': {written}, n: 1}};"))
+    assert read(root, "window.state") == [{"v": meant, "n": 1}]
+
+
+@pytest.mark.parametrize("between", ["", "\n", ",", ";\n// the next\n"])
+def test_objects_in_a_row_are_all_read(between):
+    blocks = [json.dumps(KETTLE), '{"name": "a } {",}', json.dumps([KETTLE])]
+    assert linked(between.join(blocks)) == [KETTLE, {"name": "a } {"}, KETTLE]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'function(e,t){return{a:e,b:t,c:!0}}("x)",void 0)',
+        '(function(e,t){return{a:e,b:t,c:!0}})("x)",null);window.later=run(1)',
+        '(function (e, t) {\n return {a: e, b: t, c: true};\n}("x)", undefined));\n',
+    ],
+)
+def test_nuxt_2_is_read_however_it_is_minified(code):
+    assert read(tree(script(f"window.__NUXT__={code}")), "nuxt") == [
+        {"a": "x)", "b": None, "c": True}
+    ]

@@ -6,25 +6,33 @@ from collections.abc import Sequence
 from typing import Any
 
 from redundancy_spiders.pages.data import javascript
+from redundancy_spiders.pages.data.literals import STRING, end_of_literal
 from redundancy_spiders.pages.data.parsing import check_size, each_parsed, loads, parse_literal
 from redundancy_spiders.pages.data.references import Reference, Resolver
 
 MARK = "__NUXT__"
 
 _LITERAL_TAGS = ("Date", "BigInt", "RegExp", "URL", "Object")
-_FUNCTION = re.compile(rf"{MARK}\s*=\s*\(function\((?P<parameters>[\w$,\s]*)\)\s*\{{")
+_FUNCTION = re.compile(rf"{MARK}\s*=[\s(]*function\s*\((?P<parameters>[\w$,\s]*)\)\s*\{{")
 _NAME = r"[A-Za-z_$][\w$]*+"
 _TOKEN = re.compile(
-    rf"(?P<string>{javascript.STRING})"
+    rf"(?P<string>{STRING})"
     rf"|(?<![\w$.])(?P<owner>{_NAME})"
-    rf"""(?:\.(?P<key>{_NAME})|\[(?P<index>\d++|"[^"\\]*+")\])="""
-    r"|(?P<returns>\breturn\b)|(?P<semicolon>;)|(?P<call>\}\)?\()"
+    rf"""(?:\.(?P<key>{_NAME})|\[(?P<index>\d++|"[^"\\]*+")\])\s*+="""
+    r"|(?P<returns>\breturn\b)|(?P<call>(?:;\s*+)?\}\s*+\)?\s*+\()|(?P<semicolon>;)|(?P<end>\))"
     r"|(?P<array>\bArray\(\d*+\))|(?P<object>\bObject\.create\(null\))"
     r"|\bnew (?:Date|Set|Map)\((?P<argument>[^()]*+)\)|\bvoid 0"
     rf"|(?<![\w$.])(?P<name>{_NAME})(?!:)",
     re.DOTALL,
 )
-_SPELLINGS = {"returns": "", "semicolon": "],[", "call": "],[", "array": "[]", "object": "{}"}
+_SPELLINGS = {
+    "returns": "",
+    "semicolon": "],[",
+    "call": "],[",
+    "end": "]]",
+    "array": "[]",
+    "object": "{}",
+}
 _VARIABLE = "\x00variable"  # A key that no site's data has.
 
 
@@ -79,8 +87,8 @@ def _from_function(function: re.Match[str]) -> Any:
     """
     code = function.string[function.end() :]
     check_size(code)
-    respelled = _TOKEN.sub(_respelled, code).rstrip().removesuffix("],[").rstrip(")")
-    parts = _marked(parse_literal(f"[[{respelled}]]"))
+    respelled = f"[[{_TOKEN.sub(_respelled, code)}"
+    parts = _marked(parse_literal(respelled[: end_of_literal(respelled, 0)]))
     if not all(isinstance(part, list) for part in parts):
         raise ValueError("it is not a function that only returns data")
     *assignments, returned, arguments = parts

@@ -7,9 +7,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-import chompjs
-
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.pages.data.literals import end_of_literal, parse_object
 
 logger = logging.getLogger(__name__)
 Block = TypeVar("Block")
@@ -27,6 +26,7 @@ _PREAMBLE = re.compile(
     r"(?:[\s\ufeff]|<!\[CDATA\[|<!--(?=\s*[{\[/])|<!--.*?-->|/\*.*?\*/|//(?:\s*<!\[CDATA\[|[^\n]*))*+",
     re.DOTALL,
 )
+_BETWEEN_VALUES = re.compile(r"(?:[\s,;]|//[^\n]*|/\*.*?\*/|<!--.*?-->)*+(?=[{\[])", re.DOTALL)
 _CLOSING_MARKS = ("*/", "]]>", "-->", "*/", "/*", "//", ";")  # From the outside in.
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<lone>\\ud[89a-f]..)", re.IGNORECASE)
@@ -83,21 +83,23 @@ def parse_literal(text: str) -> Any:
     try:
         return loads(text)
     except json.JSONDecodeError:
-        return chompjs.parse_js_object(text, loader=loads)
+        return parse_object(text, loads)
 
 
 def parse_block(text: str) -> Any:
-    """Read JSON as sites write it: in comments or CDATA, with stray commas and quotes."""
+    """Read JSON as sites write it: in comments or CDATA, with stray commas and quotes.
+
+    Several values in a row are read as an array of them.
+    """
     check_size(text)
     text = _unwrapped(text)
     if text.startswith(("{&quot;", "[{&quot;")):
         text = html.unescape(text)
     try:
-        return parse_literal(text)
-    except LimitError:
-        raise
-    except ValueError:
-        return _repaired(text)
+        return loads(text)
+    except json.JSONDecodeError:
+        pieces = _in_a_row(text)
+    return each_parsed(_lenient, pieces) if len(pieces) > 1 else _lenient(text)
 
 
 def each_parsed(parse: Callable[[Block], Any], blocks: Iterable[Block]) -> list[Any]:
@@ -145,6 +147,23 @@ def _unwrapped(text: str) -> str:
     for mark in _CLOSING_MARKS:
         text = text.rstrip().removesuffix(mark)
     return text.rstrip()
+
+
+def _in_a_row(text: str) -> list[str]:
+    pieces, start = [], 0
+    while (end := end_of_literal(text, start)) and (gap := _BETWEEN_VALUES.match(text, end)):
+        pieces.append(text[start:end])
+        start = gap.end()
+    return [*pieces, text[start:]]
+
+
+def _lenient(text: str) -> Any:
+    try:
+        return parse_literal(text)
+    except LimitError:
+        raise
+    except ValueError:
+        return _repaired(text)
 
 
 def _repaired(text: str) -> Any:

@@ -1,7 +1,9 @@
 """Steps that read what a text holds: typed values and JSON."""
 
 import json
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from redundancy_spiders.pages.data.linked import without_entities
 from redundancy_spiders.pages.text import squeeze
@@ -10,6 +12,9 @@ from redundancy_spiders.values.ranges import range_around
 from redundancy_spiders.values.reading import UNKNOWN_NOTATION
 from redundancy_spiders.values.types import find_all, value_type
 from redundancy_spiders.wrappers.steps.base import TextStep
+
+_DECODER = json.JSONDecoder(strict=False, parse_int=Numeral, parse_float=Numeral)
+_BEFORE_VALUE = re.compile(r"[\s,;]*+(?=[{\[])")
 
 
 class Find(TextStep, frozen=True):
@@ -51,14 +56,19 @@ class Json(TextStep, frozen=True):
 
 def json_objects(text: str) -> Iterator[dict[str, object]]:
     """The top-level objects of a JSON text, with those in `@graph`. Numbers stay as spelled."""
-    try:
-        document = json.loads(text, strict=False, parse_int=Numeral, parse_float=Numeral)
-    except (ValueError, RecursionError):
-        return
-    for node in as_list(document):
+    for node in (node for document in _documents(text) for node in as_list(document)):
         if isinstance(node, dict):
             yield node
             yield from (inner for inner in as_list(node.get("@graph")) if isinstance(inner, dict))
+
+
+def _documents(text: str) -> Iterator[object]:
+    """A script may hold several in a row."""
+    end = 0
+    with suppress(ValueError, RecursionError):
+        while gap := _BEFORE_VALUE.match(text, end):
+            document, end = _DECODER.raw_decode(text, gap.end())
+            yield document
 
 
 def as_list(value: object) -> list[object]:
