@@ -17,6 +17,8 @@ RECORD = "_record"
 """The field that holds a `FoundRecord`. The pipeline puts the record's values in its place."""
 PAGE_NUMBER = "page_number"
 """The meta key for `RowOrder.page`."""
+KNOWN_ROWS = "known_rows"
+"""The meta key for how many of a page's first records the page before it has given."""
 
 
 class RowOrder(NamedTuple):

@@ -12,7 +12,7 @@ from scrapy.http import Response
 
 from redundancy_spiders.crawling.outcome import page_examined
 from redundancy_spiders.crawling.reading import read_page
-from redundancy_spiders.items import PAGE_NUMBER, RECORD, Row, RowOrder, records_of
+from redundancy_spiders.items import KNOWN_ROWS, PAGE_NUMBER, RECORD, Row, RowOrder, records_of
 from redundancy_spiders.pages.page import JSON
 from redundancy_spiders.wrappers.files import load_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
@@ -68,6 +68,6 @@ class RecordMiddleware:
                 if self._wrapper.follow
                 else None
             )
-            for position, record in enumerate(records):
+            for position, record in list(enumerate(records))[response.meta.get(KNOWN_ROWS, 0) :]:
                 row = Row({RECORD: record}, RowOrder(response.meta.get(PAGE_NUMBER, 0), position))
                 yield join(row) if join else row

@@ -58,7 +58,7 @@ class BrowserMiddleware:
         if request.meta.get(AUXILIARY) or is_stored or response.status != 200 or not is_html:
             return response
         parts = PageParts(self._crawler, self._shared)
-        drawn = await self._draw(_Drawing(self._crawler, response, parts).request())
+        drawn = await self._draw(Drawing(self._crawler, response, parts).request())
         request.meta["missing_part"] = parts.missing
         note_endpoint(self._crawler, response.url, drawn.text, parts.answers)
         response.headers["Content-Type"] = _UTF_8
@@ -69,17 +69,21 @@ class BrowserMiddleware:
             # Straight to the handler: drawing asks nothing of the site, so it waits for no turn.
             return await self._crawler.engine.downloader.handlers.download_request_async(request)
         except BrowserError as error:
-            cause = error.message.splitlines()[0]
-            if "BrowserType.launch" in cause:
-                abort(
-                    self._crawler,
-                    f"The browser does not start ({cause}). "
-                    "Install Chromium, or run `playwright install chromium`.",
-                )
-            raise Missed(MissReason.NOT_DRAWN, cause) from None
+            raise not_drawn(self._crawler, error) from None
 
 
-class _Drawing:
+def not_drawn(crawler: Crawler, error: BrowserError) -> Missed:
+    cause = error.message.splitlines()[0]
+    if "BrowserType.launch" in cause:
+        abort(
+            crawler,
+            f"The browser does not start ({cause}). "
+            "Install Chromium, or run `playwright install chromium`.",
+        )
+    return Missed(MissReason.NOT_DRAWN, cause)
+
+
+class Drawing:
     """One page in one tab.
 
     On Windows scrapy-playwright runs the tab's callbacks in a thread with an event loop of its
@@ -105,9 +109,12 @@ class _Drawing:
         return Request(self._url, meta=meta)
 
     async def _open(self, tab: Tab, _: Request) -> None:
+        await tab.add_init_script(_STAY)
+        await self._attach(tab)
+
+    async def _attach(self, tab: Tab) -> None:
         self._tab = tab
         self._unsent_html = self._html
-        await tab.add_init_script(_STAY)
         await tab.route("**", self._answer)
         await self._show_cookies()
 

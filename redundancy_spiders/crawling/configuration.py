@@ -33,6 +33,7 @@ def configure_live(settings: BaseSettings) -> None:
         {
             f"{_OURS}.guards.OnSiteMiddleware": 50,
             f"{_OURS}.robots.RobotsMiddleware": 100,
+            f"{_OURS}.pressing.PressingMiddleware": 110,
             f"{_OURS}.guards.CheckedRefreshes": 580,
             f"{_OURS}.guards.CredentialsMiddleware": 950,  # Nearer the site than any cache.
         },
@@ -125,12 +126,16 @@ def _configure_browser(settings: BaseSettings) -> None:
     _add(settings["DOWNLOADER_MIDDLEWARES"], {f"{_OURS}.browser.BrowserMiddleware": 570})
     handler = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
     _add(settings["DOWNLOAD_HANDLERS"], {"http": handler, "https": handler})
+    settings.set("PLAYWRIGHT_LAUNCH_OPTIONS", launch_options(settings), "cmdline")
+
+
+def launch_options(settings: BaseSettings) -> dict[str, Any]:
     options = settings.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
     options["args"] = [*options.get("args", []), *_NO_NETWORK]
     options.setdefault("handle_sigint", False)  # Ctrl-C lets the open pages finish.
     if installed := next(filter(None, map(shutil.which, _BROWSERS)), None):
         options.setdefault("executable_path", installed)
-    settings.set("PLAYWRIGHT_LAUNCH_OPTIONS", options, "cmdline")
+    return options
 
 
 def _require(module: str, extra: str, setting: str) -> None:

@@ -28,17 +28,17 @@ def links_of(page: Page, encoding: str) -> Iterator[Link]:
         target = element.get("src" if element.tag in ("frame", "iframe") else "href")
         if target is not None and (url := page.absolute(target)):
             text = text_of(element) or element.get("title", "")
-            yield Link(_with_encoded_query(url.partition("#")[0], encoding), text, element)
+            yield Link(with_encoded_query(url.partition("#")[0], encoding), text, element)
     for element, url in batch_controls(page):
-        yield Link(_with_encoded_query(url, encoding), text_of(element), element, is_batch=True)
+        yield Link(with_encoded_query(url, encoding), text_of(element), element, is_batch=True)
 
 
-def next_links(page: Page, encoding: str, link_header: str) -> list[str]:
+def next_links(page: Page, encoding: str, link_header: str, number: int = 1) -> list[str]:
     """The URLs that may be the next page of this one's list, the likeliest first."""
-    return [_with_encoded_query(url, encoding) for url in next_pages(page, link_header)]
+    return [with_encoded_query(url, encoding) for url in next_pages(page, link_header, number)]
 
 
-def _with_encoded_query(url: str, encoding: str) -> str:
+def with_encoded_query(url: str, encoding: str) -> str:
     """The URL Standard has the query in the page's encoding, and the path in UTF-8."""
     if url.isascii() or encoding.startswith("utf"):
         return url

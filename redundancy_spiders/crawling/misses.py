@@ -33,6 +33,7 @@ class MissReason(Enum):
     NOT_A_PAGE = "not HTML", "Give a source that holds HTML pages"
     NOT_FOUND = "not found", "Check the address"
     OFF_SITE = "redirected off the site", "Start from the address that it redirects to"
+    NEXT_OFF_SITE = "named as the next page, off the site", "Start from that address"
     UNWANTED = "redirected to an excluded URL", "Check the deny patterns"
     ROBOTS = "forbidden by robots.txt", "Ask the site's owner for access"
     ENDLESS = "left in an endless series", "Name the wanted URLs with -a allow=PATTERN"
@@ -44,6 +45,15 @@ class MissReason(Enum):
     TOO_DEEP = "nested too deeply", "Check that the source holds ordinary pages"
     JSON_PAST_LIMITS = "JSON past a limit", "Ask for a smaller part of it"
     BROKEN_JSON = "JSON that is malformed or cut short", "Try again later"
+    ERROR_REPLY = "answered with an error in place of records", "Try again later"
+    NO_LIST = (
+        "answered with another page, such as a challenge or a notice",
+        f"{_SLOW_DOWN}, or give a browser's cookies with -a cookies=FILE",
+    )
+    NEEDS_BROWSER = (
+        "the last page that can be read without a browser, since a script leads on from it",
+        "Run: pip install 'redundancy-spiders[playwright]'",
+    )
     UNREADABLE = "unreadable", "Check the file and its permissions"
     NOT_DRAWN = "not drawn by the browser", "Check that it opens in Chromium"
     LOGIN = "redirected to a login page", _LOG_IN
@@ -87,10 +97,11 @@ _HARMLESS = {
 class Missed(exceptions.IgnoreRequest):
     """Raised to give up a request for a known cause."""
 
-    def __init__(self, reason: MissReason, detail: str = "") -> None:
+    def __init__(self, reason: MissReason, detail: str = "", status: int | None = None) -> None:
         super().__init__(reason.words)
         self.reason = reason
         self.detail = detail
+        self.status = status
 
     def __str__(self) -> str:
         return f"{self.reason.words}: {self.detail}" if self.detail else self.reason.words
@@ -105,7 +116,7 @@ def of_status(status: int) -> Missed:
         reason = MissReason.SERVER_ERROR
     else:
         reason = MissReason.NOT_FOUND
-    return Missed(reason, f"HTTP {status}")
+    return Missed(reason, f"HTTP {status}", status)
 
 
 def of_exception(error: BaseException) -> Missed:

@@ -24,6 +24,9 @@ FAILURE = "failure"
 
 UNJOINED = "pages/unjoined"
 """The stat that counts the rows whose own page gave nothing."""
+SHORTFALL = "pages/shortfall"
+"""The stat that says how far a list was read, why no further, and what to try."""
+STATED_TOTAL = "pages/stated_total"
 NO_PICTURE = "pictures/missed"
 
 page_examined = object()
@@ -169,6 +172,8 @@ class Outcome:
             return misses.obstacle(stats) or self._why_no_item()
         if reason != "finished" and reason not in LIMITS:
             return f"The crawl was stopped early ({reason}). Add -L INFO to see why."
+        if reason not in LIMITS and (shortfall := stats.get_value(SHORTFALL)):
+            return str(shortfall)
         if lost_list := stats.get_value("losses/list"):
             return (
                 f"A list was lost, with the records that it leads to: {lost_list}. "

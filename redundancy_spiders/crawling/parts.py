@@ -54,6 +54,8 @@ class PageParts:
     def __init__(self, crawler: Crawler, shared: SharedParts) -> None:
         self.missing: str | None = None
         """A script or data that the site failed to give. It may be why the page has no record."""
+        self.refused: str | None = None
+        """The same, or one that was forbidden or on another site. It may be why nothing happens."""
         self.answers: list[Response] = []
         """The JSON that it got for a plain GET."""
         self._crawler = crawler
@@ -99,8 +101,12 @@ class PageParts:
     def _note(self, url: str, missed: Missed) -> None:
         logger.info("The browser did not get %s: %s", url, missed)
         stats = self._crawler.stats
+        if missed.reason is not MissReason.OFF_SITE:
+            self.refused = f"{url} was {missed}"
         if missed.reason is MissReason.OFF_SITE:
             refused = stats.get_value("playwright/refused_hosts", [])
+            advice = f"if you trust it, add -s PLAYWRIGHT_ALLOWED_HOSTS={site_of(url)}"
+            self.refused = self.refused or f"it asks for {site_of(url)}, off the site; {advice}"
             if (site := site_of(url)) and site not in refused:
                 stats.set_value("playwright/refused_hosts", [*refused, site])
         elif missed.reason is MissReason.ROBOTS:

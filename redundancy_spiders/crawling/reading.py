@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 from lxml import etree
@@ -22,6 +22,10 @@ MAX_DEPTH = 2000
 """libxml2 gives up, without a word, a little deeper than this."""
 FRAME = "frame"
 """The meta key of a request for a batch. It holds the page that the batch is to be shown in."""
+MAY_BE_JSON = "may_be_json"
+"""The meta key of a request that a page of JSON led to."""
+UNCOUNTED = "uncounted"
+"""The meta key of a request whose failure may be no fault. Its spider asks `why_unread`."""
 
 _PAGES_EXAMINED = 20  # Enough to tell why a crawl that gives nothing does so.
 _SHELL_LETTERS = 150
@@ -31,7 +35,7 @@ _HAS_EMPTY_MOUNT = etree.XPath(
 )
 _ASKS_FOR_PASSWORD = etree.XPath("boolean(//input[@type='password'])")
 
-_pages: WeakKeyDictionary[Response, Page | None] = WeakKeyDictionary()
+_pages: WeakKeyDictionary[Response, Page | Missed] = WeakKeyDictionary()
 
 
 async def read_page(
@@ -48,15 +52,22 @@ async def read_page(
         try:
             page = await _parse(response, crawler, takes_json, read_ahead)
         except Missed as missed:
-            _pages[response] = None
-            meta = meta_of(response)
-            misses.count(crawler, meta.get("redirect_urls", [response.url])[0], missed, meta)
+            # A new one, since this one's traceback would keep the response alive.
+            _pages[response] = Missed(missed.reason, missed.detail, missed.status)
+            if not (meta := meta_of(response)).get(UNCOUNTED):
+                misses.count(crawler, meta.get("redirect_urls", [response.url])[0], missed, meta)
         else:
             _pages[response] = page
             crawler.stats.inc_value("pages/read")
             if crawler.stats.get_value("pages/read") <= _PAGES_EXAMINED:
                 _note_suspicions(response, page, crawler)
-    return _pages[response]
+    found = _pages[response]
+    return found if isinstance(found, Page) else None
+
+
+def why_unread(response: Response) -> Missed:
+    """Why `read_page` gave None."""
+    return cast(Missed, _pages[response])
 
 
 def meta_of(response: Response) -> dict[str, Any]:
@@ -94,6 +105,8 @@ async def _parse(
         raise misses.of_status(response.status)
     is_html = is_page(response.body, content_type(response))
     is_batch = FRAME in meta_of(response)
+    if is_batch and not response.body.strip():
+        return Page.parse(response.url, "")
     if not is_html and not ((takes_json or is_batch) and is_json(response.body)):
         raise Missed(MissReason.NOT_A_PAGE)
     try:

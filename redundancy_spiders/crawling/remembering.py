@@ -10,6 +10,7 @@ from scrapy.http import Response
 from scrapy.utils.request import fingerprint
 
 from redundancy_spiders.crawling.configuration import add_component, override
+from redundancy_spiders.crawling.fetching import AUXILIARY
 
 
 class Responses:
@@ -47,6 +48,10 @@ class RememberingMiddleware:
         return response.copy() if response else None
 
     def process_response(self, request: Request, response: Response) -> Response:
+        if self._adds and request.method != "GET" and not request.meta.get(AUXILIARY):
+            # A form belongs to a session, so the crawl has to start its own.
+            self._responses.clear()
+            self._adds = False
         if self._adds and response.status not in self._passing:
             self._responses[fingerprint(request)] = response.replace(request=None)
         return response

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import time
 from collections import defaultdict
 from typing import NamedTuple, Self
@@ -21,6 +22,8 @@ from redundancy_spiders.crawling.urls import origin_of
 LONGEST_PAUSE = 600
 """A site that asks for more seconds than this between two requests is not crawled."""
 
+_TOKEN = re.compile(r"([\w.-]+)")
+_BEHIND_MOZILLA = re.compile(r"Mozilla/.*?\bcompatible; *([\w.-]+)")
 _BYTES_READ = 1 << 20  # Section 2.5 asks for 500 KiB at least.
 _SECONDS_KEPT = 24 * 60 * 60  # Section 2.4.
 _NO_RULES = {MissReason.NOT_FOUND, MissReason.BLOCKED, MissReason.REDIRECT_LOOP}  # Section 2.3.1.3.
@@ -87,7 +90,10 @@ class RobotsMiddleware:
 
 
 def robots_name(crawler: Crawler) -> str:
-    return str(crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"])
+    """The product token, which alone chooses a group (section 2.2.1)."""
+    agent = str(crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"])
+    found = _BEHIND_MOZILLA.match(agent) or _TOKEN.search(agent)
+    return found[1] if found else agent
 
 
 async def robots_text(crawler: Crawler, url: str) -> bytes:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 import zlib
 from collections import deque
 from collections.abc import AsyncIterator
@@ -41,7 +42,7 @@ async def read_sitemaps(crawler: Crawler, start_url: str) -> AsyncIterator[tuple
         robots = await robots_text(crawler, start_url)
     except Missed:
         return  # The first page meets the same fault and reports it.
-    lines = robots.decode("utf-8-sig", "replace").encode()
+    lines = re.sub(r"#.*", "", robots.decode("utf-8-sig", "replace")).encode()
     named = _absolute(start_url, list(sitemap_urls_from_robots(lines)))
     scope, usual = spider_of(crawler).scope, urljoin(start_url, "/sitemap.xml")
     sites = {site_of(url) for url in [start_url, *named]}

@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.statscollectors import StatsCollector
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.outcome import NO_PICTURE, UNJOINED, Outcome
+from redundancy_spiders.crawling.outcome import NO_PICTURE, STATED_TOTAL, UNJOINED, Outcome
 
 _OTHER_COUNTS = {
     "pages/stored_others": "stored files that are not pages",
@@ -23,6 +23,8 @@ def summary(crawler: Crawler, outcome: Outcome) -> Iterator[str]:
     pages = stats.get_value("pages/read" if outcome.wrapper else "response_received_count", 0)
     share = ", this worker's share" if stats.get_value("sharing/has_items") is not None else ""
     yield f"{_many(pages, 'page')}, {_many(outcome.items, 'item')} in {seconds:,.1f} s{share}"
+    if total := stats.get_value(STATED_TOTAL):
+        yield f"That is {outcome.items:,} of {total:,} rows that the site states."
     if restored := stats.get_value("journal/restored"):
         yield f"Resumed with {_many(restored, 'item')} from before."
     yield from _fill_rates(outcome)

@@ -1,142 +1,199 @@
-"""The next page of a JSON API: a link, a cursor, a page number or an offset."""
+"""The next page of a JSON API: an address, a cursor, a number counted on, or a guess."""
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
-from urllib.parse import parse_qsl, quote, unquote_plus, urlsplit
+from urllib.parse import urljoin
 
-_ENVELOPE_DEPTH = 5
-_URL = re.compile(r"https?://|\?|\.{0,2}/.*[/?.]|/[a-z]+$|[\w./-]+\?")
-_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,}(?!\S)")
-_PAGE_IN_PATH = re.compile(r"^([^?]*/pages?[/_-]?)(\d{1,9})\b")
-
-# Names are compared in lower case, and without their punctuation.
-_NEXT = re.compile(
-    r"(?:odata|hydra|links?|paging|pagination)?next(?:page|records)?(?:url|uri|link|href)?"
-    r"|next(?:page)?(?:cursor(?:mark)?|token|key|number|offset|start)"
+from redundancy_spiders.pagination.envelope import (
+    NEXT,
+    Envelope,
+    as_count,
+    bare,
+    is_address,
+    named,
 )
-_CURSOR = re.compile(r"(?:end)?cursor(?:mark)?|after|continuation(?:token)?|(?:next|page)token")
-_PAGE = re.compile(r"(?:current)?page(?:number|num|no|index)?|p|pg")
-_OFFSET = re.compile(r"(?:page)?offset|skip|start(?:at|index)?|from")
-_HAS_MORE = re.compile(r"has(?:more|next)(?:pages?|results|items)?|more")
-_LAST_PAGE = re.compile(r"(?:total|num|nb)?pages|pagecount|lastpage")
-_TOTAL = re.compile(r"total(?:count|results|items|records|elements|hits)?|numfound")
+from redundancy_spiders.pagination.headers import relations
+from redundancy_spiders.pagination.totals import Stated
+from redundancy_spiders.pagination.turns import Certainty, Place, Turn
 
-Envelope = dict[str, Any]
-"""What a response says beside its records, by the innermost key."""
+_PAGE_IN_PATH = re.compile(r"^([^?]*/pages?[/_-]?)(\d{1,9})\b")
+_CURSOR_VARIABLE = re.compile(r"\bafter\s*:\s*\$(\w+)")
+
+_GROUP = "(?:pagination|paging|page)?"  # As in `page[offset]`.
+_PAGE = re.compile(rf"{_GROUP}(?:current)?page(?:number|num|no|index)?|p|pg")
+_OFFSET = re.compile(rf"{_GROUP}(?:offset|skip|start(?:at|index|row)?|from)|resultoffset")
+_CURSOR = re.compile(
+    rf"{_GROUP}(?:(?:end|start|next)?cursor(?:mark)?|after|marker)"
+    r"|continuation(?:token)?|(?:next|page|nextpage|skip|pagination)token|scrollid"
+)
+_LAST_ID = re.compile(r"(?:starting|start)?after(?:id)?|since(?:id)?")
+_SIZE = re.compile(rf"{_GROUP}(?:limit|size|perpage|pagesize|rows|top|take|maxresults|count)")
+_HAS_MORE = re.compile(r"has(?:more|next)(?:pages?|results|items)?|more|exceededtransferlimit")
+_IS_LAST = re.compile(r"(?:is)?last(?:page)?")
+_PAGES = re.compile(r"(?:x|xwp|xpagination)?(?:(?:total|num|nb)?pages|pagecount|lastpage)")
+_TOTAL = re.compile(
+    r"(?:x|xwp|xpagination|hydra)?total(?:count|results|items|records|elements|hits|entries|rows"
+    r"|size)?|numfound|nbhits|(?:odata|.*rows|.*results?)count"
+)
+_COUNT, _NUMBER = re.compile("count"), re.compile("number")
+_RANGE_HEADER = re.compile(r"\d+-\d+/(\d+)")
+
+_USUAL_SIZES = (10, 20, 25, 30, 50, 100, 200, 250, 500, 1000)
+_OFFSET_NAMES = ("offset", "start", "skip", "from", "$skip")
+_CURSOR_NAMES = ("cursor", "after", "page_token", "pageToken", "start_cursor", "next")
 
 
-def next_urls(url: str, document: Any) -> list[str]:
-    """What the response names as its next page, or else this one's URL counted on."""
-    return urls_after(url, document, max(map(len, _lists_of_objects(document)), default=0))
+def read(asked: Turn, envelope: Envelope, headers: Mapping[str, str]) -> tuple[Stated, list[Turn]]:
+    """What a reply says of its list, and the requests that may give the next page, best first."""
+    stated, links = _stated(envelope, asked, headers), relations(headers.get("link", ""))
+    if "next" in links:
+        return stated._replace(has_more=stated.has_more or None), [_at(asked, links["next"])]
+    if not links.keys().isdisjoint({"prev", "previous", "first", "last"}):
+        return stated._replace(has_more=False), []
+    return stated, _turns(asked, envelope, stated)
 
 
-def urls_after(url: str, document: Any, size: int) -> list[str]:
-    """The same, for a response that is known to hold `size` records."""
-    envelope = dict(_entries(document))
-    if not size or _value(envelope, _HAS_MORE) is False:
+def _stated(envelope: Envelope, asked: Turn, headers: Mapping[str, str]) -> Stated:
+    sent = asked.parameters()
+    heard: dict[Place, Any] = {(name,): value for name, value in headers.items()}
+    totals = [envelope.count(_TOTAL), *map(as_count, named(heard, _TOTAL).values())]
+    totals += map(int, _RANGE_HEADER.findall(headers.get("content-range", "")))
+    if (count := envelope.count(_COUNT)) not in map(as_count, named(sent, _SIZE).values()):
+        totals.append(count)
+    pages = [envelope.count(_PAGES), *map(as_count, named(heard, _PAGES).values())]
+    positions = [*named(sent, _PAGE).values(), *named(sent, _OFFSET).values()]
+    positions += [found[2] for found in _PAGE_IN_PATH.finditer(asked.url)]
+    cursors = [*named(sent, _CURSOR).values(), *named(sent, _LAST_ID).values()]
+    return Stated(
+        total=next(filter(None, totals), None),
+        pages=next(filter(None, pages), None),
+        has_more=_has_more(envelope, sent),
+        is_midway=any((as_count(each) or 0) > 1 for each in positions)
+        or any(each not in (None, "", "*") for each in cursors),
+    )
+
+
+def _turns(asked: Turn, envelope: Envelope, stated: Stated) -> list[Turn]:
+    if stated.has_more is False:
         return []
-    fields = dict(parse_qsl(urlsplit(url).query, keep_blank_values=True))
-    if named := [key for key in envelope if _NEXT.fullmatch(_bare(key))]:
-        return [_named(url, fields, key, envelope[key]) for key in named if envelope[key]]
-    if (key := _key(envelope, _CURSOR)) and not _key(fields, _PAGE):
-        return [_named(url, fields, key, envelope[key])] if envelope[key] else []
-    return list(_counted_on(url, fields, envelope, size))
+    asked = asked._replace(certainty=Certainty.LIKELY)
+    turns = list(_by_what_is_named(asked, envelope))
+    if not turns and (envelope.size or stated.has_more or stated.pages):
+        turns = list(_counted_on(asked, envelope, stated))
+    if not turns and envelope.size:
+        turns = [*_echoed(asked, envelope, stated), *_guesses(asked, envelope, stated)]
+    distinct: dict[object, Turn] = {}
+    for turn in turns:
+        distinct.setdefault((turn.url, turn.body), turn)
+    return [turn for key, turn in distinct.items() if key != (asked.url, asked.body)]
 
 
-def words_beside_records(document: Any) -> dict[str, str]:
-    """The texts outside any array. Of a list's page these are few, as its ids have digits."""
-    texts = ((key, value) for key, value in _entries(document) if isinstance(value, str))
-    return {key: text for key, text in texts if _WORD.search(text) and not _URL.match(text)}
+def _has_more(envelope: Envelope, sent: dict[Place, Any]) -> bool | None:
+    flags = [each for each in envelope.named(_HAS_MORE).values() if isinstance(each, bool)]
+    flags += [not each for each in envelope.named(_IS_LAST).values() if isinstance(each, bool)]
+    if flags:
+        return flags[0]
+    if not (nexts := envelope.named(NEXT).values()):
+        return None
+    ways = [each for each in nexts if each and each != -1]
+    if any(map(is_address, ways)):
+        return None  # Some give an address on every page, and the request will tell.
+    return any(each not in sent.values() for each in ways)
 
 
-def _named(url: str, fields: dict[str, str], key: str, value: object) -> str:
-    """The URL for a link, a cursor or a number that the response gives under a key."""
-    if isinstance(value, str) and _URL.match(value) and not _CURSOR.search(_bare(key)):
-        return value
-    rest = re.sub(r"^next[_-]?(.?)", lambda start: start[1].lower(), key, flags=re.IGNORECASE)
-    if str(value).isdecimal() and not _CURSOR.search(_bare(key)):
-        name = _key(fields, _PAGE) or _key(fields, _OFFSET) or rest or "page"
-    elif _bare(key) == "endcursor":
-        name = _key(fields, _CURSOR) or "after"
-    else:
-        name = _key(fields, _CURSOR) or rest or "cursor"
-    return _with_field(url, name, value)
-
-
-def _counted_on(url: str, fields: dict[str, str], envelope: Envelope, size: int) -> Iterator[str]:
-    total = _count(_value(envelope, _TOTAL))
-    for said in (fields, envelope):  # The URL knows best what the parameter is called.
-        if (key := _key(said, _PAGE)) and (number := _count(said[key])) is not None:
-            if number != _count(_value(envelope, _LAST_PAGE)):
-                yield _with_page(url, key if said is fields else None, number + 1)
+def _by_what_is_named(asked: Turn, envelope: Envelope) -> Iterator[Turn]:
+    """An address is followed. A number or a cursor needs a parameter to be sent in."""
+    sent = asked.parameters()
+    given = envelope.named(NEXT) or ({} if named(sent, _PAGE) else envelope.named(_CURSOR))
+    given = {at: v for at, v in given.items() if v and not bare(at[-1]).startswith("start")}
+    for place, value in given.items():
+        if is_address(value) and not _CURSOR.search(bare(place[-1])):
+            yield _at(asked, value)
             return
-        if (key := _key(said, _OFFSET)) and (offset := _count(said[key])) is not None:
-            # An offset may count from 1, and a total may be that of this page alone.
-            if total is None or total <= size or offset + size <= total:
-                yield _with_field(url, key, offset + size)
-            return
-    if in_path := _PAGE_IN_PATH.match(url):
-        yield _with_page(url, None, int(in_path[2]) + 1)
-    elif _value(envelope, _HAS_MORE) or (total or 0) > size:
-        yield _with_page(url, None, 2)
-
-
-def _entries(value: Any, depth: int = 0) -> Iterator[tuple[str, Any]]:
-    """The scalars outside any record. A link that is an object stands for its URL."""
-    if not isinstance(value, dict) or depth == _ENVELOPE_DEPTH:
-        return
-    for key, inner in value.items():
-        if isinstance(inner, list):
-            links = (each for each in inner if isinstance(each, dict))
-            yield from (("next", _href(each)) for each in links if each.get("rel") == "next")
-        elif not isinstance(inner, dict):
-            yield ("has_next" if inner is True and _NEXT.fullmatch(_bare(key)) else key), inner
-        elif _NEXT.fullmatch(_bare(key)) and _href(inner):
-            yield key, _href(inner)
+    for place, value in given.items():
+        key = str(place[-1])
+        rest = re.sub(r"^next[_-]?(.?)", lambda start: start[1].lower(), key, flags=re.IGNORECASE)
+        if as_count(value) is not None and not _CURSOR.search(bare(key)):
+            known = [*named(sent, _PAGE), *named(sent, _OFFSET)]
+            names = [rest or "page", "offset", *_CURSOR_NAMES]
         else:
-            yield from _entries(inner, depth + 1)
+            known = list(named(sent, _CURSOR))
+            declared = _CURSOR_VARIABLE.findall(" ".join(map(str, sent.values())))
+            names = [*declared, "after" if bare(key) == "endcursor" else rest, *_CURSOR_NAMES, key]
+        names = list(filter(None, names))
+        known = known or [at for at in sent if at[-1] in names]
+        yield from (asked.sending(at, value) for at in known[:1])
+        if not known:
+            yield from (_guess(asked, name, value) for name in names)
+        if not known and re.fullmatch(r"[\w./-]*[./][\w./-]*", str(value)):
+            yield _at(asked, str(value))._replace(certainty=Certainty.GUESSED)
 
 
-def _lists_of_objects(value: Any) -> Iterator[list[Any]]:
-    """The outermost arrays of objects, but for those of links."""
-    if isinstance(value, dict):
-        for inner in value.values():
-            yield from _lists_of_objects(inner)
-    elif isinstance(value, list):
-        yield [each for each in value if isinstance(each, dict) and "rel" not in each]
+def _counted_on(asked: Turn, envelope: Envelope, stated: Stated) -> Iterator[Turn]:
+    """The request knows best what its position is called."""
+    sent = asked.parameters()
+    for names, step in ((_PAGE, 1), (_OFFSET, envelope.size)):
+        for place, value in named(sent, names).items():
+            if (number := as_count(value)) is not None:
+                # An offset may count from 1, and a total may be that of this page alone.
+                is_last = step < (stated.total or math.inf) < number + step
+                if names is _PAGE:
+                    is_last = number >= (stated.pages or math.inf)
+                after = number + step if isinstance(value, int) else str(number + step)
+                yield asked if is_last else asked.sending(place, after)
+                return
+    if in_path := _PAGE_IN_PATH.match(asked.url):
+        yield asked._replace(url=f"{in_path[1]}{int(in_path[2]) + 1}{asked.url[in_path.end() :]}")
+    for place, value in named(sent, _LAST_ID).items():
+        if (last := _last_id(envelope)) is not None and value and not re.match(r"\d+-", str(value)):
+            yield asked.sending(place, last)
 
 
-def _href(link: dict[str, Any]) -> Any:
-    return link.get("href") or link.get("url") or link.get("link")
+def _echoed(asked: Turn, envelope: Envelope, stated: Stated) -> Iterator[Turn]:
+    """The position that the reply gives, counted on under its likely names."""
+    for names, step in ((_PAGE, 1), (_NUMBER, 1), (_OFFSET, envelope.size)):
+        for place, value in envelope.named(names).items():
+            if (number := as_count(value)) is not None and (stated.pages or names is not _NUMBER):
+                key = str(place[-1])
+                spellings = [key, *(f"{group}[{key}]" for group in place[-2:-1])]
+                spellings.insert(0 if step == 1 else 2, "page" if step == 1 else "offset")
+                yield from (_guess(asked, name, number + step) for name in spellings)
 
 
-def _with_page(url: str, key: str | None, number: int) -> str:
-    if key is None and _PAGE_IN_PATH.match(url):
-        return _PAGE_IN_PATH.sub(lambda found: f"{found[1]}{number}", url)
-    return _with_field(url, key or "page", number)
+def _guesses(asked: Turn, envelope: Envelope, stated: Stated) -> Iterator[Turn]:
+    """The usual parameters: all if more is promised, and a few if the page merely looks full."""
+    size, limits = envelope.size, named(asked.parameters(), _SIZE)
+    is_promised = stated.has_more or (stated.total or 0) > size or (stated.pages or 0) > 1
+    is_limited = size in map(as_count, limits.values())
+    if not is_promised and not is_limited and (stated.total or size not in _USUAL_SIZES):
+        return
+    if stated.has_more and (last := _last_id(envelope)) is not None:
+        yield from (_guess(asked, name, last) for name in ("starting_after", "after"))
+    # Page 1 comes first, or the second page of those that count from 0 would be skipped.
+    steps = [("page", 1), ("page", 2)]
+    steps += [(name, size) for name in _OFFSET_NAMES[: None if is_promised or is_limited else 1]]
+    for place in limits:  # Its like: `page[offset]` for `page[limit]`, and `_page` for `_limit`.
+        if affixes := re.fullmatch(r"(\w+\[|[_$])\w+(\]?)", str(place[-1])):
+            alike = [*steps, ("number", 1), ("number", 2)]
+            steps = [(f"{affixes[1]}{name}{affixes[2]}", n) for name, n in alike] + steps
+    yield from (_guess(asked, name, number) for name, number in steps)
 
 
-def _with_field(url: str, key: str, value: object) -> str:
-    """The other fields stay as they were written."""
-    address, _, query = url.partition("?")
-    others = [f for f in query.split("&") if f and unquote_plus(f.partition("=")[0]) != key]
-    return f"{address}?" + "&".join([*others, f"{quote(key)}={quote(str(value), safe='')}"])
+def _at(asked: Turn, address: str) -> Turn:
+    with suppress(ValueError):  # A malformed one is refused when its turn comes.
+        address = urljoin(asked.url, address).partition("#")[0]
+    return asked._replace(url=address, certainty=Certainty.NAMED)
 
 
-def _key(said: Envelope, names: re.Pattern[str]) -> str | None:
-    return next((key for key in said if names.fullmatch(_bare(key))), None)
+def _guess(asked: Turn, name: str, value: object) -> Turn:
+    return asked.sending(asked.place_for(name), value)._replace(certainty=Certainty.GUESSED)
 
 
-def _value(said: Envelope, names: re.Pattern[str]) -> Any:
-    return said.get(_key(said, names) or "")
-
-
-def _count(value: object) -> int | None:
-    return int(str(value)) if re.fullmatch(r"\d{1,9}", str(value)) else None
-
-
-def _bare(key: str) -> str:
-    return re.sub(r"[\W_]", "", key).lower()
+def _last_id(envelope: Envelope) -> object:
+    last = envelope.records[-1] if envelope.records else None
+    return last.get("id") if isinstance(last, dict) else None

@@ -18,8 +18,12 @@ from redundancy_spiders.pages.data.parsing import json_document
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.pagination import api, controls
+from redundancy_spiders.pagination.envelope import NEXT, Envelope
+from redundancy_spiders.pagination.turns import Certainty, Turn
 
-_WHOLE_PAGE = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
+_WHOLE_PAGE = re.compile(
+    r"<(?:!doctype|html|head|body)[\s>]|^\s*<(?:title|meta)[\s>]", re.IGNORECASE
+)
 _CLOSING_TAG = re.compile(r"</[a-z][a-z0-9]*>")
 
 
@@ -28,7 +32,7 @@ def frame_of(page: Page) -> str:
     frame = Page(page.url, deepcopy(page.root))
     for element, *_ in controls.controls(frame, lambda *_: True):
         for name in element.attrib:
-            if str(name).endswith(controls.URL_ATTRIBUTES):
+            if str(name).endswith((*controls.URL_ATTRIBUTES, "onclick")):
                 del element.attrib[name]
     if frame.root.find(".//base[@href]") is None:  # The batch's links are relative to the page.
         frame.root.insert(0, frame.root.makeelement("base", href=page.url))
@@ -36,13 +40,14 @@ def frame_of(page: Page) -> str:
 
 
 def framed(url: str, text: str, frame: str) -> str:
-    """The page for a batch, which is HTML or JSON that holds HTML. Other text stays as it is."""
+    """The page for a batch, which is HTML or JSON that holds HTML. An empty batch is blank."""
     if _WHOLE_PAGE.search(text):
         return text
     envelope = json_document(text)
     markup = text if envelope is None else max(_markup_in(envelope), key=len, default=None)
     if markup is None:
-        return text
+        said = Envelope(envelope)
+        return text if said.size or said.error else ""
     batch, root = Page.parse(url, f"<body>{markup}"), Page.parse(url, frame).root
     parts = batch.root.findall("body/*")
     holder, records = _place_of(parts, root)
@@ -50,13 +55,21 @@ def framed(url: str, text: str, frame: str) -> str:
         return text
     if not controls.next_urls(batch):  # Then a script counts on, or reads the envelope.
         size = Counter(map(_kind, parts)).most_common(1)[0][1]
-        for after in api.urls_after(url, envelope, size):
-            etree.SubElement(root, "link", {"data-next": batch.absolute(after) or ""})
+        said = Envelope(envelope, size)
+        for turn in api.read(Turn(url), said, {})[1][:1]:
+            if turn.certainty is not Certainty.GUESSED or said.named(NEXT):
+                link = {"data-next": turn.url, "title": turn.certainty.name}
+                etree.SubElement(root, "link", link)
     start = holder.index(records[0])
     for record in records:
         holder.remove(record)
     holder[start:start] = parts
     return _html(root)
+
+
+def is_counted_on(page: Page) -> bool:
+    """Whether a framed batch named no next one, so that its own number was counted on."""
+    return page.root.find(f"link[@title='{Certainty.LIKELY.name}']") is not None
 
 
 def _place_of(parts: list[Element], root: Element) -> tuple[Element | None, list[Element]]:

@@ -31,6 +31,10 @@ _NUMBER = re.compile(r"[\[ ]*(\d{1,9})[\] ]*")
 _LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,9})\W*$")
 _LETTER_P = re.compile(r"\bp[=/]")  # It stands for a post or a product as often as for a page.
 _SCRIPTED = etree.XPath("//@*[starts-with(name(), 'data-') or name() = 'hx-get']")
+_CLICKABLE = etree.XPath(
+    "//*[self::a or self::link or self::button or self::input or @onclick or @role = 'button']"
+)
+_QUOTED = re.compile(r"""(['"])([^'"]+)\1(?!\s*\+)""")
 _PICTURES = ("img", "source", "svg", "icon")
 _URL = re.compile(r"(?:https?://|\.{0,2}/|\?|[\w./-]+(?:\?|\.(?:html?|php|aspx?|json)$))\S*")
 _TEXTS = etree.XPath("//body//text()[normalize-space()]")
@@ -54,16 +58,16 @@ class PagerControl(NamedTuple):
     """None if it takes a form or a script."""
 
 
-def next_urls(page: Page) -> list[str]:
+def next_urls(page: Page, number: int = 1) -> list[str]:
     """Where the page's controls lead, if that may be the next page, the likeliest first."""
     here, numbered = position(page.url), _links_after_current(page)
 
-    def is_next(link: Element, number: int) -> bool:
-        return link in numbered if numbered or here > 1 else number == 2
+    def is_next(link: Element, shown: int) -> bool:
+        return link in numbered if numbered or here > 1 else shown == number + 1
 
     ranks: dict[str, tuple[int, ...]] = {}
     for element, sign, url in controls(page, is_next):
-        if url is None or 0 < position(url) < here:
+        if url is None or 0 < position(url) < max(here, number):
             continue
         counts_on = position(url) > here or differ_in_numbers(url, page.url)
         stays = path_of(url) == path_of(page.url)
@@ -81,8 +85,8 @@ def controls(page: Page, is_next: Callable[[Element, int], bool]) -> list[PagerC
     """What says that it leads on, the surest first. `is_next` judges one that shows a number."""
     found = [PagerControl(element, Sign.BATCH, url) for element, url in batch_controls(page)]
     found += [
-        PagerControl(element, sign, target(page, element.get("href", "")))
-        for element in page.root.iter("a", "link", "button", "input")
+        PagerControl(element, sign, _address(page, element))
+        for element in _CLICKABLE(page.root)
         if (sign := _sign(element, is_next))
     ]
     return sorted(found, key=lambda control: control.sign)
@@ -110,11 +114,28 @@ def target(page: Page, link: str) -> str | None:
     return url if url.startswith(("http:", "https:")) and not is_hook else None
 
 
+def continues(page: Page, url: str) -> bool:
+    """Whether a URL is plainly another page of this one's list, and not the next article."""
+    is_batch = any(url == batch for _, batch in batch_controls(page))
+    is_beside = path_of(url) == path_of(page.url) or differ_in_numbers(url, page.url)
+    return is_batch or is_beside or position(url) > 0 or ends_in_number(url, 2)
+
+
 def is_in_pager(element: Element) -> bool:
     around = [element, *islice(element.iterancestors(), _PAGER_DEPTH)]
     inner = (each for each in around if each.tag not in ("body", "html"))
     marks = (each.get(key, "").lower() for each in inner for key in ("class", "id", "aria-label"))
     return any("pager" in mark or "pagin" in mark for mark in marks)
+
+
+def _address(page: Page, element: Element) -> str | None:
+    """Where a control leads: by its link, or by a URL that is spelled out for its script."""
+    link = element.get("href", "")
+    if url := target(page, link):
+        return url
+    held = [value for name, value in element.items() if name in ("data-href", "data-url")]
+    held += [found[2] for found in _QUOTED.finditer(f"{link} {element.get('onclick', '')}")]
+    return next((target(page, each) for each in held if _URL.fullmatch(each)), None)
 
 
 def _sign(element: Element, is_next: Callable[[Element, int], bool]) -> Sign | None:
@@ -166,7 +187,9 @@ def _is_current(page: Page, link: Element) -> bool:
 
 def _counting_on(page: Page) -> Iterator[str]:
     """Links that show by their URL alone, and so in any language, that they turn the page."""
-    urls = (target(page, link.get("href", "")) for link in page.root.iter("a"))
+    links = [link.get("href", "") for link in page.root.iter("a")]
+    links += filter(_URL.fullmatch, (each.get("value", "") for each in page.root.iter("option")))
+    urls = (target(page, link) for link in links)
     return (url for url in urls if url and _is_page_after(page, url))
 
 

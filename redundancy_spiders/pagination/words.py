@@ -25,3 +25,44 @@ MORE = Words(
     "*もっと見る* *さらに表示* *加载更多* *查看更多* *載入更多* *더보기* عرض_المزيد تحميل_المزيد"
 )
 CURRENT = Words("current active selected")
+DISABLED = Words("*disabled inactive hidden d_none")
+SLIDES = Words("*carousel* *slider* *slideshow* swiper* slick* owl glide* splide* *datepicker*")
+
+PAGE = Words("page página pagina seite strona sida side sivu strana sayfa страница стр halaman")
+OF = Words("of de von sur di van z ze av af din из з із dari trên από *共* *全*")
+SHOWING = Words(
+    "showing displaying viewing viewed shown mostrando exibindo zeige angezeigt affichage "
+    "affichés visualizzati getoond wyświetlono visar viser показано menampilkan"
+)
+RESULTS = Words(
+    "results items records entries matches hits rows listings resultados registros itens "
+    "elementos ergebnisse suchergebnisse treffer einträge résultats éléments risultati elementi "
+    "resultaten wyników wyniki resultat resultater träffar tulosta výsledků találat sonuç "
+    "результат* записей hasil 件* 条* 個結果* 个结果* 건"
+)
+FOUND = Words(
+    "found total encontrad* gefunden* insgesamt trouvé* trovat* gevonden znaleziono hittades "
+    "найден* всего ditemukan bulundu"
+)
+COUNT = Words("count total")
+ABOUT = Words(
+    "about approximately approx around roughly nearly almost estimated cerca_de aproximadamente "
+    "etwa ungefähr ca environ circa ongeveer około около примерно *约* *約*"
+)
+NO_TOTAL = Words(
+    "per por pro par cart basket bag warenkorb panier carrito carrinho selected compare ago "
+    "top best new last next first up_to max limit"
+)
+UNITS = Words(
+    "k m km mi miles min minutes hours days weeks months years pages stars reviews ratings votes "
+    "comments views followers likes points"
+)
+NOTHING = Words(
+    "no_results no_more no_records no_items no_entries no_matches no_matching no_posts 0_results "
+    "nothing_found nothing_here nothing_to_show none_found end_of_the_list end_of_results "
+    "nenhum_resultado sem_resultados sin_resultados no_hay no_se_encontraron keine_ergebnisse "
+    "keine_treffer keine_einträge keine_weiteren nichts_gefunden aucun_résultat nessun_risultato "
+    "geen_resultaten brak_wyników inga_resultat ничего_не_найдено *見つかりません* "
+    "*没有找到* *暂无*"
+)
+FAULT = Words("error erro erreur errore fehler fout błąd ошибка unavailable maintenance")

@@ -14,7 +14,7 @@ from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.domains.names import NameMatch
 from redundancy_spiders.pages import data
 from redundancy_spiders.pages.page import JSON, Page
-from redundancy_spiders.pagination.api import words_beside_records
+from redundancy_spiders.pagination.envelope import words_beside_records
 from redundancy_spiders.sampling.declarations import declared_thing
 from redundancy_spiders.sampling.link_groups import cards_on
 from redundancy_spiders.sampling.templates import Template, find_templates

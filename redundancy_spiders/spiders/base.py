@@ -15,11 +15,18 @@ from redundancy_spiders.crawling import configuration, misses, sitemaps, urls
 from redundancy_spiders.crawling.actions import link_acts
 from redundancy_spiders.crawling.address_keys import configure_keys
 from redundancy_spiders.crawling.credentials import Credentials
-from redundancy_spiders.crawling.links import Link, links_of, next_links
+from redundancy_spiders.crawling.links import Link, links_of
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import FAILURE, abort, fail
 from redundancy_spiders.crawling.parsing import ReadAhead
-from redundancy_spiders.crawling.reading import FRAME, content_type, meta_of, read_page
+from redundancy_spiders.crawling.reading import (
+    FRAME,
+    MAY_BE_JSON,
+    UNCOUNTED,
+    content_type,
+    meta_of,
+    read_page,
+)
 from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.items import PAGE_NUMBER
@@ -32,8 +39,6 @@ from redundancy_spiders.sources.index import escaped
 from redundancy_spiders.sources.passwords import masked, without_password
 
 _QUEUED_AT_ONCE = 256  # Of a stored source's or a list's URLs, so that memory stays flat.
-MAY_BE_JSON = "may_be_json"
-"""The meta key of a request that a page of JSON led to."""
 
 
 class SourceSpider(Spider):
@@ -140,13 +145,6 @@ class SourceSpider(Spider):
                 self._meta_for[link.url] = {FRAME: frame_of(page)}
         return links
 
-    def next_page(self, page: Page, encoding: str = "utf-8", link_header: str = "") -> str | None:
-        """The next page of the list that this one shows, if there is one that may be requested."""
-        found = map(_plain, next_links(page, encoding, link_header))
-        if url := next(filter(self._is_followed, found), None):
-            self._meta_for[url] = {MAY_BE_JSON: True} if page.is_json else {FRAME: frame_of(page)}
-        return url
-
     def record_page(self, link: str | None) -> str | None:
         """The URL to request for a record's link, if any."""
         url = _plain(link or "")
@@ -174,12 +172,14 @@ class SourceSpider(Spider):
         takes_json, read_ahead = self._takes_json(response), self._read_ahead(response)
         return await read_page(response, self.crawler, takes_json, read_ahead)
 
-    async def fetch(self, url: str) -> Page | None:
+    async def fetch(self, url: str, **options: Any) -> Page | None:
         """Download and read a page, past the scheduler and its duplicate filter."""
+        request = self.request(url, **options)
         try:
-            response = await self.crawler.engine.download_async(self.request(url))
+            response = await self.crawler.engine.download_async(request)
         except Exception as error:
-            misses.count(self.crawler, url, misses.of_exception(error))
+            if not request.meta.get(UNCOUNTED):
+                misses.count(self.crawler, url, misses.of_exception(error))
             return None
         return await self.read(response)
 

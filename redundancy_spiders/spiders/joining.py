@@ -11,11 +11,13 @@ from scrapy.http import Response
 from scrapy.utils.request import RequestFingerprinter
 from twisted.python.failure import Failure
 
+from redundancy_spiders.crawling.lists import WALK
 from redundancy_spiders.crawling.outcome import UNJOINED, note, wrapper_of
+from redundancy_spiders.crawling.reading import MAY_BE_JSON
 from redundancy_spiders.crawling.repeats import record_key
 from redundancy_spiders.items import RECORD, Row
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.spiders.base import MAY_BE_JSON, SourceSpider
+from redundancy_spiders.spiders.base import SourceSpider
 from redundancy_spiders.wrappers.engine import is_empty, joined
 
 RECORD_KEY = "record_key"
@@ -70,7 +72,11 @@ class JoiningSpider(SourceSpider):
 
 
 class RowFingerprinter(RequestFingerprinter):
-    """Two rows may share a page, so a request repeats another only if its row does too."""
+    """Two rows may share a page, so a request repeats another only if its row does too.
+
+    A list's walk tells its repeats itself. It would never end if a request of it were dropped.
+    """
 
     def fingerprint(self, request: Request) -> bytes:
-        return super().fingerprint(request) + bytes(request.meta.get(RECORD_KEY, b""))
+        turn = b"%d" % walk.requests if (walk := request.meta.get(WALK)) else b""
+        return super().fingerprint(request) + bytes(request.meta.get(RECORD_KEY, turn))

@@ -5,19 +5,24 @@ from __future__ import annotations
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from concurrent.futures import Future
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from scrapy.http import Response
 
+from redundancy_spiders.crawling.first_pages import FirstPages
+from redundancy_spiders.crawling.lists import Lists
 from redundancy_spiders.crawling.reading import encoding_of, html_of, link_header
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pagination.turns import Turn
 from redundancy_spiders.sampling.visits import Visited
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.base import SourceSpider
 
 if TYPE_CHECKING:
     from redundancy_spiders.sampling.cache import SampleCache
+    from redundancy_spiders.sampling.sampler import Fetched
 
 _MOST_SITEMAP_URLS = 20_000
 
@@ -31,6 +36,10 @@ class SampleSpider(SourceSpider):
         self.cache = cache
         self._opened = opened
         self._texts: dict[str, tuple[str, str, str]] = {}
+
+    @cached_property
+    def _first_pages(self) -> FirstPages:
+        return FirstPages(Lists(self.crawler), Turn(self.start_urls[0]), self._get, self._meta_for)
 
     async def start(self) -> AsyncIterator[Any]:
         self._opened.set_result(self)
@@ -50,20 +59,20 @@ class SampleSpider(SourceSpider):
             raise UserError(failure)
         if not self.crawler.crawling:
             raise UserError("Scrapy ended the sample early. Add -L INFO to see why.")
-        return list(map(self._visited, urls))
+        return [await self._visited(url) for url in urls]
 
     async def sitemap(self) -> list[str]:
         if self.cache.sitemap is None:
             self.cache.sitemap = await self._read_sitemaps()
         return list(filter(self.scope.wants, self.cache.sitemap))
 
-    def _visited(self, url: str) -> Visited:
+    async def _visited(self, url: str) -> Visited:
         fetched = self.cache[url]
         if not fetched or not isinstance(self.source, LiveSite):
             return Visited(fetched)
         page = Page.parse(fetched.url, fetched.html)
         links = [(link.url, link.text) for link in self.links(page, fetched.encoding)]
-        return Visited(fetched, links, self.next_page(page, fetched.encoding, fetched.link_header))
+        return Visited(fetched, links, await self._first_pages.after(url, page, fetched))
 
     async def _read_sitemaps(self) -> list[str]:
         urls: list[str] = []
@@ -73,11 +82,16 @@ class SampleSpider(SourceSpider):
                 break
         return sorted(urls)
 
-    async def _store(self, url: str) -> None:
+    async def _get(self, address: str, options: dict[str, Any]) -> Fetched | None:
+        if address not in self.cache:
+            await self._store(address, **options)
+        return self.cache[address]
+
+    async def _store(self, url: str, **options: Any) -> None:
         from redundancy_spiders.sampling.sampler import Fetched  # A crawl does not load training.
 
-        if page := await self.fetch(url):
-            fetched = Fetched(page.url, *self._texts[page.url])
+        if page := await self.fetch(url, **options):
+            fetched = Fetched(url if options.get("body") else page.url, *self._texts[page.url])
             self.cache.put(url, fetched)
         else:
             self.cache.put_nothing(url)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import AsyncIterator, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -17,19 +18,21 @@ from twisted.python.failure import Failure
 
 from redundancy_spiders.crawling import misses, urls
 from redundancy_spiders.crawling.job import kept
+from redundancy_spiders.crawling.lists import WALK, Answer, Lists, sending
 from redundancy_spiders.crawling.outcome import page_examined
-from redundancy_spiders.crawling.reading import html_of
+from redundancy_spiders.crawling.reading import html_of, why_unread
 from redundancy_spiders.domains.loading import built_in_domains, domain_folder, load_domain
 from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.forms.finding import is_search, search_button
 from redundancy_spiders.forms.model import Form, Submission, forms_of
-from redundancy_spiders.forms.pagination import next_submissions
 from redundancy_spiders.forms.planning import SearchPlan
 from redundancy_spiders.forms.queries import read_queries
 from redundancy_spiders.forms.repeats import Keys, record_keys
 from redundancy_spiders.items import RECORD, Row, RowOrder, record_items
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pagination.turns import Turn
+from redundancy_spiders.pagination.walk import Walk
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.joining import JoiningSpider
 from redundancy_spiders.wrappers.engine import record_nodes
@@ -113,8 +116,10 @@ class SearchSpider(JoiningSpider):
                 yield request
 
     async def parse_results(self, response: Response, step: _Step) -> AsyncIterator[Any]:
-        following = None
-        if page := await self.read(response):
+        walk = _walk_of(response.meta, response.url, step)
+        if not (page := await self.read(response)):
+            walk = self._lists.past(walk, why_unread(response))
+        else:
             records = self._records(page, step)
             seen = self._progress.seen
             for item, keys in records:
@@ -124,17 +129,23 @@ class SearchSpider(JoiningSpider):
                     self.crawler.stats.inc_value("search/repeated_records")
                 seen |= keys
             # Past the last page, some sites show it again, or the first.
-            if any(keys.isdisjoint(step.shown) for _, keys in records):
-                shown = step.shown.union(*(keys for _, keys in records))
-                following = self._next_page(page, response, step._replace(shown=shown))
-        for request in [following] if following else self._search(step.search + 1):
+            is_new = any(keys.isdisjoint(step.shown) for _, keys in records)
+            step = step._replace(shown=step.shown.union(*(keys for _, keys in records)))
+            nodes, search = record_nodes(self._progress.wrapper, page), self._search_of(step)
+            answer = Answer.of(response, page)
+            walk = self._lists.after(walk, answer, nodes, is_new * len(nodes), [search.url])
+        for request in self._go_on(walk, step):
             yield request
 
     def search_failed(self, failure: Failure) -> Iterator[Request]:
-        if put_off := self.download_failed(failure):
-            return iter([put_off])
-        step: _Step = failure.request.cb_kwargs["step"]  # type: ignore[attr-defined]
-        return self._search(step.search + 1)
+        request: Request = failure.request  # type: ignore[attr-defined]
+        step: _Step = request.cb_kwargs["step"]
+        missed = misses.of_exception(failure.value or Exception())
+        if step.page > 1 and missed.reason is not misses.MissReason.NO_ROBOTS:
+            walk = _walk_of(request.meta, request.url, step)
+            return self._go_on(self._lists.past(walk, missed), step)
+        put_off = self.download_failed(failure)
+        return iter([put_off]) if put_off else self._search(step.search + 1)
 
     def closed(self, reason: str) -> None:
         if cut := self.crawler.stats.get_value("search/cut_short"):
@@ -233,15 +244,28 @@ class SearchSpider(JoiningSpider):
         for search in self._progress.searches[number : number + 1]:
             yield self._request(search, _Step(number))
 
-    def _next_page(self, page: Page, response: Response, step: _Step) -> Request | None:
-        search = self._progress.searches[step.search]
-        ways = next_submissions(page, step.page, search.url, _forms(page, response))
-        if not (way := next((each for each in ways if self._may_request(each.url)), None)):
-            return None
-        if step.page >= self._max_pages:
+    def _go_on(self, walk: Walk, step: _Step) -> Iterator[Request]:
+        """The request for a search's next page, or else for the next search."""
+        if walk.page:  # Sites cut searches short, so only a lost page fails one.
+            self._lists.report(walk, counts=False)
+        if walk.is_over:
+            yield from self._search(step.search + 1)
+        elif step.page >= self._max_pages:
             self.crawler.stats.inc_value("search/cut_short")
-            return None
-        return self._request(way, step._replace(page=step.page + 1))
+            yield from self._search(step.search + 1)
+        else:
+            options = self._lists.options(walk)
+            options["meta"]["dont_extract"] = True
+            yield self._request(
+                Submission(walk.turn.url), step._replace(page=step.page + 1), options
+            )
+
+    def _search_of(self, step: _Step) -> Submission:
+        return self._progress.searches[step.search]
+
+    @cached_property
+    def _lists(self) -> Lists:
+        return Lists(self.crawler, can_press=False)
 
     def _records(self, page: Page, step: _Step) -> list[tuple[dict[str, Any], Keys]]:
         """An item for each of a page's records, with the keys by which it is known again."""
@@ -252,28 +276,31 @@ class SearchSpider(JoiningSpider):
         nodes = [item[RECORD].node for item in items]
         links = [urls.without_session(wrapper.records.link_of(page, n) or "") for n in nodes]
         asked = parse_qsl(urlsplit(page.url).query, keep_blank_values=True)
-        sent = {*self._progress.searches[step.search].fields, *asked}
+        sent = {*self._search_of(step).fields, *asked}
         return list(zip(items, record_keys(zip(links, nodes, strict=True), sent), strict=True))
 
-    def _request(self, submission: Submission, step: _Step | None = None) -> Request:
+    def _request(
+        self, search: Submission, step: _Step | None = None, options: dict[str, Any] | None = None
+    ) -> Request:
+        options = options or sending(search) | {"meta": {"dont_extract": True}}
         return self.request(
-            submission.url,
-            method="GET" if submission.body is None else "POST",
-            body=submission.body,
-            headers={"Content-Type": submission.content_type} if submission.content_type else None,
+            search.url,
             callback=self.parse_results,
             errback=self.search_failed,
             cb_kwargs={"step": step},
-            meta={"dont_extract": True, "is_further_page": bool(step and step.page > 1)},
+            **options,
         )
 
     def _may_request(self, url: str) -> bool:
         return self.in_source(url) and self.scope.wants(url) and not urls.logs_out(url)
 
-    def _page_lost(self, url: str, missed: misses.Missed, meta: dict[str, Any]) -> None:
+    def _page_lost(self) -> None:
         self.crawler.stats.inc_value("pages/lost")
-        if meta.get("is_further_page"):
-            self.crawler.stats.set_value("losses/list", f"{url} was {missed}")
+
+
+def _walk_of(meta: dict[str, Any], url: str, step: _Step) -> Walk:
+    walk: Walk = meta.get(WALK) or Walk(Turn(url), page=step.page - 1)
+    return walk
 
 
 def _result_wrapper(path: str) -> Wrapper:

@@ -6,32 +6,38 @@ import os
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from twisted.python.failure import Failure
 
 from redundancy_spiders.crawling import configuration, misses, urls
 from redundancy_spiders.crawling.exploring import Explorer
 from redundancy_spiders.crawling.job import kept
+from redundancy_spiders.crawling.lists import WALK, Answer, Lists
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import records_sighted
 from redundancy_spiders.crawling.parsing import ReadAhead
-from redundancy_spiders.crawling.reading import encoding_of, link_header
+from redundancy_spiders.crawling.reading import encoding_of, why_unread
 from redundancy_spiders.crawling.repeats import Repeats, record_key
 from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.layout import GroupLayout
-from redundancy_spiders.items import PAGE_NUMBER, records_of
+from redundancy_spiders.items import KNOWN_ROWS, PAGE_NUMBER, records_of
 from redundancy_spiders.pages.decoding import is_json
-from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.page import JSON, Page
 from redundancy_spiders.pages.text import text_of
+from redundancy_spiders.pagination.turns import Certainty, Turn
+from redundancy_spiders.pagination.walk import Walk
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.joining import RECORD_KEY, JoiningSpider
 from redundancy_spiders.wrappers.engine import Item, is_empty
 from redundancy_spiders.wrappers.files import format_wrapper, load_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
+
+_SHOWN = "shown"
 
 
 class SiteSpider(JoiningSpider):
@@ -87,9 +93,9 @@ class SiteSpider(JoiningSpider):
             return
         async for request in super().start():
             yield request
-        async for url, sitemap in self.sitemap_urls():
-            url, options = self._explorer.from_sitemap(url, sitemap)
-            yield self.request(url, **options)
+        if not self._may_read_an_api:
+            async for request in self._sitemap_requests():
+                yield request
         if self.archive is not None and (others := self.archive.count_others()):
             self.crawler.stats.set_value("pages/stored_others", others)
 
@@ -104,22 +110,60 @@ class SiteSpider(JoiningSpider):
             if response.status >= 400:
                 self._explorer.losses.came_empty(response.url, response.meta, frozenset())
             return []
-        return await self.parse_list(response) if page.is_json else self._explore(response, page)
+        if page.is_json:
+            return await self.parse_list(response)
+        if self._may_read_an_api and "trail" not in response.meta:  # The start is HTML after all.
+            listed = [request async for request in self._sitemap_requests()]
+            return [*self._explore(response, page), *listed]
+        return self._explore(response, page)
 
     async def parse_list(self, response: Response) -> Iterable[Request]:
-        """Go from one page of a list to the next, until one is empty or repeats the others."""
-        page = await self.read(response)
-        records = self._record_keys(response, page) if page else []
-        if page and page.is_json and not records:
-            return []  # Many an API shows its end only so.
-        if not page or not records:
-            self.crawler.stats.set_value("losses/doubt", f"{response.url} shows no record")
-        elif not self._repeats.are_new(records):
-            self._skip(response)
-        elif url := self.next_page(page, encoding_of(response), link_header(response)):
-            meta = {"is_further_page": True, PAGE_NUMBER: response.meta.get(PAGE_NUMBER, 0) + 1}
-            return [self.request(url, callback=self.parse_list, meta=meta)]
-        return []
+        """Go from one page of a list to the next, until it has ended or a page is lost."""
+        walk = _walk_of(cast(Request, response.request))
+        if not (page := await self.read(response)):
+            return self._turn(self._lists.past(walk, why_unread(response)), response.meta)
+        found = records_of(response, self.wrapper, page)
+        nodes = [each.node for each in found if not is_empty(self.wrapper, each.values)]
+        rows = len(nodes) - self._shown_again(response, page)
+        if not self._repeats.are_new(self._record_keys(response, page)):
+            rows = 0
+            response.meta["dont_extract"] = bool(nodes or walk.pages)
+            if nodes and walk.turn.certainty is not Certainty.GUESSED:
+                self._skip(response)
+        walk = self._lists.after(walk, Answer.of(response, page), nodes, max(rows, 0))
+        return self._turn(walk, response.meta, page if rows else None)
+
+    def download_failed(self, failure: Failure) -> Request | None:
+        request: Request = failure.request  # type: ignore[attr-defined]
+        if not request.meta.get(PAGE_NUMBER) or request.callback != self.parse_list:
+            return super().download_failed(failure)
+        missed = misses.of_exception(failure.value or Exception())
+        if missed.reason is MissReason.NO_ROBOTS:
+            return super().download_failed(failure)
+        return next(
+            iter(self._turn(self._lists.past(_walk_of(request), missed), request.meta)), None
+        )
+
+    def _turn(self, walk: Walk, meta: dict[str, Any], before: Page | None = None) -> list[Request]:
+        self._lists.report(walk)
+        if walk.is_over:
+            return []
+        options = self._lists.options(walk, before)
+        options["meta"] |= {PAGE_NUMBER: meta.get(PAGE_NUMBER, 0) + 1, _SHOWN: meta.get(_SHOWN)}
+        return [self.request(walk.turn.url, callback=self.parse_list, **options)]
+
+    def _shown_again(self, response: Response, page: Page) -> int:
+        """How many rows are those of the page before, which "load more" has left in place."""
+        keys = list(map(record_key, self._values(response, page)))
+        count, digest = response.meta.get(_SHOWN) or (0, b"")
+        response.meta[KNOWN_ROWS] = count if urls.digest(repr(keys[:count])) == digest else 0
+        response.meta[_SHOWN] = len(keys), urls.digest(repr(keys))
+        return int(response.meta[KNOWN_ROWS])
+
+    async def _sitemap_requests(self) -> AsyncIterator[Request]:
+        async for url, sitemap in self.sitemap_urls():
+            url, options = self._explorer.from_sitemap(url, sitemap)
+            yield self.request(url, **options)
 
     def _explore(self, response: Response, page: Page) -> Iterator[Request]:
         records = self._record_keys(response, page)
@@ -181,6 +225,19 @@ class SiteSpider(JoiningSpider):
     def _explorer(self) -> Explorer:
         return Explorer(self, self.wrapper.source.url_shapes, bool(self.wrapper.records))
 
+    @property
+    def _may_read_an_api(self) -> bool:
+        return bool(self.wrapper.records and self.wrapper.records.data == JSON)
+
+    @cached_property
+    def _lists(self) -> Lists:
+        def is_new(turn: Turn) -> bool:
+            """A form may be sent again, since the session may hold the page's number."""
+            key = urls.digest(turn.url, str(turn.presses))
+            return turn.body is not None or self._repeats.are_new([key])
+
+        return Lists(self.crawler, is_new)
+
     @cached_property
     def _repeats(self) -> Repeats:
         return kept(self, "repeats", Repeats())
@@ -198,9 +255,7 @@ class SiteSpider(JoiningSpider):
         self.crawler.stats.inc_value("pages/repeated")
 
     def _page_lost(self, url: str, missed: Missed, meta: Mapping[str, Any]) -> None:
-        if meta.get("is_further_page"):
-            self.crawler.stats.set_value("losses/list", f"{url} was {missed}")
-        elif RECORD_KEY in meta or self._list_start or not isinstance(self.source, LiveSite):
+        if RECORD_KEY in meta or self._list_start or not isinstance(self.source, LiveSite):
             self.crawler.stats.inc_value("pages/lost")
         else:
             self._explorer.losses.lose(url, f"{url} was {missed}", meta)
@@ -221,6 +276,14 @@ class SiteSpider(JoiningSpider):
         for stat, causes in (("doubt", losses.doubts), ("list", losses.lost_lists)):
             if cause := next(causes(fruitful), None):
                 stats.set_value(f"losses/{stat}", cause)
+
+
+def _walk_of(request: Request) -> Walk:
+    turn = Turn(request.url, request.body or None)
+    walk: Walk = request.meta.get(WALK) or Walk(
+        turn, is_from_start=not request.meta.get(PAGE_NUMBER)
+    )
+    return walk
 
 
 def _content(page: Page, records: list[bytes]) -> bytes:

@@ -46,7 +46,7 @@ def test_a_paged_crawl_keeps_to_its_list_and_its_order(tmp_path, serve):
 
     server.site["/batch"] = Reply(status=500)
     error = error_of(crawl(tmp_path, server.url + "/films", "-s", "RETRY_TIMES=0"))
-    assert "A list was lost" in error
+    assert "Got 4 rows, but not the end of the list" in error
 
 
 @pytest.mark.parametrize("paged", [False, True])

@@ -91,7 +91,7 @@ def test_the_crawl_delay_holds_from_the_first_request(tmp_path, serve):
     ],
 )
 def test_sitemaps_as_sites_write_them(body):
-    assert read_sitemap(Response("https://example.com/s", body=body), 0) == ([URL], [], {})
+    assert read_sitemap(Response("https://example.com/s", body=body), 0) == ([URL], [])
 
 
 def test_a_links_query_is_sent_in_the_pages_encoding(tmp_path, serve, scrapy):

@@ -1,15 +1,19 @@
+from itertools import chain
+
 import pytest
 
-from redundancy_spiders.forms.model import forms_of
+from redundancy_spiders.forms.model import Submission, forms_of
 from redundancy_spiders.forms.pagination import next_submissions
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pagination import next_pages
 
 URL = "http://site.test/find?q=a"
 
 
 def after_page_two(html):
     page = Page.parse(URL, html)
-    return next(iter(next_submissions(page, 2, URL, forms_of(page, html))), None)
+    links = map(Submission, next_pages(page, number=2))
+    return next(chain(links, next_submissions(page, 2, forms_of(page, html), [URL])), None)
 
 
 @pytest.mark.parametrize(

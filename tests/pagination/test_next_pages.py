@@ -3,14 +3,20 @@ import json
 import pytest
 
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pagination import next_pages
+from redundancy_spiders.pagination import api, envelope_of, next_pages
+from redundancy_spiders.pagination.turns import Turn
 
 SITE = "http://site.test"
 ROWS = [{"id": 1, "next": "/record/2"}, {"id": 2}]
 
 
 def after(address, text, header=""):
-    urls = next_pages(Page.parse(SITE + address, text), header)
+    page = Page.parse(SITE + address, text)
+    if page.is_json:
+        _, turns = api.read(Turn(page.url), envelope_of(page), {"link": header})
+        urls = [turn.url for turn in turns]
+    else:
+        urls = next_pages(page, header)
     return urls[0].removeprefix(SITE) if urls else None
 
 
@@ -29,6 +35,10 @@ def after(address, text, header=""):
         ("/", "<a href=# class=js-load-more data-href='more?after=x'></a>", "/more?after=x"),
         ("/", "<ul data-next-page-url=/batch/b></ul>", "/batch/b"),
         ("/rows", "<tr hx-get='/rows?page=2' hx-trigger=revealed><td>Tea", "/rows?page=2"),
+        ("/t", """<button onclick="location.href='/t?n=2'">Next</button>""", "/t?n=2"),
+        ("/t", """<span onclick="go('/t/2.html')">›</span>""", "/t/2.html"),
+        ("/t", "<select><option value='?page=1'><option value='?page=2'></select>", "/t?page=2"),
+        ("/t", """<a href=# onclick="go('?page=' + n)">Next</a>""", None),
         ("/t?page=3", "<a href='?page=2'>2</a> 3 <span>Next</span>", None),
         ("/t?page=3", "<div class=pager><a href='?page=2' class=next>Newer</a></div>", None),
         ("/t", "<a href='?doors=2'>2</a><a href=/book/7>Next</a>", None),
@@ -59,7 +69,7 @@ def test_html(address, html, expected):
         ("/a/page/2.json", {}, "/a/page/3.json"),
         ("/a?limit=2&offset=4", {}, "/a?limit=2&offset=6"),
         ("/a", {"skip": 0, "total": 3}, "/a?skip=2"),
-        ("/a", {"total": 3}, "/a?page=2"),
+        ("/a", {"total": 3}, "/a?page=1"),
         ("/a", {}, None),
         ("/a?page=2", {"next": None}, None),
         ("/a?page=2", {"total_pages": 2}, None),
@@ -73,6 +83,6 @@ def test_json(address, envelope, expected):
 
 
 def test_a_link_header_names_the_next_page_and_the_end():
-    header = '</a?page=1>; rel="prev first", </a?x=1,2>; title="on"; rel=next'
+    header = '</a?page=1>; rel="prev first", </a?x=1,2>; title="<on>; rel=last"; rel=next'
     assert after("/a?page=2", json.dumps(ROWS), header) == "/a?x=1,2"
     assert after("/a?page=2", json.dumps(ROWS), header.partition(", ")[0]) is None

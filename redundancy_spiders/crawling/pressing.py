@@ -1,0 +1,53 @@
+"""Getting a list's further pages from a browser, where only a script leads to them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response
+
+from redundancy_spiders.crawling.fetching import AUXILIARY
+from redundancy_spiders.crawling.lists import WALK
+
+if TYPE_CHECKING:
+    from redundancy_spiders.crawling.tabs import ListTab
+
+
+class PressingMiddleware:
+    """Answers a turn that takes presses with the page as the browser then shows it.
+
+    No browser starts before a list needs one. The request says all that is needed, so a resumed
+    job or another worker presses its way to the same page.
+    """
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._tab: ListTab | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        middleware = cls(crawler)
+        crawler.signals.connect(middleware.close, signals.spider_closed)
+        return middleware
+
+    async def process_request(self, request: Request) -> Response | None:
+        walk = request.meta.get(WALK)
+        if not walk or not walk.turn.presses:
+            return None
+        from redundancy_spiders.crawling.tabs import ListTab  # Playwright is an extra.
+
+        presses = walk.turn.presses
+        if not self._tab or self._tab.start != request.url or self._tab.presses >= presses:
+            await self.close()
+            self._tab = await ListTab.load(self._crawler, request.url)
+        html = await self._tab.after(presses)
+        request.meta[AUXILIARY] = True  # It is neither drawn again nor kept as the site's copy.
+        headers = {"Content-Type": "text/html; charset=utf-8"}
+        return HtmlResponse(self._tab.url, headers=headers, body=html.encode(errors="replace"))
+
+    async def close(self) -> None:
+        tab, self._tab = self._tab, None
+        if tab:
+            await tab.close()
