@@ -8,7 +8,7 @@ import sys
 from scrapy.exceptions import UsageError
 from scrapy.utils.conf import feed_process_params_from_cli
 
-from redundancy_spiders.crawling.command import INTERRUPTED
+from redundancy_spiders.crawling.command import INTERRUPTED, JSON_NEEDS_OUTPUT
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.fetching.command import ScraperCommand
 from redundancy_spiders.fetching.interface import Crawl
@@ -49,9 +49,7 @@ class Command(ScraperCommand):
             )
             self.settings.set("FEEDS", feeds, "cmdline")
         if opts.json and self.prints_rows():
-            raise UsageError(
-                "--json needs standard output. Write the rows to a file.", print_help=False
-            )
+            raise UsageError(JSON_NEEDS_OUTPUT, print_help=False)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         spiders = sorted(self.crawler_process.spider_loader.list())

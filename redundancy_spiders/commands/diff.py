@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
 
-from redundancy_spiders.crawling.command import BaseCommand
+from redundancy_spiders.crawling.command import JSON_NEEDS_OUTPUT, BaseCommand
 from redundancy_spiders.feeds.writing import Outputs
 
 if TYPE_CHECKING:
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Command(BaseCommand):
+    has_json = True
+
     def syntax(self) -> str:
         return "OLD NEW [--key NAMES] [-O FILE]"
 
@@ -38,19 +40,32 @@ class Command(BaseCommand):
         if len(args) != 2:
             raise UsageError(f"Give two feeds: diff {self.syntax()}", print_help=False)
         outputs = Outputs(opts.outputs, self.settings, args)
+        if opts.json and any(output.startswith("-") for output in opts.outputs):
+            raise UsageError(JSON_NEEDS_OUTPUT, print_help=False)
         key = [name for name in opts.key.split(",") if name.strip()]
         with diff(Path(args[0]), Path(args[1]), key) as found:
             outputs.write(found.rows, found.groups)
             outputs.report(_summary(found))
+            if opts.json:
+                rows = {} if opts.outputs else {"rows": list(found.rows())}
+                self.result |= _as_json(found) | rows
+
+
+def _counts(found: Diff) -> dict[str, int]:
+    counts = {kind: found.counts[kind] for kind in ("added", "removed", "changed")}
+    return counts | {"unchanged": found.new.length - counts["added"] - counts["changed"]}
+
+
+def _as_json(found: Diff) -> dict[str, object]:
+    columns = dict(found.changed_attributes.most_common())
+    return {**_counts(found), "key": found.key, "changed_columns": columns, "doubts": found.remarks}
 
 
 def _summary(found: Diff) -> list[str]:
-    added, removed, changed = (found.counts[kind] for kind in ("added", "removed", "changed"))
-    unchanged = found.new.length - added - changed
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in _counts(found).items())
     width = max(map(len, found.changed_attributes), default=0)
     return [
-        f"{added:,} added, {removed:,} removed, {changed:,} changed, {unchanged:,} unchanged, "
-        f"by {','.join(found.key)}",
+        f"{counts}, by {','.join(found.key)}",
         *(f"  {name:{width}}  {n:,} changed" for name, n in found.changed_attributes.most_common()),
         *found.remarks,
     ]

@@ -15,7 +15,7 @@ from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 from scrapy.commands import ScrapyCommand
 from scrapy.crawler import AsyncCrawlerProcess
@@ -29,6 +29,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.program import program, with_program
 
 INTERRUPTED = 130  # What a shell reports after Ctrl-C.
+JSON_NEEDS_OUTPUT = "--json takes standard output. Write the rows to a file."
 
 _T = TypeVar("_T")
 
@@ -58,6 +59,8 @@ class BaseCommand(ScrapyCommand):
             parser.add_argument(
                 "--json", action="store_true", help="print the result as one JSON object"
             )
+            if "--json" in sys.argv:  # The parser may refuse an option before it comes to this one.
+                parser.error = _refuse_in_json  # type: ignore[method-assign]
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         with self._usage_errors(opts):
@@ -167,6 +170,11 @@ def prepare_reactor(settings: Settings) -> None:
         raise UserError(f"This command needs Twisted's asyncio reactor. Leave out {name}.")
     for name in ("scrapy.core.engine", "scrapy.core.scraper", outcome.logger.name):
         logging.getLogger(name).addFilter(_is_not_reported_anyway)
+
+
+def _refuse_in_json(message: str) -> NoReturn:
+    print(json.dumps({"error": message}))
+    sys.exit(2)
 
 
 def _is_json(opts: argparse.Namespace) -> bool:

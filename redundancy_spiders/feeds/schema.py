@@ -76,7 +76,7 @@ def changing_schema(engine: sql.Engine) -> Iterator[sql.Connection]:
 
 
 def _history(connection: sql.Connection, items: sql.Table) -> sql.Table:
-    name = _short(f"{items.name}_history")
+    name = short_name(f"{items.name}_history")
     own: list[sql.Column[Any]] = [
         sql.Column(REVISION, _SERIAL, primary_key=True),
         sql.Column(KEY, _DIGEST, index=True),
@@ -97,7 +97,7 @@ def _children(connection: sql.Connection, name: str, fields: Types) -> sql.Table
         sql.Column(KEY, _DIGEST, primary_key=True),
         sql.Column(POSITION, sql.Integer(), primary_key=True),
     ]
-    return _table(connection, _short(name), own, _by_identifier(fields))
+    return _table(connection, short_name(name), own, _by_identifier(fields))
 
 
 def _table(
@@ -128,7 +128,7 @@ def _by_identifier(types: Types) -> Types:
     return {identifier(name): kind for name, kind in types.items()}
 
 
-def _short(name: str) -> str:
+def short_name(name: str) -> str:
     """A name that is too long ends in a digest, so that it stays apart from others."""
     if identifier(name) == identifier(name, LONGEST_NAME * 2):
         return identifier(name)

@@ -13,6 +13,7 @@ from sqlalchemy.dialects import mysql, postgresql, sqlite
 from redundancy_spiders.feeds import columns
 from redundancy_spiders.feeds.database import explained
 from redundancy_spiders.feeds.matching import Matcher
+from redundancy_spiders.feeds.renaming import follow_renames
 from redundancy_spiders.feeds.schema import (
     FIRST_SEEN,
     GONE,
@@ -52,6 +53,7 @@ class Store:
         matcher: Matcher | None = None,
     ) -> None:
         self._matcher = matcher
+        self._wrapper = wrapper
         self._engine = engine
         self._name = name
         self._source = source
@@ -123,6 +125,8 @@ class Store:
             if texts := columns.text_columns(children, fields):
                 fields.update(texts)
                 self._tables = None
+        if self._wrapper and self._tables is None:
+            follow_renames(self._engine, self._name, self._wrapper, self._source)
         if new or self._tables is None:
             self._tables = prepare_tables(self._engine, self._name, self._types | new, self._groups)
             self._types |= new

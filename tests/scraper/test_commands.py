@@ -46,6 +46,11 @@ def test_a_table_is_shaped_with_no_request_and_every_result_is_json(scrapy, tmp_
         assert result(*crawl, "-O", "old.csv")["written"] == ["old.csv"]
         server.site = {"/jobs": board(range(1, 14))}
         assert result(*crawl, "-O", "new.csv")["rows"] == 13
+        differences = result("diff", "old.csv", "new.csv")
+        assert [differences[kind] for kind in ("added", "removed", "unchanged")] == [2, 1, 11]
+        assert len(differences["rows"]) == 3
         server.site = {}
         assert "error" in result(*crawl, "-O", "new.csv")
+    refused = scrapy("table", url, "--list", "two", "--json", env={})
+    assert "'two' is not a whole number" in json.loads(refused.stdout)["error"]
     assert "no wrapper at" in error_of(scrapy("columns", "nothing.json"))
