@@ -36,6 +36,7 @@ FEED_EXPORTERS = {
     "jsonl": "redundancy_spiders.feeds.exporters.JsonLinesExporter",
     "jsonlines": "redundancy_spiders.feeds.exporters.JsonLinesExporter",
     "marshal": "redundancy_spiders.feeds.exporters.MarshalExporter",
+    "parquet": "redundancy_spiders.feeds.exporters.ParquetExporter",
     "pickle": "redundancy_spiders.feeds.exporters.PickleExporter",
     "xlsx": "redundancy_spiders.feeds.exporters.XlsxExporter",
     "xml": "redundancy_spiders.feeds.exporters.XmlExporter",

@@ -31,7 +31,8 @@ class Command(ScraperCommand):
             "--overwrite-output",
             metavar="FILE",
             action="append",
-            help="write the items to FILE (.csv, .json, .jsonl, .xlsx, .xml), or to FILE:FORMAT",
+            help="write the items to FILE (.csv, .json, .jsonl, .parquet, .xlsx, .xml), "
+            "or to FILE:FORMAT",
         )
         parser.add_argument(
             "-o",

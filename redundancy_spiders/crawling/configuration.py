@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Collection, Mapping
-from importlib.util import find_spec
 from typing import Any
 
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
-from redundancy_spiders.errors import UserError
+from redundancy_spiders.errors import UserError, require_extra
 from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES
 
 STORED_SLOT = "stored"
@@ -62,7 +61,7 @@ def configure_replay(settings: BaseSettings) -> None:
 
 
 def configure_sharing(settings: BaseSettings) -> None:
-    _require("scrapy_redis", "redis", "REDIS_URL")
+    require_extra("scrapy_redis", "redis", "REDIS_URL")
     if settings["JOBDIR"]:
         raise UserError("A crawl shared through Redis keeps its state there. Leave out JOBDIR.")
     for name in ("SCHEDULER", "DUPEFILTER_CLASS"):
@@ -121,7 +120,7 @@ def _configure_any(settings: BaseSettings) -> None:
 
 
 def _configure_browser(settings: BaseSettings) -> None:
-    _require("scrapy_playwright", "playwright", "PLAYWRIGHT_ENABLED")
+    require_extra("scrapy_playwright", "playwright", "PLAYWRIGHT_ENABLED")
     # After the redirects and the unpacking of the body.
     _add(settings["DOWNLOADER_MIDDLEWARES"], {f"{_OURS}.browser.BrowserMiddleware": 570})
     handler = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
@@ -136,14 +135,6 @@ def launch_options(settings: BaseSettings) -> dict[str, Any]:
     if installed := next(filter(None, map(shutil.which, _BROWSERS)), None):
         options.setdefault("executable_path", installed)
     return options
-
-
-def _require(module: str, extra: str, setting: str) -> None:
-    if find_spec(module) is None:
-        raise UserError(
-            f"{setting} needs {module.replace('_', '-')}, which is not installed. "
-            f"Run: pip install 'redundancy-spiders[{extra}]'"
-        )
 
 
 def _add(components: BaseSettings, ours: Mapping[str, Any]) -> None:

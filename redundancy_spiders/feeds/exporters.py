@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import errno
+import pickle
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from datetime import datetime
 from functools import cached_property
-from io import BytesIO
+from tempfile import TemporaryFile
 from typing import IO, Any, ClassVar, Self
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from itemadapter import ItemAdapter
 from lxml import etree
@@ -18,15 +16,13 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
 from redundancy_spiders.crawling.outcome import wrapper_of
+from redundancy_spiders.feeds.files import check_format
 from redundancy_spiders.feeds.layout import GroupLayout
-from redundancy_spiders.tables.cells import cell_text, guard, read_cell, split_values
+from redundancy_spiders.tables.cells import cell_text, guard
 from redundancy_spiders.tables.groups import children_of
-from redundancy_spiders.values.characters import writable
-
-_ROWS_A_SHEET = 1_048_576
-_NO_TIME = datetime(1980, 1, 1)  # The earliest that a ZIP file can hold.
-_LONGEST_CELL = 32_767
-_EXACT_BELOW = 10**15  # A spreadsheet keeps 15 digits of a number.
+from redundancy_spiders.tables.model import is_attribute
+from redundancy_spiders.values.types import PAIRS
+from redundancy_spiders.wrappers.model import Field, ValueField
 
 
 class _WithGroups(BaseItemExporter):
@@ -47,6 +43,13 @@ class _WithGroups(BaseItemExporter):
         if not self._crawler or not (wrapper := wrapper_of(self._crawler)):
             return GroupLayout()
         return GroupLayout.of(wrapper, getattr(self._crawler.spider, "rows_of_group", None))
+
+    def fields(self) -> dict[str, ValueField]:
+        """The wrapper's attributes, and its groups' fields by names such as `cast.actor`."""
+        wrapper = wrapper_of(self._crawler) if self._crawler else None
+        attributes = wrapper.attributes if wrapper else {}
+        inner = {f"{g}.{n}": f for g, group in attributes.items() for n, f in group.fields.items()}
+        return {**attributes, **inner}
 
     def export_item(self, item: Any) -> None:
         export: Callable[[Any], None] = super().export_item  # type: ignore[safe-super]
@@ -109,77 +112,72 @@ class CsvExporter(_WithGroups, exporters.CsvItemExporter):
         return guard(cell_text(BaseItemExporter.serialize_field(self, field, name, value)))
 
 
-class _TimelessZip(ZipFile):
-    """The same rows give the same bytes."""
+class _SpoolingExporter(BaseItemExporter):
+    """For a format that must know every value of a column before it writes the first."""
 
-    def open(self, name: str | ZipInfo, *args: Any, **kwargs: Any) -> IO[bytes]:
-        if isinstance(name, ZipInfo):
-            name.date_time = _NO_TIME.timetuple()[:6]
-        return super().open(name, *args, **kwargs)
-
-
-class _WorkbookExporter(BaseItemExporter):
-    """Writes a workbook row by row, and goes on to another sheet when one is full."""
-
-    def __init__(self, file: BytesIO, **kwargs: Any) -> None:
-        from openpyxl import Workbook  # Every crawl imports every exporter.
-
+    def __init__(self, file: IO[bytes], **kwargs: Any) -> None:
         super().__init__(dont_fail=True, **kwargs)
-        self._file = file
-        self._workbook = Workbook(write_only=True)
-        self._sheet: Any = None
-        self._rows_left = 0
+        self.file = file
+        self.names: dict[str, None] = {}
+        self._spool = TemporaryFile()  # noqa: SIM115 - `finish_exporting` closes it.
+        self._count = 0
 
     def export_item(self, item: Any) -> None:
-        if self.fields_to_export is None:
-            self.fields_to_export = list(ItemAdapter(item).field_names())
-        fields = dict(self.get_serialized_fields(item, include_empty=True))
-        with self._writing():
-            if not self._rows_left:
-                self._start_sheet(list(fields))
-            self._sheet.append([self._cell(value) for value in fields.values()])
-        self._rows_left -= 1
+        row = dict(self.get_serialized_fields(item, include_empty=True))
+        self.names.update(dict.fromkeys(row))
+        pickle.dump(row, self._spool)
+        self._count += 1
 
     def finish_exporting(self) -> None:
-        from openpyxl.writer.excel import ExcelWriter
+        with self._spool:
+            self.write()
 
-        if self._sheet is None:
-            self._workbook.create_sheet()
-        self._workbook.properties.created = self._workbook.properties.modified = _NO_TIME
-        with self._writing():
-            ExcelWriter(self._workbook, _TimelessZip(self._file, "w", ZIP_DEFLATED)).save()
+    def rows(self) -> Iterator[dict[str, Any]]:
+        self._spool.seek(0)
+        return (pickle.load(self._spool) for _ in range(self._count))
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        """Rows wait in a temporary file, and lxml has an error of its own for a full disk."""
+    def header(self, name: str) -> str:
+        chosen = self.fields_to_export
+        return chosen.get(name, name) if isinstance(chosen, Mapping) else name
+
+    def write(self) -> None:
+        raise NotImplementedError
+
+
+class XlsxExporter(_WithGroups, _SpoolingExporter):
+    has_columns = True
+
+    def write(self) -> None:
+        # Every crawl imports every exporter, and openpyxl is slow to load.
+        from redundancy_spiders.tables.spreadsheet import write_workbook
+
+        names = list(self.names)
+        if not self.fields_to_export:
+            names.sort(key=lambda name: not is_attribute(name))
+        types = {self.header(name): field.type for name, field in self.fields().items()}
+        groups = {}
+        for group in self.layout.groups:
+            columns = [c for c in map(self.header, self.layout.columns_of(group)) if c in names]
+            if columns and group != self.layout.rows:
+                groups[group] = columns
         try:
-            yield
-        except etree.SerialisationError as error:
-            with suppress(Exception):
-                self._sheet.close()
+            write_workbook(self.file, names, self.rows, types, groups)
+        except etree.SerialisationError as error:  # How lxml tells of a full disk.
             raise OSError(errno.EIO, f"its temporary file failed ({error})") from error
 
-    def _start_sheet(self, header: list[str]) -> None:
-        number = len(self._workbook.worksheets) + 1
-        self._sheet = self._workbook.create_sheet("items" if number == 1 else f"items {number}")
-        self._sheet.freeze_panes = "A2"
-        self._sheet.append([self._cell(name) for name in header])
-        self._rows_left = _ROWS_A_SHEET - 1
 
-    def _cell(self, value: object) -> object:
-        from openpyxl.cell import WriteOnlyCell
+class ParquetExporter(_WithGroups, _SpoolingExporter):
+    def start_exporting(self) -> None:
+        check_format("parquet")
 
-        if isinstance(value, int | float) and abs(value) < _EXACT_BELOW:
-            return value
-        if not (text := writable(cell_text(value))):
-            return None
-        # The cell's type keeps a formula from running, so few texts need the apostrophe.
-        reads_back = read_cell(text) == split_values(text.strip())
-        cell = WriteOnlyCell(self._sheet, (text if reads_back else guard(text))[:_LONGEST_CELL])
-        cell.data_type = "s"
-        cell.number_format = "@"
-        return cell
+    def write(self) -> None:
+        from redundancy_spiders.tables.parquet import write_parquet
+
+        types = {self.header(name): _declared(field) for name, field in self.fields().items()}
+        write_parquet(self.file, list(self.names), self.rows, types)
 
 
-class XlsxExporter(_WithGroups, _WorkbookExporter):
-    has_columns = True
+def _declared(field: ValueField) -> object:
+    if isinstance(field, Field) and field.fields and field.type != PAIRS:
+        return [{name: _declared(each) for name, each in field.fields.items()}]
+    return [field.type] if field.is_list and field.type != PAIRS else field.type

@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from filelock import SoftFileLock, Timeout
 
-from redundancy_spiders.errors import UserError
+from redundancy_spiders.errors import UserError, require_extra
 from redundancy_spiders.feeds.appending import check_appendable, join_feeds
 from redundancy_spiders.files import (
     move_into_place,
@@ -38,6 +38,7 @@ class FeedFile:
 
     def check(self) -> None:
         """Refuses a feed that could not be written, before any work is spent on it."""
+        check_format(self.format)
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             refuse_read_only(self.path)
@@ -103,6 +104,11 @@ class FeedFile:
 
     def _has_earlier_items(self) -> bool:
         return self.append and self.path.exists() and self.path.stat().st_size > 0
+
+
+def check_format(feed_format: str) -> None:
+    if feed_format == "parquet":
+        require_extra("pyarrow", "parquet", "A Parquet feed")
 
 
 def _lock_for(path: Path) -> SoftFileLock:

@@ -149,7 +149,7 @@ def _cells(line: str, separator: str) -> list[str]:
 def _column(rows: list[list[str]], folder: Path) -> list[str] | None:
     """The column headed `url`, or else the first that holds a URL or a path."""
     for row in rows[:_TOP_LINES]:
-        for index, cell in enumerate(row):
+        for index, cell in sorted(enumerate(row), key=lambda each: each[1].lower() != "url"):
             if _marks_column(cell.strip(_PADDING), folder):
                 return [cells[index] if index < len(cells) else "" for cells in rows]
     return None

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import date
 from decimal import Decimal
 
 from redundancy_spiders.tables.model import Cell, Numeral
@@ -15,6 +16,7 @@ NULL_MARKS = frozenset(r"NULO <NULO> NULL <NULL> <null> \N #N/A #DIV/0! #REF! #V
 _BAR = re.compile(r"(\\*)\|")
 _LAST_BACKSLASHES = re.compile(r"\\+\Z")
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]|'*[\t\r]")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _PLAIN_NUMBER = re.compile(r"-\d+(?:\.\d+)?")
 
 
@@ -85,6 +87,14 @@ def read_cell(text: str) -> Cell:
     if text in NULL_MARKS:
         return ()
     return split_values(_unguarded(text))
+
+
+def iso_date(text: str) -> date | None:
+    """The day, if the text is one as items spell it."""
+    with suppress(ValueError):
+        if _ISO_DATE.fullmatch(text):
+            return date.fromisoformat(text)
+    return None
 
 
 def _unguarded(text: str) -> str:

@@ -6,12 +6,19 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from io import BytesIO
-from itertools import chain, islice
+from itertools import count, islice
 from typing import Any
 
-from redundancy_spiders.tables.cells import cell_text
+from redundancy_spiders.tables.cells import cell_text, guard, join_values
 from redundancy_spiders.tables.grid import TOP_LINES, has_known_header
 from redundancy_spiders.tables.model import Line, Numeral, TableError
+
+MAIN_SHEET = "items"
+VERBATIM_FORMAT = "@_|"
+"""Marks a text in which a bar parts no list. It shows as any text, and survives being saved."""
+MONTH_FORMAT = "yyyy-mm"
+CONTINUED = "{} (part {})"
+"""The header of a column that takes what is too long for the cell before."""
 
 _LARGEST_UNPACKED = 2_000_000_000
 _FIXED_DIGITS = re.compile(r"(0+)(?:\.(0+))?")
@@ -27,30 +34,58 @@ def workbook_lines(body: bytes) -> Iterator[Line]:
             raise TableError("it unpacks to more than 2 GB. Save a part of it as CSV.")
         with warnings.catch_warnings(action="ignore"):  # About styles and extensions.
             workbook = load_workbook(BytesIO(body), read_only=True, data_only=True)
-            sheets = [_lines(s) for s in workbook.worksheets if s.sheet_state == "visible"]
-            tops = [list(islice(lines, TOP_LINES)) for lines in sheets]
-            best = max(
-                range(len(sheets)), key=lambda position: _likeness_to_a_table(tops[position])
-            )
-            yield from chain(tops[best], sheets[best])
+            sheets = {s.title: s for s in workbook.worksheets if s.sheet_state == "visible"}
+            tops = {title: list(islice(_lines(s), TOP_LINES)) for title, s in sheets.items()}
+            best = max(tops, key=lambda title: _likeness_to_a_table(title, tops[title]))
+            yield from _lines(sheets[best])
+            for number in count(2):
+                title = further_sheet(best, number)
+                if best != MAIN_SHEET or title not in sheets or tops[title][:1] != tops[best][:1]:
+                    return
+                yield from islice(_lines(sheets[title]), 1, None)
     except TableError:
         raise
     except Exception as error:  # openpyxl passes on whatever its parsers raise.
         raise TableError("it is not a whole xlsx workbook. Save it as xlsx or CSV.") from error
 
 
+def further_sheet(title: str, number: int) -> str:
+    """Where a table goes on when a sheet is full."""
+    return f"{title} {number}"
+
+
 def _lines(sheet: Any) -> Iterator[Line]:
     sheet.reset_dimensions()  # Some programs state a size of one cell.
+    continuing: list[int] = []
     for number, cells in enumerate(sheet.iter_rows(), start=1):
         texts = [_text(cell) for cell in cells]
+        if number == 1:
+            continuing = _continuing(texts)
+        for place in reversed(continuing):
+            if place < len(texts) and (rest := texts[place]):
+                texts[place - 1], texts[place] = texts[place - 1] + rest * (number > 1), ""
+        for place, cell in enumerate(cells):
+            if cell.data_type == "s" and cell.number_format == VERBATIM_FORMAT:
+                texts[place] = guard(join_values([texts[place]]))
         if any(map(str.strip, texts)):
             yield number, texts
 
 
-def _likeness_to_a_table(top: list[Line]) -> tuple[bool, bool, bool]:
+def _continuing(header: list[str]) -> list[int]:
+    """The places of the columns that each go on with the one before."""
+    places, start = [], 0
+    for place, text in enumerate(header):
+        if text == CONTINUED.format(header[start], place - start + 1):
+            places.append(place)
+        else:
+            start = place
+    return places
+
+
+def _likeness_to_a_table(title: str, top: list[Line]) -> tuple[bool, ...]:
     lines = [cells for _, cells in top]
     is_wide = sum(sum(map(bool, cells)) > 1 for cells in lines) > 1
-    return len(lines) > 1, any(map(has_known_header, lines)), is_wide
+    return len(lines) > 1, title == MAIN_SHEET, any(map(has_known_header, lines)), is_wide
 
 
 def _text(cell: Any) -> str:
@@ -62,6 +97,8 @@ def _text(cell: Any) -> str:
     if isinstance(value, int | float):
         return _number(value, cell.number_format or "")
     if isinstance(value, datetime.datetime):
+        if cell.number_format.lower().replace("\\", "") == MONTH_FORMAT and value.day == 1:
+            return f"{value:%Y-%m}"
         return value.isoformat(" ").removesuffix(" 00:00:00")
     return str(value)
 
