@@ -68,6 +68,14 @@ def test_the_python_example_runs():
     assert result.stdout.startswith(b"['"), result.stderr
 
 
+@pytest.mark.slow
+def test_the_scraper_example_runs(tmp_path):
+    (tmp_path / "seeds").symlink_to(ROOT / "seeds")
+    (example,) = blocks_in(MANUAL[ROOT / "docs/python.md"], "python")
+    result = subprocess.run([sys.executable, "-c", example], cwd=tmp_path, capture_output=True)
+    assert result.stdout.endswith(b"['year', 'title', 'directed_by']\n"), result.stderr
+
+
 def test_the_example_wrapper_loads():
     example = blocks_in(MANUAL[ROOT / "docs/wrappers.md"], "json")[0]
     assert list(parse_wrapper(example, "example").attributes) == ["title", "director", "year"]

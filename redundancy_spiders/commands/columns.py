@@ -50,6 +50,7 @@ class Command(ScraperCommand):
 
         with self.fetcher(opts) as fetcher:
             scraper = Scraper.load(args[0], fetcher=fetcher)
+            before = scraper.wrapper.attributes
             if is_changed := any([opts.keep, opts.drop, opts.rename, opts.add, opts.key]):
                 try:
                     _change(scraper, opts)
@@ -59,7 +60,10 @@ class Command(ScraperCommand):
         if opts.json:
             self.result |= table_as_json(scraper, preview.ROWS)
         elif is_changed:
-            preview.print_table(scraper, scraper.trained, preview.ROWS)
+            changed = [
+                n for n, field in scraper.wrapper.attributes.items() if field != before.get(n)
+            ]
+            preview.print_table(scraper, scraper.trained, preview.ROWS, changed)
             say(f"Wrote {args[0]}")
         else:
             preview.print_columns(scraper)

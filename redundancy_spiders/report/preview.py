@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rich import box
@@ -35,11 +35,17 @@ _WIDTH_OF_A_LOG = 120
 _NAMED = 3
 
 
-def print_table(scraper: Scraper, trained: Trained, most_rows: int) -> None:
-    """The first rows in as many columns as fit, and then what the user should check."""
+def print_table(
+    scraper: Scraper, trained: Trained, most_rows: int, in_view: Collection[str] = ()
+) -> None:
+    """The first rows in as many columns as fit, and then what the user should check.
+
+    The columns `in_view` get their room before the others do.
+    """
     wrapper, console, rows = scraper.wrapper, _console(), scraper.rows[:most_rows]
     cells = {name: [_cell(row[name]) for row in rows] for name in wrapper.attributes}
-    shown = list(_fitting(cells, console.width))
+    by_need = dict(sorted(cells.items(), key=lambda pair: pair[0] not in in_view))
+    shown = list(filter(set(_fitting(by_need, console.width)).__contains__, cells))
     table = _table()
     for name in shown:
         is_number = all(isinstance(row[name], int | float | None) for row in rows)
@@ -59,7 +65,10 @@ def print_table(scraper: Scraper, trained: Trained, most_rows: int) -> None:
             say("  To drop them: ", (_command(scraper.path, "--drop", ",".join(doubtful)), "cyan"))
     for name, reason in wrapper.missing.items():
         say(("Not found", "bold yellow"), f": {name} ({reason})")
-    for line in (*objections(trained), *wrapper.doubts):
+    if wrapper.missing and trained.items:
+        words = [str(scraper.path), next(iter(trained.items)).url, f"{min(wrapper.missing)}=VALUE"]
+        say("  To point one out: ", (shlex.join([program(), "fix", *words]), "cyan"))
+    for line in (*objections(trained), *scraper.table_doubts):
         say(("Check", "bold yellow"), f": {line}")
 
 

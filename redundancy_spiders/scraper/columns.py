@@ -19,7 +19,7 @@ from redundancy_spiders.wrappers.engine import Item, Scalar
 from redundancy_spiders.wrappers.model import Candidate, Field, Listing, Wrapper
 from redundancy_spiders.wrappers.paths import documents, members, scalar_text
 from redundancy_spiders.wrappers.records import Records
-from redundancy_spiders.wrappers.shaping import column_ids, free_name
+from redundancy_spiders.wrappers.shaping import candidates, column_ids, free_name
 
 KEPT_ROWS = 8
 """The wrapper keeps so many values of a column that is left out."""
@@ -77,6 +77,19 @@ def left_out_columns(wrapper: Wrapper, sample: Sample) -> list[Column]:
     return [_column(ids[n], n, each, values(each)) for n, each in wrapper.left_out.items()]
 
 
+def unread_values(wrapper: Wrapper, sample: Sample) -> Iterator[str]:
+    """A sentence for each column in which the user's type empties cells that have a text."""
+    for name in wrapper.attributes.keys() & (wrapper.shape.typed if wrapper.shape else ()):
+        column = candidates(wrapper)[name]
+        as_text = replace(column, field=replace(column.field, type="text"))
+        pairs = zip(sample.values(wrapper, column), sample.values(wrapper, as_text), strict=True)
+        if lost := [text for value, text in pairs if value is None and text is not None]:
+            yield (
+                f"As {column.field.type}, {name} loses {len(lost):,} of its sampled values, such "
+                f"as {lost[0]!r:.60}. The type text keeps them."
+            )
+
+
 def other_lists(wrapper: Wrapper) -> list[OtherList]:
     numbered = enumerate(wrapper.lists, start=1)
     return [OtherList(n, e.size, e.values) for n, e in numbered if e.records != wrapper.records]
@@ -99,8 +112,9 @@ def with_findings(trained: Trained, sample: Sample) -> Wrapper:
     """The wrapper with what else the learner found, so that it can be taken with no request."""
     wrapper = trained.wrapper
     left_out: dict[str, Candidate] = {}
-    for name, field in islice(trained.left_out.items(), _MOST_LEFT_OUT):
-        left_out[free_name(name, [*engine.columns(wrapper), *left_out])] = Candidate(field)
+    ranked = sorted(trained.left_out.items(), key=lambda pair: -(pair[1].field.confidence or 0))
+    for name, column in ranked[:_MOST_LEFT_OUT]:
+        left_out[free_name(name, [*engine.columns(wrapper), *left_out])] = column
     lists = [_listing(records, sample) for records in trained.lists[:_MOST_LISTS]]
     return replace(
         wrapper,

@@ -42,7 +42,7 @@ from redundancy_spiders.scraper.inputs import (
     spelled_columns,
 )
 from redundancy_spiders.scraper.learning import TrainingRun
-from redundancy_spiders.scraper.progress import OnProgress, ignore
+from redundancy_spiders.scraper.progress import OnProgress, Progress, ignore
 from redundancy_spiders.scraper.reshaping import as_learned, reshaped
 from redundancy_spiders.scraper.sample import Sample
 from redundancy_spiders.sources import LiveSite
@@ -173,10 +173,9 @@ class Scraper(Draft):
     def trained(self) -> Trained:
         """The sample's rows with the learner's runners-up and objections, under today's names."""
         wrapper, sample = self.wrapper, self.sample
+        items, linked = sample.items(wrapper), sample.linked if wrapper.follow else {}
         if not self._learning:
-            return Trained(
-                wrapper, {}, sample.items(wrapper), len(sample.pages), 0, linked=sample.linked
-            )
+            return Trained(wrapper, {}, items, len(sample.pages), 0, linked=linked)
         first = self._learning.trained
         now = {key: name for name, key in column_ids(wrapper).items() if name in wrapper.attributes}
         names = {name: now[key] for name, key in column_ids(first.wrapper).items() if key in now}
@@ -185,7 +184,8 @@ class Scraper(Draft):
         return replace(
             first,
             wrapper=wrapper,
-            items=sample.items(wrapper),
+            items=items,
+            linked=linked,
             runners_up={names[n]: rivals for n, rivals in first.runners_up.items() if n in names},
             contradictions=[
                 replace(each, attribute=names.get(each.attribute, each.attribute))
@@ -285,6 +285,8 @@ class Scraper(Draft):
             crawl = self.crawl_to(
                 feed, limit=limit, source=source, on_progress=on_progress, stop=stop
             )
+            for line in (line for line in crawl.summary if folder not in line):
+                on_progress(Progress(wrapper.site, line, is_note=True))
             if crawl.is_stopped and not (stop and stop.is_set()):
                 raise KeyboardInterrupt
             if crawl.failure:

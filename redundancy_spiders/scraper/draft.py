@@ -82,8 +82,13 @@ class Draft:
         return [
             *([f"These columns are doubtful, so check them: {doubtful}"] if doubtful else []),
             *(f"The column {name} was not found: {why}" for name, why in wrapper.missing.items()),
-            *wrapper.doubts,
+            *self.table_doubts,
         ]
+
+    @property
+    def table_doubts(self) -> list[str]:
+        """Those of `doubts` that a list of the columns does not show."""
+        return [*sorted(columns.unread_values(self._wrapper, self.sample)), *self._wrapper.doubts]
 
     def place(self, row: int, column: str | None = None) -> Place | None:
         """Where one of `rows` stands, or where a cell of it was read. An empty cell has none."""

@@ -24,13 +24,14 @@ from redundancy_spiders.training.correcting.honouring import with_answers
 from redundancy_spiders.training.finishing import with_page_test, with_pins
 from redundancy_spiders.training.measuring import joined_rows, measure_baseline
 from redundancy_spiders.training.sites import TrainingSite
-from redundancy_spiders.training.trainer import LIST_METHODS, Trained, Training
+from redundancy_spiders.training.trainer import LIST_METHODS, Trained, Training, left_out_of
 from redundancy_spiders.training.types import with_types_settled
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.values.types import read
 from redundancy_spiders.wrappers.engine import Item, extract_record
 from redundancy_spiders.wrappers.model import Field, Follow, Wrapper
 from redundancy_spiders.wrappers.recognition import PageTest
+from redundancy_spiders.wrappers.shaping import free_name
 
 LINKED = 24
 """How many of the records' own pages are read, unless the user says."""
@@ -112,7 +113,11 @@ class Following:
         templates = weigh([*pages, *self._listed.items], {}, pages, domain)
         main = max(templates, key=lambda each: sum(page in own for page in each.template.pages))
         test = with_page_test(detail, Division.around(main, templates), domain).pages
-        return with_rows_joined(self._combined(learned, detail, names, test), linked)
+        combined = self._combined(learned, detail, names, test)
+        left_out = dict(combined.left_out)
+        for name, each in left_out_of(learned, pages, domain).items():
+            left_out[free_name(name, left_out)] = structs.replace(each, own_page=test)
+        return with_rows_joined(replace(combined, left_out=left_out), linked)
 
     def _at_its_link(self, record: Record) -> Record:
         """A seed with the link of the one row that shows most of its values."""

@@ -37,7 +37,7 @@ from redundancy_spiders.training.sites import TrainingSite, lasting_location
 from redundancy_spiders.training.types import with_types_settled
 from redundancy_spiders.wrappers.engine import Item, extract
 from redundancy_spiders.wrappers.identity import learn_key
-from redundancy_spiders.wrappers.model import Field, Origin, Shape, Wrapper
+from redundancy_spiders.wrappers.model import Candidate, Origin, Shape, Wrapper
 from redundancy_spiders.wrappers.records import Records
 
 SAMPLE_SIZE = 60
@@ -68,7 +68,7 @@ class Trained:
     unplaced: Sequence[Record] = ()
     linked: Mapping[str, Page] = field(default_factory=dict)
     """The records' own pages that were read, by link, if the wrapper follows links."""
-    left_out: Mapping[str, Field] = field(default_factory=dict)
+    left_out: Mapping[str, Candidate] = field(default_factory=dict)
     lists: Sequence[Records | None] = ()
     """What the pages list, the learner's choice first. None stands for the pages themselves."""
     doubts: Sequence[str] = ()
@@ -276,9 +276,6 @@ class Training:
         matched = sum(map(sampler.is_known, fruitful))
         pinned = {n for n, f in wrapper.attributes.items() if any(r.pinned for r in f.rules)}
         wrong = [each for each in learned.contradictions if each.attribute not in pinned]
-        spare = structs.replace(
-            wrapper, attributes=dict(learned.left_out), follow=None, left_out={}
-        )
         return Trained(
             wrapper,
             learned.runners_up,
@@ -287,7 +284,7 @@ class Training:
             matched,
             wrong,
             learned.unplaced,
-            left_out=with_types_settled(spare, own, self.domain).attributes,
+            left_out=left_out_of(learned, own, self.domain),
             doubts=learned.doubts,
         )
 
@@ -362,6 +359,13 @@ class Training:
             replace(r, url=moved[r.url]) if r.url in moved else r for r in self.domain.records
         )
         return replace(self.domain, records=tuple(records))
+
+
+def left_out_of(learned: Learned, pages: Sequence[Page], domain: Domain) -> dict[str, Candidate]:
+    """With their types settled as those of the table's columns are."""
+    spare = structs.replace(learned.wrapper, attributes=dict(learned.left_out), follow=None)
+    fields = with_types_settled(spare, pages, domain).attributes
+    return {name: Candidate(field) for name, field in fields.items()}
 
 
 def train_archives(

@@ -87,6 +87,12 @@ def test_the_shape_outlives_learning_correcting_a_redesign_and_a_repair(jobs, pa
     assert again.add("town").rows[0]["town"] == "Leeds"
 
 
+def test_a_type_that_empties_cells_is_a_doubt(jobs, page):
+    page.write_text(board().replace("£21,750", "Negotiable"), "utf-8")
+    scraper = Scraper.load(jobs.path).retype("pay", "number")
+    assert "pay loses 1 of its sampled values, such as 'Negotiable'" in scraper.doubts[-1]
+
+
 def test_columns_that_are_newly_asked_for_win_over_an_earlier_choice(page, tmp_path):
     def learn(columns):
         return Scraper.learn(page, columns=columns, path=tmp_path / "jobs.json")
