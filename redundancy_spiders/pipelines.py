@@ -10,7 +10,7 @@ from scrapy.exceptions import DropItem
 
 from redundancy_spiders.items import RECORD
 from redundancy_spiders.wrappers.engine import is_empty
-from redundancy_spiders.wrappers.twins import Twins
+from redundancy_spiders.wrappers.identity import Twins
 
 
 class WrapperPipeline:

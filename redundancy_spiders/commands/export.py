@@ -8,7 +8,7 @@ from scrapy.exceptions import UsageError
 
 from redundancy_spiders.crawling.command import BaseCommand
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.files import write_atomically
+from redundancy_spiders.files import refuse_replacing, write_atomically
 
 
 class Command(BaseCommand):
@@ -43,6 +43,7 @@ class Command(BaseCommand):
         output = opts.output.expanduser()
         if output.suffix != ".py":
             raise UserError(f"Scrapy would not run {output}. Give a name that ends in .py.")
+        refuse_replacing(output, args)
         wrapper = load_wrapper(Path(args[0]).expanduser())
         spider = exported_spider(wrapper, opts.package)
         write_atomically(output, spider.source)

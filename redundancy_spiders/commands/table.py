@@ -15,6 +15,8 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import UsageError
 
 from redundancy_spiders.commands import crawl, train
+from redundancy_spiders.feeds.local import spare_inputs
+from redundancy_spiders.files import refuse_replacing, write_atomically
 from redundancy_spiders.program import program
 from redundancy_spiders.report.progress import ProgressDisplay
 from redundancy_spiders.sources import LiveSite
@@ -120,12 +122,16 @@ class Command(crawl.Command):
         from redundancy_spiders.scraper.files import table_folder
 
         self._is_live = isinstance(site.source, LiveSite)
-        folder: Path = self._opts.out or table_folder(site, self._opts.list)
-        return folder / f"{site.name}.json"
+        folder: Path = self._opts.out or table_folder(site, self._opts.list, self._opts.like)
+        path = folder / f"{site.name}.json"
+        inputs = [self._location, *self._opts.seeds, *self._opts.spargs.values()]
+        spare_inputs(self.settings, inputs)
+        for output in (path, folder / train.REPORT):
+            refuse_replacing(output, inputs)
+        return path
 
     def _present(self, scraper: Scraper, path: Path) -> None:
         """Write the report, and show the first rows and what else could be had."""
-        from redundancy_spiders.files import write_atomically
         from redundancy_spiders.report import preview
         from redundancy_spiders.report.corrections import print_questions
         from redundancy_spiders.report.page import render_report

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import UsageError
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import refuse_replacing, write_atomically
 from redundancy_spiders.fetching.command import ScraperCommand
 
 if TYPE_CHECKING:
@@ -112,13 +113,14 @@ class Command(ScraperCommand):
         for name, location in named:
             try:
                 with_own_work(path := folder / f"{name}.json")  # A broken one fails only its site.
+                for output in (path, folder / REPORT):
+                    refuse_replacing(output, [location or "", *opts.seeds])
                 sites[open_site(name, location, domain, allow, deny, labels)] = path
             except UserError as error:
                 self.fail(f"{name}: {error}")
         return sites
 
     def _write(self, scrapers: dict[str, Scraper | Failed], domain: Domain, folder: Path) -> None:
-        from redundancy_spiders.files import write_atomically
         from redundancy_spiders.methods.base import Failed
         from redundancy_spiders.report.corrections import print_review, replaced_wrapper
         from redundancy_spiders.report.page import render_report

@@ -38,7 +38,7 @@ def summary(crawler: Crawler, outcome: Outcome) -> Iterator[str]:
     for path in stats.get_value("feeds/partial", []):
         yield f"Kept the items so far in {path}"
     if stored := stats.get_value("store/items"):
-        yield f"Stored {_many(stored, 'item')} in the database."
+        yield f"Stored {_many(stored, 'item')} in the table {stats.get_value('store/table')}."
     if gone := stats.get_value("store/gone"):
         yield f"Marked {_many(gone, 'record')} as gone."
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from redundancy_spiders.exporting.literals import LINE_WIDTH, literal
+from redundancy_spiders.sources.passwords import keys_in
 from redundancy_spiders.wrappers.engine import columns, unit_column
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
@@ -108,6 +109,8 @@ def _hard_mixtures(wrapper: Wrapper) -> Iterator[str]:
         yield "dates in two orders"
     if any(field.is_list and field.type == "money" for field in fields):
         yield "a list of prices"
+    if keys_in(wrapper.source.location or ""):
+        yield "keeping the address's key out of the rows"
     if wrapper.source.paged and not wrapper.records:
         yield "a paged list without records"
     for patterns in wrapper.source.allow, wrapper.source.deny:

@@ -14,6 +14,7 @@ from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.exporting import plain
 from redundancy_spiders.exporting.literals import comment, entry, laid_out, literal
+from redundancy_spiders.sources.passwords import keys_in
 from redundancy_spiders.wrappers.files import format_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
 
@@ -65,9 +66,9 @@ def exported_spider(wrapper: Wrapper, with_package: bool | None = None) -> Expor
 
 
 def start_url(wrapper: Wrapper) -> str | None:
-    """Where the wrapper was trained, unless that was a folder or a file."""
+    """Where the wrapper was trained, unless that was a folder or a file, or needs a key."""
     location = wrapper.source.location
-    return location if location and site_of(location) else None
+    return location if location and site_of(location) and not keys_in(location) else None
 
 
 def _document(wrapper: Wrapper) -> dict[str, Any]:

@@ -92,6 +92,7 @@ class StorePipeline:
             cause = f"The store cannot be written ({type(error).__name__}: {error})."
             abort(self._crawler, str(error) if isinstance(error, UserError) else cause)
         else:
+            self._crawler.stats.set_value("store/table", self._store.table_name)
             self._crawler.stats.inc_value("store/items", len(batch))
 
     def _on_time(self) -> None:

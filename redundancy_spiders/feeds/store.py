@@ -67,6 +67,10 @@ class Store:
             columns.refuse_collisions(fields, [KEY, POSITION])
         self._tables: Tables | None = None
 
+    @property
+    def table_name(self) -> str:
+        return columns.identifier(self._name)
+
     def write(self, items: Items) -> None:
         """Writes items in one transaction, and keeps a version of each that is new or changed."""
         with explained(self._engine.url, "write to"):

@@ -18,6 +18,7 @@ from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.fetching.child import ChildFetcher
 from redundancy_spiders.fetching.interface import Crawl, CrawlOrder, Fetcher
+from redundancy_spiders.files import refuse_read_only, refuse_replacing
 from redundancy_spiders.methods.base import Failed
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sampling.sampler import Kind
@@ -30,7 +31,9 @@ from redundancy_spiders.scraper.files import (
     back_up,
     check_writable,
     content_of,
+    is_learned_from,
     with_own_work,
+    wrapper_at,
 )
 from redundancy_spiders.scraper.frames import frame_of
 from redundancy_spiders.scraper.inputs import (
@@ -45,6 +48,7 @@ from redundancy_spiders.scraper.learning import TrainingRun
 from redundancy_spiders.scraper.progress import OnProgress, Progress, ignore
 from redundancy_spiders.scraper.reshaping import as_learned, reshaped
 from redundancy_spiders.scraper.sample import Sample
+from redundancy_spiders.scraper.storing import in_own_table, in_place_of
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.training.correcting.fixing import Correction, read_correction
 from redundancy_spiders.training.correcting.kept import KeptSample
@@ -152,6 +156,8 @@ class Scraper(Draft):
         paths = {site.name: path for site, path in sites.items() if path}
         for path in paths.values():
             check_writable(path.parent)
+            refuse_read_only(path)
+            refuse_replacing(path, [site.location or "" for site in sites])
         seen = {name: content_of(path) for name, path in paths.items()}
         worked_on = {name: old for name, path in paths.items() if (old := with_own_work(path))}
         earlier = {n: old for n, old in worked_on.items() if _is_of_list(old, options.list_number)}
@@ -166,7 +172,10 @@ class Scraper(Draft):
             outcomes[site.name] = scraper = cls(trained.wrapper, fetcher)
             scraper.path, scraper._seen = paths.get(site.name), seen.get(site.name)
             scraper._is_other_table = site.name in worked_on and site.name not in earlier
-            scraper._adopt(_Learning(run, site, trained), earlier.get(site.name))
+            old = wrapper_at(scraper.path)
+            is_again = old and is_learned_from(old, site) and _is_of_list(old, options.list_number)
+            learning = _Learning(run, site, trained)
+            scraper._adopt(learning, earlier.get(site.name), old if is_again else None)
         return outcomes
 
     @property
@@ -261,7 +270,7 @@ class Scraper(Draft):
             raise UserError(new.reason)
         if not (result := correcting.repaired(old, new, run.training)):
             return None
-        self._adopt(_Learning(run, site, result[0]), old)
+        self._adopt(_Learning(run, site, result[0]), old, old)
         return result[1]
 
     def save(self, path: Location | None = None) -> Path:
@@ -315,12 +324,13 @@ class Scraper(Draft):
             order = CrawlOrder(path, address, list(map(str, feeds)), limit, responses)
             return run_crawl(self._fetcher, order, self.wrapper.site, on_progress, stop)
 
-    def _adopt(self, learning: _Learning, earlier: Wrapper | None) -> None:
+    def _adopt(self, learning: _Learning, earlier: Wrapper | None, replaced: Wrapper | None = None) -> None:
         """Take a newly learned wrapper and its sample, in the shape of the earlier wrapper."""
         trained, domain = learning.trained, learning.run.training.domain
         self._learning = learning
         self.sample = sample = Sample(list(trained.items), trained.linked)
-        new = with_findings(trained, sample)
+        new, options = with_findings(trained, sample), learning.run.training.options
+        new = in_place_of(new, replaced) if replaced else in_own_table(new, learning.site, domain, options)
 
         def change(present: Wrapper) -> Wrapper:
             if present.corrections and present.corrections != (earlier and earlier.corrections):

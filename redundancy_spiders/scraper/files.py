@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from hashlib import blake2b
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,14 +16,16 @@ from filelock import SoftFileLock, Timeout
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.files import write_atomically
 from redundancy_spiders.sources import LiveSite
-from redundancy_spiders.sources.passwords import bare
-from redundancy_spiders.training.sites import TrainingSite
+from redundancy_spiders.sources.passwords import bare, masked
+from redundancy_spiders.training.sites import TrainingSite, lasting_location
 from redundancy_spiders.wrappers.files import load_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
 
 TABLES = Path("output", "tables")
 
 _LONGEST_FOLDER = 80
+_MOST_BYTES = 230  # A file's name has at most 255.
+_DIGEST_BYTES = 4
 _OWN_WORK = re.compile(rb'pinned|"corrections"|"shape"')
 _SECONDS_TO_WAIT_FOR_A_TURN = 600
 
@@ -31,12 +34,43 @@ class Conflict(UserError):  # noqa: N818 - It reads as what happened.
     """Another process has changed the wrapper, and both changes cannot be kept."""
 
 
-def table_folder(site: TrainingSite, list_number: int | None = None) -> Path:
-    """Two lists of one site are two tables, and so are two lists of one page."""
+def table_folder(
+    site: TrainingSite, list_number: int | None = None, like: str | None = None
+) -> Path:
+    """Two lists of one site are two tables, and so are two lists of one page.
+
+    Where its words do not tell an address from another, the name ends in a digest.
+    """
+    words = "-".join(site_words(site))
+    name = words[:_LONGEST_FOLDER].encode()[:_MOST_BYTES].decode(errors="ignore")
+    ending = f".list-{list_number}" if list_number not in (None, 1) else ""
+    plain = TABLES / f"{name}{ending}"
+    own = TABLES / f"{name}-{short_digest(lasting_location(site.location or ''), like)}{ending}"
+    if like or own.exists():
+        return own
+    if there := next(filter(None, map(wrapper_at, sorted(plain.glob("*.json")))), None):
+        return plain if is_learned_from(there, site) else own
+    return plain if name == words else own
+
+
+def site_words(site: TrainingSite) -> list[str]:
     parts = urlsplit(bare(site.source.start_url) if isinstance(site.source, LiveSite) else "")
-    words = re.findall(r"\w+", f"{parts.path} {parts.query}")
-    name = "-".join([site.name, *words])[:_LONGEST_FOLDER]
-    return TABLES / (f"{name}.list-{list_number}" if list_number not in (None, 1) else name)
+    return [site.name, *re.findall(r"\w+", f"{parts.path} {parts.query}")]
+
+
+def short_digest(*parts: object) -> str:
+    return blake2b(ascii(parts).encode(), digest_size=_DIGEST_BYTES).hexdigest()
+
+
+def wrapper_at(path: Path | None) -> Wrapper | None:
+    with suppress(UserError):
+        return load_wrapper(path) if path else None
+    return None
+
+
+def is_learned_from(wrapper: Wrapper, site: TrainingSite) -> bool:
+    there, here = masked(wrapper.source.location or ""), lasting_location(site.location or "")
+    return there.rstrip("/") == here.rstrip("/")
 
 
 def content_of(path: Path) -> bytes | None:

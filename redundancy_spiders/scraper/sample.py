@@ -14,7 +14,7 @@ from redundancy_spiders.wrappers.engine import Item
 from redundancy_spiders.wrappers.model import Candidate, Wrapper
 from redundancy_spiders.wrappers.places import Places
 from redundancy_spiders.wrappers.records import Records
-from redundancy_spiders.wrappers.twins import Twins
+from redundancy_spiders.wrappers.identity import Twins
 
 
 class Record(NamedTuple):

@@ -8,7 +8,7 @@ from redundancy_spiders.wrappers.files import format_wrapper, parse_wrapper
 from redundancy_spiders.wrappers.model import Field, Origin, Wrapper
 from redundancy_spiders.wrappers.records import Records
 from redundancy_spiders.wrappers.rules import Rule
-from redundancy_spiders.wrappers.twins import Twins
+from redundancy_spiders.wrappers.identity import Twins
 
 NAMES = ("title", "price", "category")
 FIELDS = dict.fromkeys(NAMES, Field()) | {"category": Field((Rule("//li[2]/text()"),))}
