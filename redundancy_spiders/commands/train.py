@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import UsageError
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.files import refuse_replacing, write_atomically
 from redundancy_spiders.fetching.command import ScraperCommand
+from redundancy_spiders.files import refuse_replacing, write_atomically
 
 if TYPE_CHECKING:
     from redundancy_spiders.domains.model import Domain

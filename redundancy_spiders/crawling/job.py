@@ -134,7 +134,8 @@ def crawl_identity(crawler: Crawler) -> str:
 
     It is made of what the user gave, so that a later release comes to the same.
     """
-    names = ("name", "location", "allow", "deny", "wrapper_text")
+    location = "keyed_location" if hasattr(crawler.spider, "keyed_location") else "location"
+    names = ("name", location, "allow", "deny", "wrapper_text")
     given = [getattr(crawler.spider, name, None) for name in names]
     if wrapper := getattr(crawler.spider, "wrapper", None):
         given += [getattr(wrapper, "site", None), sorted(getattr(wrapper, "attributes", ()))]

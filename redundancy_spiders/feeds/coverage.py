@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.outcome import FAILURE, wrapper_of
 from redundancy_spiders.feeds.identity import KEY_LENGTH
-from redundancy_spiders.sources.passwords import masked, without_password
+from redundancy_spiders.sources.passwords import masked
 
 
 class Coverage(NamedTuple):
@@ -26,11 +26,9 @@ def coverage_of(crawler: Crawler) -> Coverage | None:
     spider: Any = crawler.spider
     if not getattr(spider, "visits_every_page", False) or not (wrapper := wrapper_of(crawler)):
         return None
-    location = spider.location
+    location = spider.keyed_location
     if "://" not in location:
         location = str(Path(location).expanduser().resolve())
-    elif spider.credentials.address_keys.fields:  # Two keys may open two accounts' records.
-        location = without_password(spider.source.start_url)
     given, origin = (location, spider.allow, spider.deny), wrapper.source
     digest = blake2b(ascii((wrapper.site, *given)).encode(), digest_size=KEY_LENGTH // 2)
     own = masked(origin.location or ""), origin.allow, origin.deny

@@ -324,13 +324,19 @@ class Scraper(Draft):
             order = CrawlOrder(path, address, list(map(str, feeds)), limit, responses)
             return run_crawl(self._fetcher, order, self.wrapper.site, on_progress, stop)
 
-    def _adopt(self, learning: _Learning, earlier: Wrapper | None, replaced: Wrapper | None = None) -> None:
+    def _adopt(
+        self, learning: _Learning, earlier: Wrapper | None, replaced: Wrapper | None = None
+    ) -> None:
         """Take a newly learned wrapper and its sample, in the shape of the earlier wrapper."""
         trained, domain = learning.trained, learning.run.training.domain
         self._learning = learning
         self.sample = sample = Sample(list(trained.items), trained.linked)
         new, options = with_findings(trained, sample), learning.run.training.options
-        new = in_place_of(new, replaced) if replaced else in_own_table(new, learning.site, domain, options)
+        new = (
+            in_place_of(new, replaced)
+            if replaced
+            else in_own_table(new, learning.site, domain, options)
+        )
 
         def change(present: Wrapper) -> Wrapper:
             if present.corrections and present.corrections != (earlier and earlier.corrections):

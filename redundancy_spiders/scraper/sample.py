@@ -11,10 +11,10 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.wrappers import engine
 from redundancy_spiders.wrappers.engine import Item
+from redundancy_spiders.wrappers.identity import Twins
 from redundancy_spiders.wrappers.model import Candidate, Wrapper
 from redundancy_spiders.wrappers.places import Places
 from redundancy_spiders.wrappers.records import Records
-from redundancy_spiders.wrappers.identity import Twins
 
 
 class Record(NamedTuple):

@@ -15,6 +15,7 @@ from redundancy_spiders.sources.files import HTML_SUFFIXES, FileTree, path_in_ur
 from redundancy_spiders.sources.folder import Files, Folder
 from redundancy_spiders.sources.httrack.mirror import Mirror, is_mirror
 from redundancy_spiders.sources.index import escaped
+from redundancy_spiders.sources.passwords import masked
 from redundancy_spiders.sources.url_list import UrlList, advice, lists_urls, read_url_list
 from redundancy_spiders.sources.warc import WARC_SUFFIXES, Warc, is_warc
 
@@ -64,7 +65,7 @@ def _live_site(url: str, scheme: str) -> LiveSite:
         raise UserError(f"Cannot fetch {scheme}:// URLs. {_KINDS}")
     url = scheme + url[len(scheme) :]
     if not escaped(url) or not _AUTHORITY.match(url):
-        raise UserError(f"{url} is not a valid URL. Check its host and port.")
+        raise UserError(f"{masked(url)} is not a valid URL. Check its host and port.")
     return LiveSite(url)
 
 

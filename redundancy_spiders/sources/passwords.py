@@ -73,8 +73,9 @@ def without_fields(url: str, unwanted: Container[str]) -> str:
 
 
 def with_fields(url: str, wanted: list[str]) -> str:
-    """The URL with those of the fields whose names it lacks."""
-    start, fields, fragment = _parts(url)
+    """The URL with those of the fields that it lacks, or leaves empty as a form may."""
+    empty = [f"{field.partition('=')[0]}=" for field in wanted]
+    start, fields, fragment = _parts(without_fields(url, empty))
     names = {field.partition("=")[0] for field in fields}
     lacking = [field for field in wanted if field.partition("=")[0] not in names]
     return _joined(start, [*fields, *lacking], fragment)

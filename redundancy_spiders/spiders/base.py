@@ -67,6 +67,8 @@ class SourceSpider(Spider):
             raise UserError("No source is given. Add -a source=URL, or a folder or file.")
         self.source = locate(os.fspath(source))
         self.location = masked(os.fspath(source))
+        self.keyed_location = without_password(os.fspath(source))
+        """Only for digests: two keys may open two accounts' records."""
         self.inputs: list[str | os.PathLike[str]] = [source]
         """What may be files that it reads, which no feed may replace."""
         self.archive: Archive | None = None

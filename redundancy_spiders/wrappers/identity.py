@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from lxml import etree
 
+from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.keys import choose_key, spelled
 from redundancy_spiders.wrappers.engine import Item, columns
-from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import select_elements
 

@@ -37,6 +37,7 @@ def test_a_key_goes_to_its_own_site_and_never_in_the_clear():
     pages = [f"https://b.test/?key={KEY}{number}" for number in (1, 2)]
     keys = AddressKeys(["https://a.test/?api_key=k", *pages])
     assert keys.added_to("https://a.test/x?page=2") == "https://a.test/x?page=2&api_key=k"
+    assert keys.added_to("https://a.test/x?api_key=&q=1") == "https://a.test/x?q=1&api_key=k"
     for url in ("http://a.test/", "https://b.test/", "https://a.test/robots.txt"):
         assert keys.added_to(url) == url
     assert list(map(keys.taken_from, pages)) == pages

@@ -29,7 +29,8 @@ def test_files_of_one_name_have_their_own_wrappers_and_tables(scrapy, tmp_path):
 
     def counts(table):
         with closing(sqlite3.connect(tmp_path / "a.db")) as database:
-            query = f"SELECT count(*), count(_gone), (SELECT count(*) FROM {table}_history) FROM {table}"
+            versions = f"SELECT count(*) FROM {table}_history"
+            query = f"SELECT count(*), count(_gone), ({versions}) FROM {table}"
             return database.execute(query).fetchone()
 
     learn("north", 20)

@@ -5,10 +5,10 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.keys import choose_key
 from redundancy_spiders.wrappers.files import format_wrapper, parse_wrapper
+from redundancy_spiders.wrappers.identity import Twins
 from redundancy_spiders.wrappers.model import Field, Origin, Wrapper
 from redundancy_spiders.wrappers.records import Records
 from redundancy_spiders.wrappers.rules import Rule
-from redundancy_spiders.wrappers.identity import Twins
 
 NAMES = ("title", "price", "category")
 FIELDS = dict.fromkeys(NAMES, Field()) | {"category": Field((Rule("//li[2]/text()"),))}
