@@ -45,6 +45,7 @@ _NO_TIME = datetime.datetime(1980, 1, 1)  # The earliest that a ZIP file can hol
 _WIDEST_TEXT, _WIDEST_LINK, _FILTER_BUTTON = 60, 40, 4  # In characters.
 _MOST_LINES, _POINTS_A_LINE = 8, 15
 _MOST_DECIMALS = 6
+_ADDRESS = re.compile(r"\w+://\S*$")
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]+", re.IGNORECASE)
 _CURRENCY = re.compile(r'[^"\\;\d]{1,5}')
 _NOT_IN_A_TITLE = re.compile(r"[][:*?/\\']")
@@ -107,7 +108,7 @@ class _Column:
         if _is_number(value):
             self.decimals = max(self.decimals, len(text.partition(".")[2]))
             width += len(text) // 3 + len(" USD.00") * (self.type == "money")
-        widest = _WIDEST_LINK if _WEB_ADDRESS.match(text) else _WIDEST_TEXT
+        widest = _WIDEST_LINK if _ADDRESS.match(text) else _WIDEST_TEXT
         self.width = max(self.width, min(width, widest))
         self.cells = max(self.cells, len(_pieces(text)))
 
@@ -167,8 +168,9 @@ class _Sheet:
         number = 1
         for number, row in enumerate(rows, start=2):
             cells = [cell for column in self._columns for cell in self._cells(column, row)]
-            if any(_is_tall(cell) for cell in cells if cell is not None):
-                sheet.row_dimensions[number].height = _MOST_LINES * _POINTS_A_LINE
+            texts = (cell.value for cell in cells if cell is not None and cell.data_type == "s")
+            if (lines := max(map(_lines, texts), default=1)) > 1:  # Not every program fits a row.
+                sheet.row_dimensions[number].height = min(lines, _MOST_LINES) * _POINTS_A_LINE
             sheet.append(cells)
             sheet.row_dimensions.pop(number, None)
         sheet.auto_filter.ref = f"A1:{get_column_letter(len(headers))}{number}"
@@ -194,7 +196,7 @@ class _Sheet:
                 self._links += 1
                 cell.style, cell.number_format, cell.hyperlink = "Link", cell.number_format, text
             return [cell]
-        style = "Long text" if len(text) > _WIDEST_TEXT or "\n" in text else "Value"
+        style = "Long text" if _lines(text) > 1 else "Value"
         return [self._text_cell(piece, style, _text_format(value, text)) for piece in _pieces(text)]
 
     def _text_cell(self, text: str, style: str, number_format: str) -> Any:
@@ -251,11 +253,12 @@ def _as_date(value: object, type_name: str | None) -> tuple[datetime.date, str] 
     return (day, date_format) if day and day >= _FIRST_SURE_DAY else None
 
 
-def _is_tall(cell: Any) -> bool:
-    if cell.data_type != "s" or cell.style != "Long text":
-        return False
-    lines = cell.value.split("\n", _MOST_LINES)
-    return sum(math.ceil(len(line) / _WIDEST_TEXT) or 1 for line in lines) > _MOST_LINES
+def _lines(text: str) -> int:
+    """About how many it takes when wrapped. An address is not wrapped."""
+    if _ADDRESS.match(text):
+        return 1
+    lines = text.split("\n", _MOST_LINES)
+    return sum(math.ceil(len(line) / _WIDEST_TEXT) or 1 for line in lines)
 
 
 class _TimelessZip(ZipFile):

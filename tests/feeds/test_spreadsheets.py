@@ -110,6 +110,7 @@ def test_awkward_texts_stand_as_they_are_in_a_workbook_and_read_back(write):
     assert [row[0] for row in rows[: len(texts)]] == texts
     assert max(len(row[0].encode("utf-16-le")) for row in rows) <= 2 * 32_767
     assert sheet.cell(len(texts) + 2, 1).alignment.wrap_text
+    assert sheet.row_dimensions[len(texts) + 2].height == 8 * 15
 
 
 def test_nothing_is_lost_past_the_limits_on_rows_and_links(write, monkeypatch):
