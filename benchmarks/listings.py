@@ -16,6 +16,8 @@ from pathlib import Path
 from statistics import mean
 from time import process_time
 
+from benchmarks.baselines import mdr, roadrunner
+from benchmarks.baselines.regions import Region, text_in
 from benchmarks.timing import ROOT
 from redundancy_spiders.domains.loading import load_domain
 from redundancy_spiders.domains.model import Domain
@@ -25,8 +27,6 @@ from redundancy_spiders.evaluation.trials import suits
 from redundancy_spiders.evaluation.truth import TrueRecord
 from redundancy_spiders.methods import deepel
 from redundancy_spiders.methods.base import Learned, Sample
-from redundancy_spiders.methods.baselines import mdr, roadrunner
-from redundancy_spiders.methods.baselines.regions import Region, text_in
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.model import FILLED

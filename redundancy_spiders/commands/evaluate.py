@@ -108,7 +108,7 @@ class Command(BaseCommand):
         comparison = MethodComparison(results)
         save_methods(comparison, folder)
         show_methods(comparison, opts.wrong)
-        print(f"The tables and charts are in {folder}.")
+        print(f"The results are in {folder}.")
         if all(result.failure for result in results):
             self.fail(f"No site gave a wrapper. {results[0].failure}")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from redundancy_spiders.errors import UserError
+from redundancy_spiders.errors import UserError, require_extra
 from redundancy_spiders.evaluation.comparison import (
     QUALITY,
     SIGNIFICANCE,
@@ -65,8 +66,6 @@ def save_feed(comparison: MethodComparison, folder: Path) -> None:
 
 
 def save_methods(comparison: MethodComparison, folder: Path) -> None:
-    from redundancy_spiders.evaluation.charts import draw_charts  # Slow to load.
-
     tables = {
         "attributes": comparison.attributes,
         "sites": comparison.sites,
@@ -75,6 +74,13 @@ def save_methods(comparison: MethodComparison, folder: Path) -> None:
         "wrong": comparison.mistakes,
     }
     _save(tables, folder)
+    try:
+        require_extra("matplotlib", "charts", "Drawing the charts")
+    except UserError as error:  # The tables have all that the charts would show.
+        print(error, file=sys.stderr)
+        return
+    from redundancy_spiders.evaluation.charts import draw_charts
+
     try:
         draw_charts(comparison.means, folder)
     except OSError as error:

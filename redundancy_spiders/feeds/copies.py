@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from hashlib import blake2b
 from typing import NamedTuple
 
 import sqlalchemy as sql
 from sqlalchemy.dialects import mysql
 
 from redundancy_spiders.feeds.database import explained
-from redundancy_spiders.feeds.identity import KEY_LENGTH
+from redundancy_spiders.feeds.identity import KEY_LENGTH, digest
 from redundancy_spiders.feeds.schema import changing_schema
 
 _PAGES_A_TRANSACTION = 50
@@ -52,7 +51,7 @@ class Copies:
     def get(self, url: str) -> Copy | None:
         if not self._has_table:
             return None
-        query = sql.select(*_TABLE.c[Copy._fields]).where(_TABLE.c.url_digest == _digest(url))
+        query = sql.select(*_TABLE.c[Copy._fields]).where(_TABLE.c.url_digest == digest(url))
         with explained(self._engine.url, "read"), self._engine.connect() as connection:
             row = connection.execute(query).first()
         return None if row is None else Copy(*row)
@@ -60,7 +59,7 @@ class Copies:
     def put(self, url: str, copy: Copy | None) -> None:
         """With None, any earlier copy is deleted."""
         if copy or self._has_table:
-            self._waiting[_digest(url)] = copy
+            self._waiting[digest(url)] = copy
         if len(self._waiting) >= _PAGES_A_TRANSACTION:
             self.write()
 
@@ -81,7 +80,3 @@ class Copies:
 def _is_current(database: sql.Engine | sql.Connection) -> bool:
     """An earlier layout may hold pages from behind a login, and does not say how they vary."""
     return any(each["name"] == "variant" for each in sql.inspect(database).get_columns(_TABLE.name))
-
-
-def _digest(url: str) -> str:
-    return blake2b(url.encode(errors="replace"), digest_size=KEY_LENGTH // 2).hexdigest()

@@ -2,6 +2,11 @@ import csv
 
 import pytest
 
+from redundancy_spiders import errors
+from redundancy_spiders.evaluation.comparison import MethodComparison
+from redundancy_spiders.evaluation.output import save_methods
+from redundancy_spiders.evaluation.running import Result
+from redundancy_spiders.evaluation.scoring import Score, SiteScores
 from tests.support.runner import run_scrapy
 
 
@@ -51,3 +56,13 @@ def test_a_feed_is_scored_against_its_truth(corpus, scrapy, tmp_path):
     done = scrapy("evaluate", "feed.csv", truth, "--attributes", "title")
     assert "Mean: precision 1.000, recall 0.042, F1 0.080." in done.stdout
     assert not (tmp_path / "output").exists()
+
+
+def test_without_matplotlib_the_tables_are_written_and_the_extra_is_named(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(errors, "find_spec", lambda name: None)
+    scores = SiteScores({"title": Score(1, 1, 1)}, Score(1, 1, 1), [])
+    save_methods(MethodComparison([Result("auto", "films", "north", scores)]), tmp_path)
+    assert {path.suffix for path in tmp_path.iterdir()} == {".csv"}
+    assert "redundancy-spiders[charts]" in capsys.readouterr().err

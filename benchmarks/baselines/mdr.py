@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from redundancy_spiders.methods.baselines.regions import (
+from benchmarks.baselines.regions import (
     Region,
     Siblings,
     children_of,
@@ -18,7 +18,7 @@ from redundancy_spiders.methods.baselines.regions import (
     main_region,
     typical,
 )
-from redundancy_spiders.methods.baselines.trees import Trees
+from benchmarks.baselines.trees import Trees
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, text_of
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from redundancy_spiders.methods.baselines.regions import (
+from benchmarks.baselines.regions import (
     Region,
     Siblings,
     children_of,

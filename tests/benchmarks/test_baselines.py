@@ -1,8 +1,8 @@
 import pytest
 
-from redundancy_spiders.methods.baselines import mdr, roadrunner
-from redundancy_spiders.methods.baselines.regions import text_in
-from redundancy_spiders.methods.baselines.trees import Trees
+from benchmarks.baselines import mdr, roadrunner
+from benchmarks.baselines.regions import text_in
+from benchmarks.baselines.trees import Trees
 from redundancy_spiders.pages.page import Page
 from tests.training.library import book, frame
 

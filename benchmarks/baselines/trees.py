@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from redundancy_spiders.methods.baselines.regions import children_of
+from benchmarks.baselines.regions import children_of
 from redundancy_spiders.pages.text import Element
 
 
