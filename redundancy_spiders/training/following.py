@@ -8,8 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from html import escape
+from itertools import chain, count
 
+from lxml import etree
 from msgspec import structs
 
 from redundancy_spiders.domains.model import Domain, Record
@@ -26,6 +28,11 @@ from redundancy_spiders.training.measuring import joined_rows, measure_baseline
 from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.trainer import LIST_METHODS, Trained, Training, left_out_of
 from redundancy_spiders.training.types import with_types_settled
+from redundancy_spiders.training.whole_texts import (
+    is_running_text,
+    whole_text_names,
+    with_whole_texts,
+)
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.values.types import read
 from redundancy_spiders.wrappers.engine import Item, extract_record
@@ -69,6 +76,15 @@ class Following:
         }
         lacking = [name for name in domain.attributes if _is_lacking(listed.wrapper, name)]
         lacking += self._held.attributes if self._held else ()
+        # What a list shows of a long text is its teaser, however sure the rule.
+        self._teased = [
+            name
+            for name in whole_text_names(domain)
+            if is_running_text([str(row[name]) for row in self._rows if row.get(name)])
+            if name not in listed.wrapper.corrected
+            and not listed.wrapper.attributes[name].is_pinned
+        ]
+        lacking += self._teased
         self._domain = replace(
             domain,
             # The name of an entity is how the domain's own records find their pages.
@@ -95,16 +111,19 @@ class Following:
         if not pages:
             return self._listed
         domain = self._domain_on(linked)
-        shown = pages if self._domain.records else without_related(pages, pages)
+        shown = without_related(pages, pages, records=self._keys_by_link)
+        if _shown_examples(shown, domain) != _shown_examples(pages, domain):
+            shown = pages  # The user wants what is in such a box.
         learned = method.learn([Sample(site, shown, labels)], domain)[site]
         if not isinstance(learned, Learned):
-            return self._listed
+            learned = Learned(Wrapper(site, domain.name, method.name, {}))
         if self._held:
             learned = replace(
                 learned, wrapper=with_pins(learned.wrapper, self._held, domain, pages)
             )
         learned = with_answers(learned, self._held, domain, pages)
-        detail = with_types_settled(learned.wrapper, pages, domain)
+        detail = with_whole_texts(learned.wrapper, pages, domain, self._teased)
+        detail = with_types_settled(detail, pages, domain)
         own = {page: extract_record(detail, page, page.root) for page in pages}
         rows = ((row, linked.get(str(row["link"]))) for row in self._rows)
         pairs = [(row, own[page]) for row, page in rows if page]
@@ -160,6 +179,12 @@ class Following:
         for name, field in detail.attributes.items():
             if self._held and name in self._held.attributes:
                 yield name, name
+            elif name in self._teased:
+                if (
+                    sum(len(str(own[name] or "")) - len(str(row[name] or "")) for row, own in pairs)
+                    > 0
+                ):
+                    yield name, name
             elif name in self._lacking:
                 if name not in listed or _confidence(field) > _confidence(listed[name]):
                     yield name, name
@@ -250,6 +275,19 @@ def _show(pages: Sequence[Page], names: Iterable[str], domain: Domain) -> bool:
     typed = [text for name in names for r in domain.examples for text in r.values.get(name, ())]
     shown = (" ".join(node.text for node in page.texts) for page in pages)
     return bool(typed) and any(text in page for page in shown for text in typed)
+
+
+def _shown_examples(pages: Sequence[Page], domain: Domain) -> set[tuple[str, str]]:
+    """Each text of an example that its page shows, with that page's URL."""
+    markup = {page.url: etree.tostring(page.root, encoding="unicode") for page in pages}
+    return {
+        (url, text)
+        for example in domain.examples
+        for values in (example.values, *chain.from_iterable(example.groups.values()))
+        for text in chain.from_iterable(values.values())
+        for url in ([example.url] if example.url else markup)
+        if escape(text, quote=False) in markup.get(url, "")
+    }
 
 
 def with_rows_joined(trained: Trained, linked: Mapping[str, Page]) -> Trained:

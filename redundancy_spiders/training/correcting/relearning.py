@@ -19,6 +19,7 @@ from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.samples import spread
 from redundancy_spiders.learner.segment.records import page_scopes
 from redundancy_spiders.training.correcting.answers import ShownRecord
+from redundancy_spiders.training.correcting.neighbours import borrowing, narrowed
 from redundancy_spiders.training.correcting.repair import built_in_knowledge, kept_records
 from redundancy_spiders.training.types import settled
 from redundancy_spiders.values.reading import Notation
@@ -124,6 +125,7 @@ class Mending:
     ) -> None:
         self._sample, self._attribute, self._old, self._binding = sample, attribute, old, binding
         self._typed = {**hints, **binding}
+        self._read: dict[object, dict[ShownRecord, Texts]] = {}
         self._before = self._values(old)
         self._unmet = [record for record, typed in binding.items() if not record.gives(old, typed)]
 
@@ -158,13 +160,24 @@ class Mending:
 
     def _replaced(self) -> Iterator[Field]:
         """Of the rules that give every answer the likeliest, or a near rival that changes less."""
-        fitting = [option for option in self._options if self._gives_all(option.field)]
+        options = (o._replace(field=self._unborrowed(o.field)) for o in self._options)
+        fitting = [option for option in options if self._gives_all(option.field)]
         fields = [option.field for option in fitting]
         if (old := self._old) and not old.is_doubtful and fitting:
             fields[:0] = [f for f in _plausible(fitting) if self._kept(f) >= THRESHOLDS.most]
             if self._reads_an_exception(fields[0]):
                 yield from _combinations(old, fields[0])
         yield from fields
+
+    def _unborrowed(self, field: Field) -> Field:
+        """The field or, if it fills its gaps from a neighbour, one that leaves them empty."""
+        answered = [record for record, typed in self._typed.items() if typed]
+        if not (gaps := borrowing(field, self._attribute.name, answered, self._sample.records)):
+            return field
+        own = {record: texts for record, texts in self._values(field).items() if record not in gaps}
+        rivals = [*(option.field for option in self._options), narrowed(field, answered)]
+        exact = (rival for rival in rivals if self._values(rival) == own)
+        return structs.replace(field, rules=next(exact, field).rules)
 
     def _reads_an_exception(self, new: Field) -> bool:
         """Whether a rule is for other records than the old one is, so that both are needed."""
@@ -236,7 +249,11 @@ class Mending:
         return sum(s.read(field) == self._before[s] for s in trusted) / max(len(trusted), 1)
 
     def _values(self, field: Field | None) -> dict[ShownRecord, Texts]:
-        return {record: texts for record in self._sample.records if (texts := record.read(field))}
+        key = field and (field.rules, field.type, field.is_list, field.notation, field.guessed)
+        if key not in self._read:
+            read = ((record, record.read(field)) for record in self._sample.records)
+            self._read[key] = {record: texts for record, texts in read if texts}
+        return self._read[key]
 
 
 def _plausible(found: Sequence[Option]) -> list[Field]:
