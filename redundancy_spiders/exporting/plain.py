@@ -16,6 +16,7 @@ from redundancy_spiders.exporting.literals import LINE_WIDTH, literal
 from redundancy_spiders.sources.passwords import keys_in
 from redundancy_spiders.wrappers.engine import columns, unit_column
 from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.recognition import PageTest
 from redundancy_spiders.wrappers.rules import Rule
 
 
@@ -50,8 +51,8 @@ READERS = {"url": "urls", "year": "years", "number": "numbers", "money": "prices
 """The template's helper for each type but text."""
 
 _KNOWN_KEYS = {
-    # Only the store reads `key` and `table`, and a plain spider has no store.
-    "wrapper": "format site domain method key table attributes records pages source follow",
+    # Only the store reads `key`, `table` and `shape`, and a plain spider has no store.
+    "wrapper": "format site domain method key table shape attributes records pages source follow",
     "source": "location allow deny url_shapes paged distinct",
     "records": "xpath link rows shared_links",
     "pages": "markers minimum",
@@ -62,6 +63,7 @@ _KNOWN_KEYS = {
 }
 _SELECTS_TEXT = re.compile(r"(?:@[\w:-]+|text\(\))(?:\)|\[[^\[\]]*\])*$")
 _STANDS_ALONE = re.compile(r"\(\?[a-zP]|\\\d")  # A pattern with flags or references.
+_MARKER = re.compile(r"descendant::(.+)\[1\]")
 _SELECTS_PICTURE = re.compile(r"\b(?:img|picture)\b")
 
 
@@ -152,6 +154,14 @@ def helpers_of(wrapper: Wrapper) -> set[str]:
     if any(rule.as_seen for rule in pictures):
         helpers.add("pictures")
     return helpers
+
+
+def needed_page_test(wrapper: Wrapper) -> PageTest:
+    """One that every page with a record passes need not be written."""
+    test, records = wrapper.pages, wrapper.records
+    steps = (found[1] for marker in test.markers if (found := _MARKER.fullmatch(marker)))
+    is_implied = records and any(records.xpath.endswith(f"/{step}") for step in steps)
+    return PageTest() if is_implied and test.minimum == 1 else test
 
 
 def selectors_body(wrapper: Wrapper, own_page: bool = False) -> str:

@@ -25,7 +25,7 @@ _MANNERS = """USER_AGENT ROBOTSTXT_OBEY DOWNLOAD_DELAY AUTOTHROTTLE_ENABLED
     DOWNLOAD_VERIFY_CERTIFICATES TELNETCONSOLE_ENABLED REMOTE_CONTROL_ENABLED
     FEED_EXPORT_ENCODING""".split()
 # These tell how a wrapper was learned, and change no item.
-_NOTES_OF_A_WRAPPER = ("missing", "baseline", "examples", "corrections")
+_NOTES_OF_A_WRAPPER = "missing baseline examples corrections left_out lists doubts".split()
 _NOTES_OF_A_FIELD = ("confidence", "evidence")
 
 _TEMPLATES = Environment(
@@ -93,7 +93,7 @@ def _plain_spider(wrapper: Wrapper) -> Exported:
         site=wrapper.site,
         source=wrapper.source,
         records=wrapper.records,
-        pages=wrapper.pages,
+        pages=plain.needed_page_test(wrapper),
         follow=wrapper.follow,
         libraries=libraries,
         helpers=helpers,

@@ -148,7 +148,7 @@ def test_a_plain_spider_that_would_be_long_is_written_only_when_asked_for():
 NUMBERS = "7|-3.50|1,234|1.234|0.125|28,360.50|28.360,50|26 900|1,23,456|1.2k views|5 km|3 million"
 RARE_IN_A_GUESS = ("1,23,456", "3 million", "$2.4m", "₹5 lakh")
 VALUES = {
-    "number": NUMBERS + "|3-5|01977|3.10|500+|Votes: 12|2M|4 m|8 MB|A-4|none",
+    "number": NUMBERS + "|3-5|3.4.2|01977|3.10|500+|Votes: 12|2M|4 m|8 MB|A-4|none",
     "money": NUMBERS
     + "|$9|-$5.00|$10 - $20|Price: $4.50"
     + "|£1,200.50 pcm|12,99 €|2 for $15|$2.4m|Free|EUR 40|199 zł|₹5 lakh",
@@ -274,6 +274,29 @@ def test_rows_are_joined_with_their_pages_and_kept_where_those_fail(tmp_path):
     metals = {item["name"]: item["metal"] for item in read_items(tmp_path / "spider.jl")}
     assert metals == {"Arc": "Brass", "Dot": None, "Orb": None}
     assert "/logout" not in server.paths
+
+
+def test_an_ordinary_list_that_was_learned_needs_no_package(tmp_path):
+    words = "amber birch cedar delta ember fjord grove iris kelp lotus maple olive".split()
+
+    def site(visit):
+        number = 2 if visit.target.endswith("page=2") else 1
+        rows = "".join(
+            f'<li><h3><a href="/{n}">{words[n].title()} lamp</a></h3><i>{words[-n]} {words[n - 5]}</i>'
+            f"<b>${n * 7 + 3}.{n * 3 + 11}</b></li>"
+            for n in range(number * 6 - 6, number * 6)
+        )
+        pager = '<a href="/lamps?page=2">Next</a>' * (number == 1)
+        return f"<html><ul>{rows}</ul>{pager}" if visit.path == "/lamps" else None
+
+    with Server(site) as server:
+        run_scrapy("table", f"{server.url}/lamps", "--out", "o", "-O", "table.jl", cwd=tmp_path)
+        [learned] = (tmp_path / "o").glob("*.json")
+        exported = run_scrapy("export", learned, "-O", "shop.py", cwd=tmp_path)
+        assert "needs scrapy, price-parser." in exported.stdout
+        run_spider(tmp_path)
+    assert len(read_items(tmp_path / "spider.jl")) == 12
+    assert read_items(tmp_path / "spider.jl") == read_items(tmp_path / "table.jl")
 
 
 def test_the_wrapper_is_not_overwritten_by_a_slip(tmp_path):
