@@ -282,8 +282,8 @@ def test_an_ordinary_list_that_was_learned_needs_no_package(tmp_path):
     def site(visit):
         number = 2 if visit.target.endswith("page=2") else 1
         rows = "".join(
-            f'<li><h3><a href="/{n}">{words[n].title()} lamp</a></h3><i>{words[-n]} {words[n - 5]}</i>'
-            f"<b>${n * 7 + 3}.{n * 3 + 11}</b></li>"
+            f'<li><h3><a href="/{n}">{words[n].title()} lamp</a></h3>'
+            f"<i>{words[-n]} {words[n - 5]}</i><b>${n * 7 + 3}.{n * 3 + 11}</b></li>"
             for n in range(number * 6 - 6, number * 6)
         )
         pager = '<a href="/lamps?page=2">Next</a>' * (number == 1)
