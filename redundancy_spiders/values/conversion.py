@@ -16,6 +16,7 @@ Scalar: TypeAlias = str | int | float
 Converted: TypeAlias = tuple[Scalar, str | None]
 """A value and its unit."""
 
+_JSON_NUMBER = re.compile(r"-?\d{1,100}(?:\.\d+)?(?:[eE][-+]?0*\d\d?)?")  # That a feed can hold.
 _LABEL = re.compile(r"(?:[^\d:]+: )?")
 _MORE_DIGITS = re.compile(r"[.,:]\d")
 _POWER = re.compile(r"(?<![\d.,])(?:10|2)(?:\^|[⁻⁺⁰²³⁴-⁹]|¹[⁰¹²³⁴-⁹])")
@@ -45,7 +46,7 @@ def as_guessed(reading: Reading, type_name: str, text: str, notation: Notation) 
 
 def as_number(literal: str) -> Scalar:
     """A number of JSON, whose point is a decimal point whatever the site's notation."""
-    return tidy(Decimal(literal))
+    return tidy(Decimal(literal)) if _JSON_NUMBER.fullmatch(literal) else str(literal)
 
 
 def fits(reading: Reading, type_name: str, text: str, notation: Notation) -> bool:

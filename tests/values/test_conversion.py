@@ -145,3 +145,8 @@ def test_a_discovered_column_is_marked_as_a_guess():
     wrapper = train("depots", [page(range(101, 171, 7))], discover=True)
     later = ["01977", "70-75", *range(8)]
     assert [item["staff"] for item in extract(wrapper, page(later))] == later
+
+
+def test_a_number_of_json_that_no_feed_could_hold_stays_text():
+    wrapper = wrapper_of("number", Rule("//script/text()", (Json(("n",)),)))
+    assert value_of(wrapper, '<script>{"n": 1e999999999}</script>') == "1e999999999"

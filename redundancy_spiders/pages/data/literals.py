@@ -24,7 +24,7 @@ _BEYOND_JSON = {"\n": "", "v": r"\u000b", "0": r"\u0000"}
 # chompjs gives `undefined` and any other expression as a text. This tells the true strings apart.
 _QUOTED = "\ue000"
 _DATE = re.compile(rf"""new Date\(["']{_QUOTED}([^"']*)["']\)""")
-_MINIFIED = {"!0": True, "!1": False}
+_TRUTHS = {"!0": True, "!1": False, "true": True, "false": False}
 
 
 def end_of_literal(code: str, start: int) -> int | None:
@@ -77,4 +77,4 @@ def _evaluated(value: Any) -> Any:
         return value
     if value.startswith(_QUOTED):
         return value.removeprefix(_QUOTED)
-    return date[1] if (date := _DATE.fullmatch(value)) else _MINIFIED.get(value)
+    return date[1] if (date := _DATE.fullmatch(value)) else _TRUTHS.get(value)
