@@ -15,11 +15,12 @@ from redundancy_spiders.values.conversion import fits
 from redundancy_spiders.values.notation import guessed_notation, infer_notation
 from redundancy_spiders.values.ranges import range_around
 from redundancy_spiders.values.reading import Notation
-from redundancy_spiders.values.types import read
+from redundancy_spiders.values.types import TYPES, read
 from redundancy_spiders.wrappers.engine import record_nodes
 from redundancy_spiders.wrappers.model import Field, ValueField, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
 from redundancy_spiders.wrappers.steps.reading import Find
+from redundancy_spiders.wrappers.steps.vocabulary import Counted
 
 AnyField = TypeVar("AnyField", bound=ValueField)
 
@@ -49,8 +50,10 @@ def with_types_settled(wrapper: Wrapper, pages: Sequence[Page], domain: Domain) 
 def settled(
     field: AnyField, nodes: Sequence[Element], is_declared: bool, examples: Collection[str]
 ) -> AnyField:
-    if field.type == "text" or not field.rules or field.is_pinned:
+    if not field.rules or field.is_pinned:
         return field
+    if field.type == "text":
+        return _with_later_ranges(field, nodes, examples)
     texts = [text for node in nodes for rule in field.rules for text in rule.apply(node)]
     spelled = [text for text in texts if not isinstance(text, Numeral)]
     notation = field.notation
@@ -62,11 +65,26 @@ def settled(
         # Examples that drop a part of the page's text say that the user wants it dropped.
         fitting = sum(_fits(field.type, text, guess) for text in spelled)
         if not examples or fitting >= len(spelled) - fitting:
-            return replace(field, notation=guess, guessed=True)
+            return _with_later_ranges(replace(field, notation=guess, guessed=True), nodes, examples)
     field = replace(field, notation=notation, guessed=False)
     if _shows_one_end(field, examples, nodes):
         return replace(field, one_end=True)
     return replace(field, rules=tuple(_keeping_ranges(rule, field) for rule in field.rules))
+
+
+def _with_later_ranges(
+    field: AnyField, nodes: Sequence[Element], examples: Collection[str]
+) -> AnyField:
+    """Rules that find a number keep a range whole, unless the column is meant to be one end."""
+    whole = replace(field, rules=tuple(_keeping_ranges(rule, field) for rule in field.rules))
+    if whole == field:
+        return field
+    pairs = zip(field.rules, whole.rules, strict=True)
+    firsts = [(a.apply(node)[:1], b.apply(node)[:1]) for a, b in pairs for node in nodes]
+    ends = [one[0] for one, other in firsts if one != other]
+    singles = [one[0] for one, other in firsts if one and one == other]
+    is_an_end = len(ends) > len(singles) or not set(examples).isdisjoint(set(ends) - set(singles))
+    return field if is_an_end else whole
 
 
 def _fits(type_name: str, text: str, notation: Notation) -> bool:
@@ -92,6 +110,9 @@ def _shows_one_end(field: ValueField, examples: Collection[str], nodes: Sequence
 
 
 def _keeping_ranges(rule: Rule, field: ValueField) -> Rule:
-    if field.is_list or rule.steps[-1:] != (Find(field.type),):
-        return rule
-    return replace(rule, steps=(*rule.steps[:-1], Find(field.type, ranges=True)))
+    last = rule.steps[-1] if rule.steps and not field.is_list else None
+    if isinstance(last, Counted) or (
+        isinstance(last, Find) and (last.type == field.type or TYPES[last.type].has_decimals)
+    ):
+        return replace(rule, steps=(*rule.steps[:-1], replace(last, ranges=True)))
+    return rule

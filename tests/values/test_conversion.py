@@ -13,6 +13,7 @@ from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
 from redundancy_spiders.wrappers.steps.cutting import Take
 from redundancy_spiders.wrappers.steps.reading import Find, Json
+from redundancy_spiders.wrappers.steps.vocabulary import Counted
 
 KEPT = object()
 CELL = Rule("//p")
@@ -150,3 +151,11 @@ def test_a_discovered_column_is_marked_as_a_guess():
 def test_a_number_of_json_that_no_feed_could_hold_stays_text():
     wrapper = wrapper_of("number", Rule("//script/text()", (Json(("n",)),)))
     assert value_of(wrapper, '<script>{"n": 1e999999999}</script>') == "1e999999999"
+
+
+@pytest.mark.parametrize("step", [Find("number"), Counted(("seats",))])
+@pytest.mark.parametrize("type_name", ["text", "number"])
+def test_a_number_that_is_found_in_a_text_keeps_its_sign_and_its_range(type_name, step):
+    wrapper = trained(type_name, ["Has 4 seats", "Has 9 seats"], rule=Rule("//p", (step,)))
+    later = ["70-75", "-2", "6"]
+    assert [str(value_of(wrapper, f"<p>Has {each} seats")) for each in later] == later

@@ -7,8 +7,10 @@ from typing import Annotated
 
 import msgspec
 
-from redundancy_spiders.values.numbers import NUMBER
+from redundancy_spiders.values.numbers import NUMBER, signed
 from redundancy_spiders.values.phrases import Phrases
+from redundancy_spiders.values.ranges import range_around
+from redundancy_spiders.values.reading import UNKNOWN_NOTATION, Reading
 from redundancy_spiders.values.types import find_all, value_type
 from redundancy_spiders.wrappers.steps.base import TextStep
 from redundancy_spiders.wrappers.steps.cutting import Mark
@@ -126,9 +128,16 @@ class Counted(_WordStep, frozen=True):
     """Every number that one of these units follows, such as the 5 of `5-door`."""
 
     units: Marks
+    ranges: bool | None = None
+    """A range is one piece."""
 
     def apply(self, texts: list[str]) -> list[str]:
-        return [found["number"] for text in texts for found in self.pattern().finditer(text)]
+        return [self._piece(found) for text in texts for found in self.pattern().finditer(text)]
+
+    def _piece(self, found: re.Match[str]) -> str:
+        number = signed(Reading(found["number"], found.start(), 0), found.string)
+        whole = self.ranges and range_around(number, "number", found.string, UNKNOWN_NOTATION)
+        return whole or number.text
 
     def pattern(self) -> re.Pattern[str]:
         return _number_before(self.units)
