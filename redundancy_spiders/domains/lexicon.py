@@ -57,8 +57,9 @@ def forms() -> dict[str, re.Pattern[str]]:
 
 
 @cache
-def styling_words() -> frozenset[str]:
-    return frozenset((built_in_root() / "lexicon/styling.txt").read_text(encoding="utf-8").split())
+def word_list(name: str) -> frozenset[str]:
+    """The words in one of the lexicon's text files."""
+    return frozenset((built_in_root() / f"lexicon/{name}.txt").read_text(encoding="utf-8").split())
 
 
 @cache

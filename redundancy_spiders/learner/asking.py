@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from redundancy_spiders.domains.model import Domain, Record
 from redundancy_spiders.learner.knowledge.targets import Target
 from redundancy_spiders.learner.link import Example, link
@@ -28,13 +26,9 @@ class Option(NamedTuple):
 
 def scopes_at(records: Records, places: Sequence[tuple[Page, int]]) -> list[Scope]:
     """Scopes for records, each given by its page and its position there."""
-    originals = replace(records, rows=1, grid=False)
-    is_json = records.data not in (None, "comments") or bool(records.path)
-    pages = dict.fromkeys(page for page, _ in places)
-    elements = {page: records.within(page.root) for page in pages}
-    origins = elements if is_json else {page: originals.within(page.root) for page in pages}
+    found = {page: records.with_origins(page.root) for page in dict(places)}
     return [
-        Scope(index, page, elements[page][at], origins[page][at], is_json)
+        Scope(index, page, *found[page][at], records.are_json)
         for index, (page, at) in enumerate(places)
     ]
 

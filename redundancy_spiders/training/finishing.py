@@ -82,8 +82,8 @@ def with_list_test(wrapper: Wrapper, lists: Sequence[Page], division: Division) 
     """Add the test for result pages. Their records' XPath may match in a menu or a box too."""
     if not wrapper.records or wrapper.records.data or wrapper.records.path:
         return wrapper  # A path in a page's data is a test in itself.
-    starts = replace(wrapper.records, rows=1, grid=False)
-    found = {page: nodes for page in lists if (nodes := starts.within(page.root))}
+    placed = {page: wrapper.records.with_origins(page.root) for page in lists}
+    found = {page: [origin for _, origin in pairs] for page, pairs in placed.items() if pairs}
     templates = (each for each in (*division.details, *division.others) if not each.lists_records)
     unlike = (
         each.template.pages for each in templates if found.keys().isdisjoint(each.template.pages)

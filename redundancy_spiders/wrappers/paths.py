@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages import data
 from redundancy_spiders.pages.comments import COMMENTS
+from redundancy_spiders.pages.data.arrays import with_rows_by_name
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.reader import paragraphs_of
 from redundancy_spiders.pages.text import Element, squeeze
@@ -96,7 +97,9 @@ def documents(source: str | None, node: Element) -> list[Any]:
     """The JSON of one of a node's data sources or, with none, of a JSON record."""
     if source == COMMENTS:
         return []
-    return data.read(node, source) if source else list(_unpacked(node.text or ""))
+    if source:
+        return list(map(with_rows_by_name, data.read(node, source)))
+    return list(_unpacked(node.text or ""))
 
 
 def _under(mapping: dict[str, Any], key: str) -> list[Any]:

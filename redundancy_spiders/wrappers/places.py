@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
 
-from redundancy_spiders.pages.comments import COMMENTS
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.reader import seen_text
 from redundancy_spiders.pages.text import Element, squeeze, text_of
@@ -52,7 +51,7 @@ class Places:
 
     def of_record(self, position: int) -> Place:
         node, records = self._nodes[position], self._records
-        if records and _is_json(records):
+        if records and records.are_json:
             paths = _objects_like(node, records, self._twin.root)[:1]
             return Place(self._page, data=records.data, paths=paths)
         return Place(self._page, self._originals([node]), data=records.data if records else None)
@@ -60,7 +59,7 @@ class Places:
     def of_cell(self, position: int, field: Field) -> Place | None:
         """None if the cell is empty, or is implied by another."""
         node = self._nodes[position]
-        if field.records and _is_json(field.records):
+        if field.records and field.records.are_json:
             return self._in_json(position, field.records.data, field.records.path, None)
         if field.records:
             children = self._originals(field.records.within(node))
@@ -88,10 +87,6 @@ class Places:
         parts = (part for each in copies for part in ([each] if each.get(_NUMBER) else each))
         numbers = dict.fromkeys(filter(None, (part.get(_NUMBER) for part in parts)))
         return tuple(self._elements[int(number)] for number in numbers)
-
-
-def _is_json(records: Records) -> bool:
-    return bool(records.path) or records.data not in (None, COMMENTS)
 
 
 def _sources(rule: Rule, node: Element, is_list: bool) -> list[Any]:

@@ -11,7 +11,7 @@ import msgspec
 from lxml import etree
 
 from redundancy_spiders.pages.comments import COMMENTS, commented_markup
-from redundancy_spiders.pages.grid import filled_rows
+from redundancy_spiders.pages.grid import filled_rows, parted_row, turned_table
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.values.phrases import phrase_key
@@ -35,22 +35,40 @@ class Records(Part, frozen=True):
     """As in a rule. With a path, each JSON object there is a record."""
     grid: bool = False
     """The records are table rows, to be filled so that each has a cell for every column."""
+    width: Annotated[int, msgspec.Meta(ge=1)] | None = None
+    """Each table row holds several records side by side, of so many cells each."""
+    turned: bool = False
+    """The XPath selects tables whose records are their columns."""
     shared_links: bool = False
     """Different records may have one link. Otherwise that marks a record that is printed twice."""
 
     def __post_init__(self) -> None:
         check_source(self.data)
 
+    @property
+    def are_json(self) -> bool:
+        return bool(self.path) or self.data not in (None, COMMENTS)
+
     def within(self, node: Element) -> list[Element]:
         """The records under a page's root, or under the record that they are a group of."""
-        if self.path or self.data not in (None, COMMENTS):
+        return [record for record, _ in self.with_origins(node)]
+
+    def with_origins(self, node: Element) -> list[tuple[Element, Element]]:
+        """Each record, which may be a copy, with the element of the page at which it starts."""
+        if self.are_json:
             values = follow(self.path, self.data, node)
-            return [as_record(value, node) for value in values if isinstance(value, dict)]
+            objects = (as_record(value, node) for value in values if isinstance(value, dict))
+            return [(each, each) for each in objects]
         start = commented_markup(node) if self.data else node
         nodes = [] if start is None else select_elements(self.xpath, start)
         if self.rows > 1:
-            return [gathered(rows) for rows in rows_from(nodes, self.rows)]
-        return filled_rows(nodes) if self.grid else nodes
+            return [(gathered(rows), rows[0]) for rows in rows_from(nodes, self.rows)]
+        if self.turned:
+            return [(record, table) for table in nodes for record in turned_table(table)]
+        pairs = zip(filled_rows(nodes) if self.grid or self.width else nodes, nodes, strict=True)
+        if self.width:
+            return [(part, origin) for row, origin in pairs for part in parted_row(row, self.width)]
+        return list(pairs)
 
     def nodes(self, page: Page) -> list[Element]:
         """One node for each of a page's records."""

@@ -10,7 +10,7 @@ from heapq import nlargest
 from itertools import chain, count
 from typing import NamedTuple
 
-from redundancy_spiders.domains.lexicon import Term, forms, styling_words, terms, terms_named
+from redundancy_spiders.domains.lexicon import Term, forms, terms, terms_named, word_list
 from redundancy_spiders.domains.loading import built_in, built_in_domains
 from redundancy_spiders.domains.qualifiers import FORMER
 from redundancy_spiders.learner.discover import features
@@ -286,7 +286,10 @@ def _is_plain_word(name: str) -> bool:
     is_plain = all(word.isalpha() and len(word) >= _SHORTEST_WORD for word in words)
     is_vague = any(term.is_vague or term.type == "url" for term in terms_named(name))
     return (
-        is_plain and styling_words().isdisjoint(words) and not is_vague and not is_generated(name)
+        is_plain
+        and word_list("styling").isdisjoint(words)
+        and not is_vague
+        and not is_generated(name)
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from redundancy_spiders.domains.lexicon import Term, styling_words, terms, terms_for, terms_named
+from redundancy_spiders.domains.lexicon import Term, terms, terms_for, terms_named, word_list
 from redundancy_spiders.learner.knowledge.words import words_of
 from redundancy_spiders.learner.parameters import PARAMETERS
 
@@ -22,9 +22,11 @@ def term_called(label: str) -> Term | None:
 @lru_cache(maxsize=1 << 14)
 def terms_in_markup(name: str) -> tuple[Term, ...]:
     """A class says what it is by its last words. `color-muted` only says how it looks."""
-    if name.startswith(tuple(word for word in styling_words() if word.endswith("-"))):
+    if name.startswith(tuple(word for word in word_list("styling") if word.endswith("-"))):
         return ()
-    heads = (h for h in heads_of(name) if len(h) >= _SHORTEST_NAME and h not in styling_words())
+    heads = (
+        h for h in heads_of(name) if len(h) >= _SHORTEST_NAME and h not in word_list("styling")
+    )
     return next(filter(None, map(terms_named, heads)), ())
 
 

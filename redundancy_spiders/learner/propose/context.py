@@ -10,6 +10,7 @@ from typing import NamedTuple
 from redundancy_spiders.learner.propose.columns import Column, Place
 from redundancy_spiders.learner.trees.nodes import TEXT, Node
 from redundancy_spiders.learner.trees.scopes import Scope
+from redundancy_spiders.pages.grid import HEADING
 from redundancy_spiders.wrappers.paths import Where
 
 _NAMING = re.compile(r"class|id|itemprop|property|name|rel|slot|headers|title|aria-label|data-.*")
@@ -145,6 +146,8 @@ def _heading(node: Node, scope: Scope) -> str:
     row = cell.parent if cell else None
     if cell is None or row is None or row.element is None:
         return ""
+    if cell.element is not None and (label := cell.element.get(HEADING)) is not None:
+        return label
     earlier = (c for c in row.children if c.order < cell.order and c.element is not None)
     spans = [c.element.get("colspan", "1") for c in earlier if c.element is not None]
     is_copy = row.element is scope.element and scope.origin is not scope.element

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import islice, pairwise, starmap
 
-from msgspec.structs import replace
-
 from redundancy_spiders.domains.model import Record
 from redundancy_spiders.learner.link import shown_share
 from redundancy_spiders.learner.parameters import PARAMETERS
@@ -16,16 +14,13 @@ from redundancy_spiders.learner.samples import mean, spread
 from redundancy_spiders.learner.segment.features import FEATURES, has_one_text, unevenness
 from redundancy_spiders.learner.segment.segmentation import Run, Segmentation
 from redundancy_spiders.learner.segment.survey import Survey
+from redundancy_spiders.learner.segment.tables import as_table
 from redundancy_spiders.learner.trees.nodes import Node
-from redundancy_spiders.learner.trees.scopes import Scope, column_headings, with_own_headings
+from redundancy_spiders.learner.trees.scopes import Scope, with_own_headings
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pages.paths import literal
-from redundancy_spiders.pages.reader import seen_text
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.records import Records
-
-_BANNER = "count(*) = 1 and */@colspan"
 
 
 def likely_records(
@@ -45,7 +40,7 @@ def likely_records(
     for at in dict.fromkeys([*rich, *order]):
         if not any(_share_nodes(found[at], other) for other in taken):
             taken.append(_widest(found[at], found))
-            yield _without_other_rows(taken[-1])
+            yield records_of(taken[-1])
 
 
 def _is_out_of_step(segmentation: Segmentation) -> bool:
@@ -92,20 +87,12 @@ def _share_nodes(one: Segmentation, other: Segmentation) -> bool:
     return any(segmentation.holds(node) for segmentation, node in middles)
 
 
-def _without_other_rows(segmentation: Segmentation) -> Records:
-    """A table's banners and its heading row are no records, even in cells like theirs."""
-    records, xpath = segmentation.records, segmentation.records.xpath
-    rows = [n.element for n in segmentation.starts if n.tag == "tr" and n.element is not None]
-    if records.rows > 1 or len(rows) < 3:
+def records_of(segmentation: Segmentation) -> Records:
+    records = segmentation.records
+    if records.rows > 1 or segmentation.starts[0].tag != "tr" or records.are_json:
         return records
-    if 0 < 2 * sum(bool(row.xpath(f"self::*[{_BANNER}]")) for row in rows) < len(rows):
-        xpath += f"[not({_BANNER})]"
-    headings = column_headings(rows[-1])
-    for row in rows[:2] if headings else ():
-        if [seen_text(cell) for cell in row.iterchildren("td", "th")] == headings:
-            first = row.xpath("normalize-space(*[normalize-space()][1])")
-            xpath += f"[not(*[normalize-space()={literal(first)}])]" if first.isprintable() else ""
-    return replace(records, xpath=xpath)
+    pages = segmentation.survey.scopes
+    return as_table(records, [row for p in pages for _, row in records.with_origins(p.element)])
 
 
 def page_scopes(pages: Iterable[Page], most: int) -> list[Scope]:
@@ -126,22 +113,13 @@ def record_scopes(
     records: Records, parents: Sequence[tuple[Page, Element]], examples: Sequence[Record]
 ) -> list[Scope]:
     """Scopes for a spread of the records under some nodes, and for those that may be examples."""
-    originals = replace(records, rows=1, grid=False)
-    found = [
-        (page, element, origin)
-        for page, parent in parents
-        for element, origin in zip(records.within(parent), originals.within(parent), strict=True)
-    ]
+    found = [(page, *pair) for page, parent in parents for pair in records.with_origins(parent)]
     chosen = set(spread(range(len(found)), PARAMETERS.most_records))
     if examples and len(chosen) < len(found):
         letters = [phrase_key(" ".join(element.itertext())) for _, element, _ in found]
         for example in examples:
             shares = [shown_share(example, each) for each in letters]
             chosen.update(nlargest(2, range(len(found)), key=shares.__getitem__))
-    is_json = records.data not in (None, "comments") or bool(records.path)
     return with_own_headings(
-        [
-            Scope(index, page, element, element if is_json else origin, is_json)
-            for index, (page, element, origin) in enumerate(found[at] for at in sorted(chosen))
-        ]
+        [Scope(index, *found[at], records.are_json) for index, at in enumerate(sorted(chosen))]
     )

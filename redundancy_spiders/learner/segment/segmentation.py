@@ -21,9 +21,9 @@ from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.columns import spelled_xpath
 from redundancy_spiders.learner.samples import spread
 from redundancy_spiders.learner.trees.anchors import Fragility
+from redundancy_spiders.learner.trees.headings import column_headings
 from redundancy_spiders.learner.trees.nodes import TEXT, Node
 from redundancy_spiders.learner.trees.routes import Nodes, Route
-from redundancy_spiders.learner.trees.scopes import column_headings
 from redundancy_spiders.pages.paths import literal, normalize_space
 from redundancy_spiders.wrappers.records import Records
 

@@ -8,15 +8,13 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import islice
 
+from redundancy_spiders.learner.trees.headings import column_headings
 from redundancy_spiders.learner.trees.nodes import Node, Tree, trees_of
-from redundancy_spiders.pages.grid import grid_of, table_of
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pages.reader import seen_text
 from redundancy_spiders.pages.text import Element, squeeze
 from redundancy_spiders.values.phrases import phrase_key
 
 _HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5")
-_MOST_HEADER_ROWS = 4
 _HEADINGS_TRIED = 5
 _LONG_NAME = 12
 _TITLE_CLASS = re.compile(r"(?:^| |__)title(?: |$)")
@@ -108,17 +106,3 @@ def with_own_headings(scopes: list[Scope]) -> list[Scope]:
     for scope, nodes in zip(scopes, options, strict=True):
         scope.heading = next((n for n in nodes if counts[n.text] <= most), next(iter(nodes), None))
     return scopes
-
-
-def column_headings(row: Element) -> list[str]:
-    """For each column of a row's table, the text above it, if its first rows name the columns."""
-    table = table_of(row)
-    rows = [] if table is None else table.xpath(f"(tr | */tr)[position() <= {_MOST_HEADER_ROWS}]")
-    rows = rows[: rows.index(row)] if row in rows else rows
-    grid = {each: cells for each, cells in grid_of(rows).items() if len(set(cells)) > 1}
-    headers = [cells for cells in grid.values() if all(cell.tag == "th" for cell in cells[1:])]
-    if not headers:  # Old pages head their columns with ordinary cells.
-        first = next(iter(grid.values()), [])
-        is_data = any(character.isdigit() for cell in first for character in seen_text(cell))
-        headers = [] if is_data or len(first) < 3 else [first]
-    return [seen_text(cell).replace("\n", " ") for cell in headers[-1]] if headers else []
