@@ -7,7 +7,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,9 +44,9 @@ from redundancy_spiders.scraper.inputs import (
     domain_of,
     spelled_columns,
 )
-from redundancy_spiders.scraper.learning import TrainingRun
+from redundancy_spiders.scraper.learning import Learning, TrainingRun
 from redundancy_spiders.scraper.progress import OnProgress, Progress, ignore
-from redundancy_spiders.scraper.reshaping import as_learned, reshaped
+from redundancy_spiders.scraper.reshaping import as_learned, reshaped, succeeds
 from redundancy_spiders.scraper.sample import Sample
 from redundancy_spiders.scraper.storing import in_own_table, in_place_of
 from redundancy_spiders.sources import LiveSite
@@ -62,7 +62,6 @@ from redundancy_spiders.training.sites import (
 from redundancy_spiders.training.trainer import Options, Trained
 from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
 from redundancy_spiders.wrappers.model import Shape, Wrapper
-from redundancy_spiders.wrappers.shaping import column_ids
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -79,7 +78,7 @@ class Scraper(Draft):
     def __init__(self, wrapper: Wrapper, fetcher: Fetcher) -> None:
         super().__init__(wrapper, lambda: saved.sample_of(self.wrapper, self._kept))
         self._fetcher = fetcher
-        self._learning: _Learning | None = None
+        self._learning: Learning | None = None
         self._is_other_table = False
 
     @classmethod
@@ -174,7 +173,7 @@ class Scraper(Draft):
             scraper._is_other_table = site.name in worked_on and site.name not in earlier
             old = wrapper_at(scraper.path)
             is_again = old and is_learned_from(old, site) and _is_of_list(old, options.list_number)
-            learning = _Learning(run, site, trained)
+            learning = Learning(run, site, trained)
             scraper._adopt(learning, earlier.get(site.name), old if is_again else None)
         return outcomes
 
@@ -185,22 +184,7 @@ class Scraper(Draft):
         items, linked = sample.items(wrapper), sample.linked if wrapper.follow else {}
         if not self._learning:
             return Trained(wrapper, {}, items, len(sample.pages), 0, linked=linked)
-        first = self._learning.trained
-        now = {key: name for name, key in column_ids(wrapper).items() if name in wrapper.attributes}
-        names = {name: now[key] for name, key in column_ids(first.wrapper).items() if key in now}
-        unread = first.wrapper.missing.keys() & wrapper.missing.keys()
-        objections = (each for each in first.contradictions if each.attribute in {*names, *unread})
-        return replace(
-            first,
-            wrapper=wrapper,
-            items=items,
-            linked=linked,
-            runners_up={names[n]: rivals for n, rivals in first.runners_up.items() if n in names},
-            contradictions=[
-                replace(each, attribute=names.get(each.attribute, each.attribute))
-                for each in objections
-            ],
-        )
+        return replace(self._learning.under_names_of(wrapper), items=items, linked=linked)
 
     @property
     def other_kinds(self) -> list[Kind]:
@@ -223,7 +207,7 @@ class Scraper(Draft):
         if isinstance(trained := run.learn({})[site.name], Failed):
             raise UserError(trained.reason)
         self._is_other_table = True
-        self._adopt(_Learning(run, site, trained), None)
+        self._adopt(Learning(run, site, trained), None)
         return self
 
     def correct(
@@ -263,14 +247,19 @@ class Scraper(Draft):
         old = self.wrapper
         domain = known_domain(old, list(map(Path, seeds)))
         options = Options(
-            method, sample, budget, follow=bool(old.follow), columns=old.source.columns
+            method,
+            sample,
+            budget,
+            scouts=old.source.distinct,  # A table of one list stays that, and is not of the site.
+            follow=bool(old.follow),
+            columns=old.source.columns,
         )
         run, site = self._run_again(location, domain, options, True, on_progress, allow, deny)
         if isinstance(new := run.learn({old.site: old})[old.site], Failed):
             raise UserError(new.reason)
         if not (result := correcting.repaired(old, new, run.training)):
             return None
-        self._adopt(_Learning(run, site, result[0]), old, old)
+        self._adopt(Learning(run, site, result[0]), old, old)
         return result[1]
 
     def save(self, path: Location | None = None) -> Path:
@@ -325,7 +314,7 @@ class Scraper(Draft):
             return run_crawl(self._fetcher, order, self.wrapper.site, on_progress, stop)
 
     def _adopt(
-        self, learning: _Learning, earlier: Wrapper | None, replaced: Wrapper | None = None
+        self, learning: Learning, earlier: Wrapper | None, replaced: Wrapper | None = None
     ) -> None:
         """Take a newly learned wrapper and its sample, in the shape of the earlier wrapper."""
         trained, domain = learning.trained, learning.run.training.domain
@@ -344,6 +333,8 @@ class Scraper(Draft):
             return reshaped(new, present, sample, domain) if _is_same_list(new, present) else new
 
         self._wrapper = reshaped(new, earlier, sample, domain) if earlier else new
+        if earlier and earlier.shape and not replaced and not succeeds(self._wrapper, earlier):
+            self._wrapper, self._is_other_table = new, True
         self._unsaved.append(change)
 
     def _run_again(
@@ -389,14 +380,6 @@ class Scraper(Draft):
         with TemporaryDirectory() as folder:
             save_wrapper(self.wrapper, path := Path(folder, "wrapper.json"))
             yield path
-
-
-@dataclass(frozen=True)
-class _Learning:
-    run: TrainingRun
-    site: TrainingSite
-    trained: Trained
-    ended: float = field(default_factory=time.monotonic)
 
 
 def _child(

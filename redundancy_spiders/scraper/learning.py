@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import gc
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from redundancy_spiders.crawling.scope import CrawlScope
@@ -27,6 +29,7 @@ from redundancy_spiders.training.following import (
 from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.training.trainer import Options, Trained, Training
 from redundancy_spiders.wrappers.model import Wrapper
+from redundancy_spiders.wrappers.shaping import column_ids
 
 _OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 _PAGES_FOR_A_PREVIEW = 19
@@ -173,6 +176,33 @@ class TrainingRun:
 
     def _tell(self, site: str, message: str) -> None:
         self.on_progress(Progress(site, message))
+
+
+@dataclass(frozen=True)
+class Learning:
+    """What a run found on one site."""
+
+    run: TrainingRun
+    site: TrainingSite
+    trained: Trained
+    ended: float = field(default_factory=time.monotonic)
+
+    def under_names_of(self, wrapper: Wrapper) -> Trained:
+        """The runners-up and objections of those columns that a changed wrapper still has."""
+        first = self.trained
+        now = {key: name for name, key in column_ids(wrapper).items() if name in wrapper.attributes}
+        names = {name: now[key] for name, key in column_ids(first.wrapper).items() if key in now}
+        unread = first.wrapper.missing.keys() & wrapper.missing.keys()
+        objections = (each for each in first.contradictions if each.attribute in {*names, *unread})
+        return replace(
+            first,
+            wrapper=wrapper,
+            runners_up={names[n]: rivals for n, rivals in first.runners_up.items() if n in names},
+            contradictions=[
+                replace(each, attribute=names.get(each.attribute, each.attribute))
+                for each in objections
+            ],
+        )
 
 
 def _enter(sampler: Sampler, entries: Entries) -> None:

@@ -95,6 +95,12 @@ def reshaped(new: Wrapper, earlier: Wrapper, sample: Sample, domain: Domain) -> 
     return remeasured(result, sample, changed)
 
 
+def succeeds(shaped: Wrapper, earlier: Wrapper) -> bool:
+    """Whether a wrapper for another address is of the same table: it has most of the columns."""
+    found = earlier.attributes.keys() & shaped.attributes.keys()
+    return len(found) > len(earlier.attributes.keys() - found)
+
+
 def _newly_asked_for(new: Wrapper, earlier: Wrapper, domain: Domain) -> list[str]:
     """A `--columns` that differs from the last one is the user's latest word."""
     is_new = new.source.columns and new.source.columns != earlier.source.columns

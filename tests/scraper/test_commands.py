@@ -2,7 +2,7 @@ import json
 import re
 import shlex
 
-from tests.scraper.board import board, job
+from tests.scraper.board import board, job, tile
 from tests.support.runner import error_of
 from tests.support.server import Server
 
@@ -49,6 +49,12 @@ def test_a_table_is_shaped_with_no_request_and_every_result_is_json(scrapy, tmp_
         differences = result("diff", "old.csv", "new.csv")
         assert [differences[kind] for kind in ("added", "removed", "unchanged")] == [2, 1, 11]
         assert len(differences["rows"]) == 3
+        server.site = {
+            "/jobs": board(design=tile) + "<a href=/old>Old</a>",
+            "/old": board([40, 41], tile),
+        }
+        assert scrapy("repair", wrapper).returncode == 0
+        assert result(*crawl, "-O", "new.csv")["rows"] == 12
         server.site = {}
         assert "error" in result(*crawl, "-O", "new.csv")
     refused = scrapy("table", url, "--list", "two", "--json", env={})

@@ -102,6 +102,15 @@ def test_columns_that_are_newly_asked_for_win_over_an_earlier_choice(page, tmp_p
     assert list(learn("town,company").wrapper.attributes) == ["town", "firm"]
 
 
+def test_another_table_in_the_same_file_takes_no_shape_and_loses_no_work(jobs, tmp_path):
+    jobs.keep("title,town,pay").save()
+    rows = "".join(f"<tr><td>{job(n)['title']}<td>{n % 4 + 7}<td>{n + 1990}" for n in range(12))
+    (other := tmp_path / "other.html").write_text(f"<table><tr><th>Title<th>Days<th>Year{rows}")
+    Scraper.learn(other, path=jobs.path).save()
+    assert set(load_wrapper(jobs.path).attributes) == {"title", "days", "year"}
+    assert load_wrapper(jobs.path.with_name("jobs.json.old")) == jobs.wrapper
+
+
 def test_a_save_keeps_what_another_scraper_saved_or_refuses(jobs):
     other, before = Scraper.load(jobs.path), jobs.wrapper
     other.rename(company="firm").save()
