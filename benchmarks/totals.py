@@ -49,8 +49,10 @@ def main(corpus):
             stated, turns = api.read(Turn(page.url), envelope_of(page, len(records)), {})
         else:
             nodes, turns = record_nodes(page, records), next_pages(page)
+            if not nodes:
+                continue
             stated, parts = stated_on(page, nodes), other_parts(page, nodes)
-            button = scripted_control(page, nodes, 1) if nodes and not turns else None
+            button = scripted_control(page, nodes, 1) if not turns else None
         found = {"total": stated.total, "pages": stated.pages, "letters": len(parts)}
         found["button"] = button is not None and (text_of(button) or button.tag)
         counts.update(["sites", *filter(found.get, found)])

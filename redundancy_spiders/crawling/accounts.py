@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from redundancy_spiders.crawling.credentials import Credentials
+from redundancy_spiders.crawling.starts import copied_headers
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.sampling.cache import SampleCache
 from redundancy_spiders.sampling.secrets import Secrets
@@ -23,7 +24,11 @@ def account_cache(
     with suppress(UserError):  # The spider says what is wrong with them.
         if isinstance(source := locate(location), LiveSite | UrlList):
             starts = [source.start_url] if isinstance(source, LiveSite) else source.urls
-            given = Credentials(starts, arguments.get("cookies"), arguments.get("headers"))
+            given = Credentials(
+                starts, arguments.get("cookies"), arguments.get("headers"), copied_headers(source)
+            )
             identity.append(given.account)
+            if isinstance(source, LiveSite) and source.command:
+                identity.append(source.command)
             secrets = Secrets(given.secrets)
     return SampleCache(folder, identity, fresh, secrets)

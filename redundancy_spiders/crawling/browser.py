@@ -69,18 +69,20 @@ class BrowserMiddleware:
             # Straight to the handler: drawing asks nothing of the site, so it waits for no turn.
             return await self._crawler.engine.downloader.handlers.download_request_async(request)
         except BrowserError as error:
-            raise not_drawn(self._crawler, error) from None
+            missed = not_drawn(error)
+            if missed.reason is MissReason.NO_BROWSER:
+                abort(
+                    self._crawler,
+                    f"The browser does not start ({missed.detail}). {missed.reason.advice}.",
+                )
+            raise missed from None
 
 
-def not_drawn(crawler: Crawler, error: BrowserError) -> Missed:
+def not_drawn(error: BrowserError) -> Missed:
     cause = error.message.splitlines()[0]
-    if "BrowserType.launch" in cause:
-        abort(
-            crawler,
-            f"The browser does not start ({cause}). "
-            "Install Chromium, or run `playwright install chromium`.",
-        )
-    return Missed(MissReason.NOT_DRAWN, cause)
+    return Missed(
+        MissReason.NO_BROWSER if "BrowserType.launch" in cause else MissReason.NOT_DRAWN, cause
+    )
 
 
 class Drawing:

@@ -6,7 +6,7 @@ import os
 import re
 import time
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from http.cookiejar import Cookie
 from pathlib import Path
 from typing import Any
@@ -34,14 +34,20 @@ class Credentials:
     No message quotes a cookie or a header's value.
     """
 
-    def __init__(self, starts: Sequence[str], cookies: str | None, headers: str | None) -> None:
+    def __init__(
+        self,
+        starts: Sequence[str],
+        cookies: str | None,
+        headers: str | None,
+        copied: Mapping[str, str] | None = None,
+    ) -> None:
         self._jars: defaultdict[str | None, CookieJar] = defaultdict(CookieJar)
         self._shown: defaultdict[tuple[str, str, str], deque[str | None]] = defaultdict(
             lambda: deque(maxlen=_VALUES_REMEMBERED)
         )
         self.keeps_cookies = True
         self._start = starts[0] if starts else ""
-        self._headers = _read_headers(headers) if headers else {}
+        self._headers = {**(copied or {}), **(_read_headers(headers) if headers else {})}
         given = list(_read_cookies(cookies)) if cookies else []
         self.address_keys = AddressKeys(starts)
         self.secrets: set[tuple[str, str]] = set()

@@ -33,15 +33,20 @@ def note_endpoint(crawler: Crawler, url: str, html: str, answers: Sequence[Respo
     is_late = stats.get_value("pages/read", 0) > _PAGES_EXAMINED
     if not answers or is_late or stats.get_value(ENDPOINT):
         return
-    shown = " ".join(node.text for node in Page.parse(url, html).texts)
-    length, endpoint = max((_shown_length(answer, shown), answer.url) for answer in answers)
-    if length > _LEAST_SHARE * len(shown):
-        stats.set_value(ENDPOINT, without_session(endpoint))
+    if endpoint := endpoint_of(url, html, answers):
+        stats.set_value(ENDPOINT, endpoint)
         logger.warning(
             "The records of %s come as JSON. This address gives them without a browser: %s",
             url,
-            without_session(endpoint),
+            endpoint,
         )
+
+
+def endpoint_of(url: str, html: str, answers: Sequence[Response]) -> str | None:
+    shown = " ".join(node.text for node in Page.parse(url, html).texts)
+    lengths = ((_shown_length(answer, shown), answer.url) for answer in answers)
+    length, endpoint = max(lengths, default=(0, ""))
+    return without_session(endpoint) if length > _LEAST_SHARE * len(shown) else None
 
 
 def _shown_length(answer: Response, shown: str) -> int:

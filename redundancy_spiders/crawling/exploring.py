@@ -12,7 +12,7 @@ from redundancy_spiders.crawling.frontier import Frontier, Way, switched_fields
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.links import Link
 from redundancy_spiders.crawling.losses import SITEMAP, Losses, url_kind
-from redundancy_spiders.crawling.misses import Missed, MissReason
+from redundancy_spiders.crawling.misses import NEXT_PAGE, Missed, MissReason
 from redundancy_spiders.crawling.paging import turns_the_page
 from redundancy_spiders.crawling.repeats import IdleParameters
 from redundancy_spiders.crawling.urls import shape_of
@@ -53,6 +53,7 @@ class Explorer:
         links: Sequence[Link],
         has_records: bool,
         has_new_records: bool,
+        next_page: str | None,
     ) -> Iterator[NextRequest]:
         """Learn from a page, and give the steps from it."""
         plain_links = (self.idle.plain(link.url) for link in links)
@@ -71,6 +72,8 @@ class Explorer:
                 notes["list_of"] = [shape_of(url)]
             elif is_further_page and not has_records:
                 notes["list_of"] = sorted(shapes - {shape_of(link.url)})
+            if link.url == next_page and "list_of" in notes:
+                notes[NEXT_PAGE] = True
             fields = [] if is_further_page else switched_fields(url, link.url)
             yield self._step(link.url, way._replace(fields=fields), notes)
 

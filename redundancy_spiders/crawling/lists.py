@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from http import HTTPStatus
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -15,7 +14,7 @@ from redundancy_spiders.crawling import misses, urls
 from redundancy_spiders.crawling.fetching import spider_of
 from redundancy_spiders.crawling.links import next_links, with_encoded_query
 from redundancy_spiders.crawling.misses import Missed, MissReason
-from redundancy_spiders.crawling.outcome import SHORTFALL, STATED_TOTAL
+from redundancy_spiders.crawling.outcome import LEFT_AT, SHORTFALL, STATED_TOTAL
 from redundancy_spiders.crawling.reading import (
     FRAME,
     MAY_BE_JSON,
@@ -38,8 +37,6 @@ from redundancy_spiders.sources.passwords import without_password
 WALK = "walk"
 """The meta key of a request for a list's page."""
 
-_NO_SUCH_PAGE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE, HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE)
-_LINKS_OF_A_NOTICE = 2  # A challenge has no menu, at most a link to its maker.
 _LONGEST_QUOTE = 100
 _BROKEN_FOR_GOOD = "Try again later, or leave that page out with -a deny=PATTERN"
 _SHORT = Loss(
@@ -169,8 +166,8 @@ class Lists:
         if records is None:
             return ListPage(1, bool(new_rows), self._html_turns(walk, answer, (), ()))
         if not records:
-            is_ordinary = len(page.root.findall(".//a[@href]")) > _LINKS_OF_A_NOTICE
-            leads_elsewhere = is_ordinary and walk.turn.certainty is not Certainty.NAMED
+            is_named = walk.turn.certainty is Certainty.NAMED
+            leads_elsewhere = not is_named and not surroundings.is_a_notice(page)
             is_empty = surroundings.shows_an_empty_list(page, walk.holder)
             is_unused_letter = not walk.page and surroundings.letters(page)
             if walk.pages and not (is_empty or is_unused_letter or leads_elsewhere):
@@ -181,7 +178,12 @@ class Lists:
             return ListPage(len(records), False)
         stated = stated_on(page, records)
         turns = self._html_turns(walk, answer, records, [page.url, *results])
-        turns += self._presses(walk, answer, records, stated, turns, walk.rows + new_rows)
+        # A list that came this far by links has ended with them.
+        may_press = self._can_press and not self._is_stored and (not walk.page or walk.turn.presses)
+        if may_press and not turns and surroundings.offers_page(page, records, walk.page + 1):
+            stated = stated._replace(has_more=True)
+        if may_press:
+            turns += self._presses(walk, answer, records, stated, turns, walk.rows + new_rows)
         parts = [] if walk.pages else surroundings.other_parts(page, records)
         letters = [Turn(self._plain(with_encoded_query(url, answer.encoding))) for url in parts]
         return ListPage(new_rows, True, turns, stated, letters, surroundings.holder_of(records))
@@ -217,13 +219,10 @@ class Lists:
         turns: Sequence[Turn],
         rows: int,
     ) -> list[Turn]:
-        """The browser's turn, for a list that a script goes on with, by a button or on scrolling.
-
-        A list that came this far by links has ended with them.
-        """
+        """The browser's turn, where a script goes on with the list at a press or on scrolling."""
         page, turn = answer.page, walk.turn
         is_all = stated.has_more is False or (stated.total or rows + 1) <= rows
-        if self._is_stored or not self._can_press or is_all or (walk.page and not turn.presses):
+        if is_all:
             return []
         batch_urls = {url for _, url in controls.batch_controls(page)}  # They may give bare data.
         if any(each.certainty is Certainty.NAMED and each.url not in batch_urls for each in turns):
@@ -265,9 +264,9 @@ class Lists:
         reason, url = missed.reason, walk.turn.url
         is_unsaved = self._is_stored and reason is not MissReason.UNREADABLE
         if reason is MissReason.UNWANTED or is_unsaved:
-            self._crawler.stats.set_value("pages/left_out_of_list", url)
+            self._crawler.stats.set_value(LEFT_AT, url)
             return walk.leaving()
-        if missed.status in _NO_SUCH_PAGE or reason is MissReason.NOT_A_PAGE:
+        if missed.status in misses.NO_SUCH_PAGE or reason is MissReason.NOT_A_PAGE:
             gap = Gap.ABSENT
             self._crawler.stats.set_value("losses/doubt", f"{url} shows no record")
         elif reason in (MissReason.NOT_FOUND, MissReason.ERROR_REPLY, MissReason.ROBOTS):

@@ -22,6 +22,10 @@ It carries `url`, `missed` and the request's `meta`.
 page_redirected = object()
 """The signal for a redirect. It carries the first `url`, the `target` and the request's `meta`."""
 
+NEXT_PAGE = "is_next_page"
+"""The meta key of the link to a list's next page, in a crawl that follows every link."""
+NO_SUCH_PAGE = (404, 410, 416)
+
 _REFUSALS = (401, 402, 403, 405, 406, 407, 418, 451, 999)
 _SLOW_DOWN = "Slow down with -s DOWNLOAD_DELAY=5"
 _LOG_IN = "Log in with a browser and give its cookies with -a cookies=FILE"
@@ -56,6 +60,10 @@ class MissReason(Enum):
     )
     UNREADABLE = "unreadable", "Check the file and its permissions"
     NOT_DRAWN = "not drawn by the browser", "Check that it opens in Chromium"
+    NO_BROWSER = (
+        "not drawn, since the browser does not start",
+        "Install Chromium, or run `playwright install chromium`",
+    )
     LOGIN = "redirected to a login page", _LOG_IN
     BLOCKED = "blocked by the site", f"{_SLOW_DOWN}, or give a login with -a cookies=FILE"
     RATE_LIMITED = "refused as too many requests", _SLOW_DOWN
@@ -145,7 +153,9 @@ def count(
     stats.inc_value(missed.reason.stat)
     if stats.get_value(f"{missed.reason.stat}/first") is None:
         stats.set_value(f"{missed.reason.stat}/first", example)
-    if missed.reason.loses_a_page:
+    # A refusal is harmless for most pages, but not for a list's next one.
+    is_refused = missed.reason is MissReason.ROBOTS or missed.status not in (None, *NO_SUCH_PAGE)
+    if missed.reason.loses_a_page or (is_refused and meta and meta.get(NEXT_PAGE)):
         crawler.signals.send_catch_log(page_lost, url=url, missed=missed, meta=meta or {})
 
 

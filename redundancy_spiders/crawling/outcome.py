@@ -27,6 +27,8 @@ UNJOINED = "pages/unjoined"
 SHORTFALL = "pages/shortfall"
 """The stat that says how far a list was read, why no further, and what to try."""
 STATED_TOTAL = "pages/stated_total"
+LEFT_AT = "pages/left_at"
+"""The stat that holds a list's next page which the user excluded, or did not save."""
 NO_PICTURE = "pictures/missed"
 
 page_examined = object()

@@ -55,7 +55,7 @@ class PageParts:
         self.missing: str | None = None
         """A script or data that the site failed to give. It may be why the page has no record."""
         self.refused: str | None = None
-        """The same, or one that was forbidden or on another site. It may be why nothing happens."""
+        """The same, or one that was forbidden or not found. It may be why a button does nothing."""
         self.answers: list[Response] = []
         """The JSON that it got for a plain GET."""
         self._crawler = crawler
@@ -105,8 +105,6 @@ class PageParts:
             self.refused = f"{url} was {missed}"
         if missed.reason is MissReason.OFF_SITE:
             refused = stats.get_value("playwright/refused_hosts", [])
-            advice = f"if you trust it, add -s PLAYWRIGHT_ALLOWED_HOSTS={site_of(url)}"
-            self.refused = self.refused or f"it asks for {site_of(url)}, off the site; {advice}"
             if (site := site_of(url)) and site not in refused:
                 stats.set_value("playwright/refused_hosts", [*refused, site])
         elif missed.reason is MissReason.ROBOTS:

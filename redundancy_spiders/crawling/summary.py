@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.statscollectors import StatsCollector
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.outcome import NO_PICTURE, STATED_TOTAL, UNJOINED, Outcome
+from redundancy_spiders.crawling.outcome import LEFT_AT, NO_PICTURE, STATED_TOTAL, UNJOINED, Outcome
 
 _OTHER_COUNTS = {
     "pages/stored_others": "stored files that are not pages",
@@ -49,6 +49,8 @@ def _shortfalls(stats: StatsCollector) -> Iterator[str]:
     for stat, words in _OTHER_COUNTS.items():
         if count := stats.get_value(stat):
             yield f"Skipped {count:,}: {words}"
+    if url := stats.get_value(LEFT_AT):
+        yield f"The list may go on at {url}, which is excluded or not stored."
     if count := stats.get_value(UNJOINED):
         example = stats.get_value(f"{UNJOINED}/first")
         yield f"Kept {_many(count, 'row')} with only what the list gave, such as {example}"

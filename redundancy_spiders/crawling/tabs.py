@@ -20,16 +20,15 @@ from redundancy_spiders.crawling.browser import Drawing, not_drawn
 from redundancy_spiders.crawling.configuration import launch_options
 from redundancy_spiders.crawling.fetching import download_anywhere, spider_of
 from redundancy_spiders.crawling.misses import Missed, MissReason
-from redundancy_spiders.crawling.outcome import wrapper_of
 from redundancy_spiders.crawling.parts import PageParts, SharedParts
 from redundancy_spiders.crawling.reading import html_of
 from redundancy_spiders.forms.model import forms_of
 from redundancy_spiders.forms.pagination import may_be_pressed
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pages.text import text_of
+from redundancy_spiders.pages.text import Element, text_of
 from redundancy_spiders.pagination.numbers import path_of
 from redundancy_spiders.pagination.surroundings import scripted_control
-from redundancy_spiders.wrappers.engine import record_nodes
+from redundancy_spiders.wrappers.records import Records
 
 _T = TypeVar("_T")
 
@@ -58,11 +57,15 @@ _SCROLL = """() => {
 class ListTab(Drawing):
     """The browser has an event loop of its own, since on Windows Scrapy's cannot start programs."""
 
-    def __init__(self, crawler: Crawler, start: str, response: Response) -> None:
+    def __init__(
+        self, crawler: Crawler, start: str, response: Response, records: Records | None
+    ) -> None:
         self._shared = SharedParts(crawler)
         super().__init__(crawler, response, PageParts(crawler, self._shared))
         self.start, self.url, self.presses = start, response.url, 0
-        self._crawler = crawler
+        self.answers: list[Response] = []
+        """The JSON that the page has got for plain GETs, in its latest step."""
+        self._crawler, self._records = crawler, records
         self._under_way = 0
         self._is_open = False
         self._closing = AsyncExitStack()
@@ -73,20 +76,20 @@ class ListTab(Drawing):
         Thread(target=self._loop.run_forever, daemon=True).start()
 
     @classmethod
-    async def load(cls, crawler: Crawler, url: str) -> Self:
+    async def load(cls, crawler: Crawler, url: str, records: Records | None) -> Self:
         response = await download_anywhere(crawler, Request(url), spider_of(crawler).in_source)
         if response.status != 200:
             raise misses.of_status(response.status)
-        return cls(crawler, url, response)
+        return cls(crawler, url, response, records)
 
     async def after(self, presses: int) -> str:
         """The page's HTML. Raises `Missed` if it stayed as it was for want of something."""
         try:
             return await self._in_browser(self._after(presses))
         except BrowserError as error:
-            raise not_drawn(self._crawler, error) from None
+            raise not_drawn(error) from None
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         with suppress(BrowserError):
             await self._in_browser(self._closing.aclose())
         self._loop.call_soon_threadsafe(self._loop.stop)
@@ -98,8 +101,9 @@ class ListTab(Drawing):
             before = await self._rows()
             await self._press()
             self.presses += 1
-            if await self._settled_rows(before) in ("", before) and self._parts.refused:
-                raise Missed(MissReason.NOT_DRAWN, self._parts.refused)
+            if await self._settled_rows(before) in ("", before) and (cause := self._refusal()):
+                raise Missed(MissReason.NOT_DRAWN, cause)
+            self.answers = self._parts.answers
             self._parts = PageParts(self._crawler, self._shared)
         await self._take_cookies()
         self.url = self._tab.url
@@ -113,22 +117,34 @@ class ListTab(Drawing):
         await self._attach(await browser.new_page(service_workers="block"))
         await self._tab.goto(self.url, wait_until="commit")
         await self._settle(self._tab)
+        self.answers = list(self._parts.answers)
+
+    def _refusal(self) -> str | None:
+        """What the page did not get. Once a press has worked, other hosts are not to blame."""
+        hosts = ",".join(self._crawler.stats.get_value("playwright/refused_hosts", []))
+        if hosts and self.presses == 1 and not self._parts.refused:
+            return (
+                f"it needs other hosts; if you trust them, add -s PLAYWRIGHT_ALLOWED_HOSTS={hosts}"
+            )
+        return self._parts.refused
 
     async def _press(self) -> None:
         html = await self._tab.evaluate(_MARKED_HTML)
-        page, wrapper = Page.parse(self.url, html), wrapper_of(self._crawler)
-        records = record_nodes(wrapper, page) if wrapper else []
+        page = Page.parse(self.url, html)
+        records = self._nodes(page)
         button = scripted_control(page, records, self.presses + 1) if records else None
         if button is None:
             await self._tab.evaluate(_SCROLL)
         elif may_be_pressed(button, forms_of(page, html)):
             await self._tab.evaluate("n => marked[n].click()", int(button.get(_MARK, 0)))
 
+    def _nodes(self, page: Page) -> list[Element]:
+        return self._records.nodes(page) if self._records else []
+
     async def _rows(self) -> str:
-        wrapper = wrapper_of(self._crawler)
         with suppress(BrowserError):  # The next page is replacing this one.
             page = Page.parse(self.url, await self._tab.content())
-            return "\n".join(map(text_of, record_nodes(wrapper, page) if wrapper else []))
+            return "\n".join(map(text_of, self._nodes(page)))
         return ""
 
     async def _settled_rows(self, before: str) -> str:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 if TYPE_CHECKING:
     from redundancy_spiders.sampling.cache import SampleCache
     from redundancy_spiders.sampling.visits import Visited
+    from redundancy_spiders.wrappers.records import Records
 
 
 class SampleOrder(NamedTuple):
@@ -59,9 +60,11 @@ class Crawl:
     """The files that hold the rows of a crawl that failed or was stopped."""
     fill_rates: Mapping[str, float] | None = None
     summary: Sequence[str] = ()
+    stated_total: int | None = None
+    """How many rows the site says that there are."""
 
     def as_json(self) -> dict[str, object]:
-        names = ("pages", "rows", "written", "partial", "fill_rates", "summary")
+        names = ("pages", "rows", "stated_total", "written", "partial", "fill_rates", "summary")
         return {name: getattr(self, name) for name in names}
 
 
@@ -74,6 +77,10 @@ class Session(Protocol):
         """What each URL gives, from the cache or from the site."""
 
     def sitemap(self) -> list[str]: ...
+
+    def api(self, records: Records | None) -> str | None:
+        """The address of the JSON that a browser fills the start with, if it is an empty shell or
+        lists these records."""
 
     def obstacle(self) -> str | None:
         """One line on why little or nothing was got, if fetching is to blame."""

@@ -17,7 +17,7 @@ from scrapy.settings import Settings
 from scrapy.utils.conf import feed_process_params_from_cli
 
 from redundancy_spiders.crawling.configuration import add_component, override
-from redundancy_spiders.crawling.outcome import FAILURE, Outcome
+from redundancy_spiders.crawling.outcome import FAILURE, STATED_TOTAL, Outcome
 from redundancy_spiders.crawling.remembering import Responses
 from redundancy_spiders.crawling.summary import summary
 from redundancy_spiders.errors import UserError
@@ -31,6 +31,7 @@ from redundancy_spiders.spiders.site import SiteSpider
 
 if TYPE_CHECKING:
     from redundancy_spiders.sampling.cache import SampleCache
+    from redundancy_spiders.wrappers.records import Records
 
 _T = TypeVar("_T")
 
@@ -105,6 +106,9 @@ class LocalSession:
 
     def sitemap(self) -> list[str]:
         return self._await(self._spider.sitemap())
+
+    def api(self, records: Records | None) -> str | None:
+        return self._await(self._spider.api(records))
 
     def obstacle(self) -> str | None:
         return self._spider.obstacle()
@@ -208,9 +212,14 @@ def ending_of(crawler: Crawler) -> Crawl:
         partial=list(map(str, stats.get_value("feeds/partial", []))),
         fill_rates=outcome.drift.fill_rates() if outcome and outcome.drift else None,
         summary=list(summary(crawler, outcome)) if outcome else [],
+        stated_total=counts.stated_total,
     )
 
 
 def _counts_of(crawler: Crawler) -> Crawl:
     stats = crawler.stats
-    return Crawl(stats.get_value("pages/read", 0), stats.get_value("item_scraped_count", 0))
+    return Crawl(
+        stats.get_value("pages/read", 0),
+        stats.get_value("item_scraped_count", 0),
+        stated_total=stats.get_value(STATED_TOTAL),
+    )

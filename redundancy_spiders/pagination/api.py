@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urljoin
+
+from w3lib.url import url_query_cleaner
 
 from redundancy_spiders.pagination.envelope import (
     NEXT,
@@ -22,6 +25,9 @@ from redundancy_spiders.pagination.totals import Stated
 from redundancy_spiders.pagination.turns import Certainty, Place, Turn
 
 _PAGE_IN_PATH = re.compile(r"^([^?]*/pages?[/_-]?)(\d{1,9})\b")
+_TEMPLATE = re.compile(r"\{[?&][\w,*]+\}")  # RFC 6570, as in HAL's links.
+_FIRST_ARGUMENT = re.compile(r"\bfirst\s*:\s*[$\w]+")
+_AFTER_ARGUMENT = re.compile(r'\bafter\s*:\s*(?:null|"[^"]*")')
 _CURSOR_VARIABLE = re.compile(r"\bafter\s*:\s*\$(\w+)")
 
 _GROUP = "(?:pagination|paging|page)?"  # As in `page[offset]`.
@@ -40,6 +46,8 @@ _TOTAL = re.compile(
     r"(?:x|xwp|xpagination|hydra)?total(?:count|results|items|records|elements|hits|entries|rows"
     r"|size)?|numfound|nbhits|(?:odata|.*rows|.*results?)count"
 )
+_FILTER = re.compile(r"query|filters?|range|where|aggs")
+_END_OF_A_RANGE = re.compile(r"to|until")
 _COUNT, _NUMBER = re.compile("count"), re.compile("number")
 _RANGE_HEADER = re.compile(r"\d+-\d+/(\d+)")
 
@@ -58,8 +66,22 @@ def read(asked: Turn, envelope: Envelope, headers: Mapping[str, str]) -> tuple[S
     return stated, _turns(asked, envelope, stated)
 
 
+def first_page(second: str) -> str:
+    """The address of a list's first page, from that of its second."""
+    turn = Turn(second)
+    sent = turn.parameters()
+    for place, value in named(sent, _PAGE).items():
+        if number := as_count(value):
+            return turn.sending(place, number - 1).url
+    for place in named(sent, _OFFSET):
+        return turn.sending(place, 0).url
+    for place in named(sent, _CURSOR) | named(sent, _LAST_ID):
+        return url_query_cleaner(second, [str(place[1])], remove=True, unique=False)
+    return _PAGE_IN_PATH.sub(lambda found: f"{found[1]}{int(found[2]) - 1}", second)
+
+
 def _stated(envelope: Envelope, asked: Turn, headers: Mapping[str, str]) -> Stated:
-    sent = asked.parameters()
+    sent = _sent(asked)
     heard: dict[Place, Any] = {(name,): value for name, value in headers.items()}
     totals = [envelope.count(_TOTAL), *map(as_count, named(heard, _TOTAL).values())]
     totals += map(int, _RANGE_HEADER.findall(headers.get("content-range", "")))
@@ -108,7 +130,7 @@ def _has_more(envelope: Envelope, sent: dict[Place, Any]) -> bool | None:
 
 def _by_what_is_named(asked: Turn, envelope: Envelope) -> Iterator[Turn]:
     """An address is followed. A number or a cursor needs a parameter to be sent in."""
-    sent = asked.parameters()
+    sent = _sent(asked)
     given = envelope.named(NEXT) or ({} if named(sent, _PAGE) else envelope.named(_CURSOR))
     given = {at: v for at, v in given.items() if v and not bare(at[-1]).startswith("start")}
     for place, value in given.items():
@@ -129,14 +151,37 @@ def _by_what_is_named(asked: Turn, envelope: Envelope) -> Iterator[Turn]:
         known = known or [at for at in sent if at[-1] in names]
         yield from (asked.sending(at, value) for at in known[:1])
         if not known:
+            yield from _in_the_query(asked, value)
             yield from (_guess(asked, name, value) for name in names)
         if not known and re.fullmatch(r"[\w./-]*[./][\w./-]*", str(value)):
             yield _at(asked, str(value))._replace(certainty=Certainty.GUESSED)
 
 
+def _in_the_query(asked: Turn, cursor: object) -> Iterator[Turn]:
+    """A GraphQL query that has no variable for its cursor gets it as an argument."""
+    for place, text in _sent(asked).items():
+        if place[-1] == "query" and not _CURSOR_VARIABLE.search(query := str(text)):
+            query = _AFTER_ARGUMENT.sub("", query)
+            if first := _FIRST_ARGUMENT.search(query):
+                query = f"{query[: first.end()]} after: {json.dumps(cursor)}{query[first.end() :]}"
+                yield asked.sending(place, query)._replace(certainty=Certainty.GUESSED)
+
+
+def _sent(asked: Turn) -> dict[Place, Any]:
+    """A request's parameters but for its filters, where `from` may be a year or a price."""
+    sent = asked.parameters()
+    is_range = bool(named(sent, _END_OF_A_RANGE))
+    return {
+        place: value
+        for place, value in sent.items()
+        if not any(_FILTER.fullmatch(bare(key)) for key in place[1:-1])
+        and not (is_range and place[-1] == "from" and place[0] == "query")
+    }
+
+
 def _counted_on(asked: Turn, envelope: Envelope, stated: Stated) -> Iterator[Turn]:
     """The request knows best what its position is called."""
-    sent = asked.parameters()
+    sent = _sent(asked)
     for names, step in ((_PAGE, 1), (_OFFSET, envelope.size)):
         for place, value in named(sent, names).items():
             if (number := as_count(value)) is not None:
@@ -186,7 +231,7 @@ def _guesses(asked: Turn, envelope: Envelope, stated: Stated) -> Iterator[Turn]:
 
 def _at(asked: Turn, address: str) -> Turn:
     with suppress(ValueError):  # A malformed one is refused when its turn comes.
-        address = urljoin(asked.url, address).partition("#")[0]
+        address = urljoin(asked.url, _TEMPLATE.sub("", address)).partition("#")[0]
     return asked._replace(url=address, certainty=Certainty.NAMED)
 
 

@@ -20,6 +20,7 @@ _NAMING_TEXTS = 3
 _MOST = 0.7
 _LETTER = re.compile(r"[^\W\d_](?:[-–][^\W\d_])?|0[-–]9|#")
 _TEXTS_BEFORE_A_BUTTON = 12  # Page numbers and a count may stand between it and the last record.
+_LINKS_OF_A_NOTICE = 2
 _WIDGET_DEPTH = 4
 
 
@@ -48,8 +49,7 @@ def is_hidden(element: Element) -> bool:
 def scripted_control(page: Page, records: Sequence[Element], number: int) -> Element | None:
     """The button that leads on from page `number` of these records, but names no address."""
     inside = {element for record in records for element in record.iter()}
-    near = texts_around(page, records)
-    beside = {node.parent for distance, node in near if 0 < distance <= _TEXTS_BEFORE_A_BUTTON}
+    beside = _beside(page, records)
     for element, sign, url in controls(page, lambda _, shown: shown == number + 1):
         if (url and sign is not Sign.BATCH) or element in inside or not is_usable(element):
             continue
@@ -59,6 +59,16 @@ def scripted_control(page: Page, records: Sequence[Element], number: int) -> Ele
         if is_in_pager(element) or (says_so and is_beside):
             return element
     return None
+
+
+def offers_page(page: Page, records: Sequence[Element], number: int) -> bool:
+    """Whether the pager next to the records has a button with this number, and no address."""
+    beside = _beside(page, records)
+    return any(
+        sign is Sign.NUMBER and not url and is_in_pager(element) and is_usable(element)
+        for element, sign, url in controls(page, lambda _, shown: shown == number)
+        if not beside.isdisjoint(element.iter())
+    )
 
 
 def letters(page: Page) -> list[str]:
@@ -126,6 +136,12 @@ def shows_an_empty_list(page: Page, holder: str) -> bool:
     return is_emptied or words.NOTHING.occur_in(*texts)
 
 
+def is_a_notice(page: Page) -> bool:
+    """Whether a page is a challenge or an error in place of the site's own, which has a menu."""
+    has_menu = len(page.root.findall(".//a[@href]")) > _LINKS_OF_A_NOTICE
+    return not has_menu and not shows_an_empty_list(page, "")
+
+
 def is_usable(element: Element) -> bool:
     around = [element, *islice(element.iterancestors(), _WIDGET_DEPTH)]
     classes = [each.get("class", "") for each in around]
@@ -137,6 +153,11 @@ def is_usable(element: Element) -> bool:
         for each in around[:2]
     )
     return not is_off and not is_hidden(element) and not words.SLIDES.occur_in(*classes)
+
+
+def _beside(page: Page, records: Sequence[Element]) -> set[Element]:
+    near = texts_around(page, records)
+    return {node.parent for distance, node in near if 0 < distance <= _TEXTS_BEFORE_A_BUTTON}
 
 
 def _comes_after(element: Element, records: Sequence[Element]) -> bool:

@@ -25,6 +25,7 @@ _N = r"(?<![\d.,:/$€£#])(\d{1,3}(?:[,.' ]\d{3})+|\d{1,9})(?![.,:]?\d)"
 _BETWEEN = r"([^\d\n]{1,30}?)"
 _RANGE = re.compile(rf"{_N} ?(?:[-–—~～〜]|[^\W\d]{{1,7}}) ?{_N}{_BETWEEN}{_N}")
 _PART = re.compile(rf"{_N}{_BETWEEN}(\d{{1,3}}(?:[,.' ]\d{{3}})+|\d{{1,9}})(?![.,:/]?\d)")
+_RANGE_START = re.compile(r"\d ?[-–—~～〜] ?$")
 _NUMBER = re.compile(_N)
 _NO_COUNT = "a button label option aside footer nav".split()
 
@@ -61,6 +62,7 @@ def stated_on(page: Page, records: Sequence[Element]) -> Stated:
         if 0 < distance <= _NEAR and not _is_a_facet(element)
         for count in _counts(line, element, subject)
         if count >= (1 - _ADVERTS) * len(records)
+        and not (count == len(records) and words.SHOWING.occur_in(line))
     ]
     # The nearest, as a site also boasts of all that it has.
     for total, is_rounded in sorted(counts, key=lambda count: count[0] != len(records)):
@@ -91,7 +93,9 @@ def _lines(page: Page, records: Sequence[Element]) -> Iterator[tuple[str, Elemen
 def _page_of_pages(line: str) -> tuple[int, int] | None:
     for found in _PART.finditer(line):
         before, number, pages = line[: found.start()].split(), _value(found[1]), _value(found[3])
-        is_page = words.PAGE.spell("".join(before[-1:])) or "页" in found[2]
+        is_page = words.PAGE.spell("".join(before[-1:])) or words.PAGE_AFTER.occur_in(
+            line[found.end() :][:4]
+        )
         is_page &= not words.RESULTS.spell("".join(line[found.end() :].split()[:1]))
         if is_page and _says_of(found[2]) and 0 < number <= pages:
             return number, pages
@@ -125,6 +129,8 @@ def _counts(line: str, element: Element, subject: set[str]) -> Iterator[int]:
     for found in numbers:
         before, rest = line[: found.start()], line[found.end() :]
         after = fold(re.split(r"[\d,.|·:(]", rest)[0]).split()[:_NOUN_WITHIN]
+        if _RANGE_START.search(before):
+            continue
         if not re.match(r"\+?(?:[ )]|$|[^\x00-\u2e7f])", rest) or _is_year(found[1], before):
             continue
         if words.UNITS.occur_in(*(after[:1] or [before])):

@@ -86,9 +86,15 @@ class Walk:
     def after(self, page: ListPage) -> Walk:
         """The walk once its turn has given a page."""
         if page.rows and page.is_new:
-            return self._counting(page)._taking(page.turns)
+            walk, turns = self._counting(page), page.turns
+            if self.page and not walk.stated.has_more and not walk.short():
+                turns = [turn for turn in turns if turn.certainty is not Certainty.GUESSED]
+            return walk._taking(turns)
         if page.rows:
-            return self._trying_another(Loss(f"{self.turn.url} only repeats earlier rows"))
+            repeats = (
+                "shows no more rows in a browser" if self.turn.presses else "repeats earlier rows"
+            )
+            return self._trying_another(Loss(f"{self.turn.url} {repeats}"))
         return self._past_an_empty(page)
 
     def without_page(self, gap: Gap, loss: Loss) -> Walk:
@@ -123,6 +129,12 @@ class Walk:
             # It has visibly ended, and an advert on each page may have been counted.
             slack = max(slack, min(self.pages, _MOST_ADVERTS * total))
         return self.rows < total - slack
+
+    def _is_to_go_on(self) -> bool:
+        """A batch is shown in an earlier page, whose "1-10 of 48" stays. So there the rows tell."""
+        if self.total and not self.is_in_json and not self.short():
+            return False
+        return bool(self.stated.has_more) and not self._is_whole()
 
     def _is_whole(self) -> bool:
         """A total no larger than one page may be that of the page alone."""
@@ -172,7 +184,7 @@ class Walk:
         )._taking(turns)
 
     def _trying_another(self, loss: Loss) -> Walk:
-        if not self._untried and self.stated.has_more and not self._is_whole():
+        if not self._untried and self._is_to_go_on():
             is_guess = self.turn.certainty is Certainty.GUESSED
             return self.losing(_NO_WAY if is_guess else loss)
         return self._taking(self._untried)
@@ -183,7 +195,7 @@ class Walk:
         walk = replace(self, requests=self.requests + 1, _untried=tuple(turns[1:]))
         if turns:
             return replace(walk, turn=turns[0])
-        if self.stated.has_more and not self._is_whole():
+        if self._is_to_go_on():
             walk = replace(walk, loss=self.loss or _NO_WAY)
         if not self._parts:
             return replace(walk, is_over=True)

@@ -28,21 +28,25 @@ CURRENT = Words("current active selected")
 DISABLED = Words("*disabled inactive hidden d_none")
 SLIDES = Words("*carousel* *slider* *slideshow* swiper* slick* owl glide* splide* *datepicker*")
 
-PAGE = Words("page página pagina seite strona sida side sivu strana sayfa страница стр halaman")
-OF = Words("of de von sur di van z ze av af din из з із dari trên από *共* *全*")
+PAGE = Words(
+    "page página pagina seite strona sida side sivu strana sayfa страница стр halaman صفحة الصفحة"
+)
+PAGE_AFTER = Words("页* 頁* ページ* 페이지*")
+OF = Words("of de von sur di van z ze av af din из з із dari trên από من *共* *全*")
 SHOWING = Words(
     "showing displaying viewing viewed shown mostrando exibindo zeige angezeigt affichage "
-    "affichés visualizzati getoond wyświetlono visar viser показано menampilkan"
+    "affichés visualizzati getoond wyświetlono visar viser показано menampilkan "
+    "gösteriliyor عرض"
 )
 RESULTS = Words(
     "results items records entries matches hits rows listings resultados registros itens "
     "elementos ergebnisse suchergebnisse treffer einträge résultats éléments risultati elementi "
     "resultaten wyników wyniki resultat resultater träffar tulosta výsledků találat sonuç "
-    "результат* записей hasil 件* 条* 個結果* 个结果* 건"
+    "результат* записей نتيجة نتائج hasil 件* 条* 個結果* 个结果* 건"
 )
 FOUND = Words(
     "found total encontrad* gefunden* insgesamt trouvé* trovat* gevonden znaleziono hittades "
-    "найден* всего ditemukan bulundu"
+    "найден* всего ditemukan bulundu toplam"
 )
 COUNT = Words("count total")
 ABOUT = Words(

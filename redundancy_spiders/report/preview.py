@@ -57,6 +57,9 @@ def print_table(
     origin = sample_line(trained) if trained.items else "the records that the wrapper kept"
     say((wrapper.site, "bold"), f": {counted(len(cells), 'column')} from {origin}")
     console.print("", table, "")
+    if total := scraper.stated_total:
+        here = len(trained.items.get(scraper.pages[0], ()))
+        say(f"{here:,} of {counted(total, 'row')} on this page, as the site states.")
     if rest := [name for name in cells if name not in shown]:
         say(f"Further columns: {', '.join(rest)}")
     if doubtful := [name for name, field in wrapper.attributes.items() if field.is_doubtful]:

@@ -14,6 +14,7 @@ _FIRST_LINE_SECONDS = 0.5
 _LINE_SECONDS = 5
 _SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 _FRAMES_A_SECOND = 8
+_BAR_CELLS = 20
 
 
 class ProgressDisplay:
@@ -45,7 +46,7 @@ class ProgressDisplay:
 
         def on_progress(progress: Progress) -> None:
             if not progress.is_note:
-                self.show(progress.site, progress.message)
+                self.show(progress.site, _bar(progress) + progress.message)
                 return
             states = self._states
             self.stop()
@@ -99,6 +100,13 @@ class ProgressDisplay:
         finally:
             is_over.set()
             writer.join()
+
+
+def _bar(progress: Progress) -> str:
+    if not progress.stated_total or not sys.stderr.isatty():
+        return ""
+    done = min(_BAR_CELLS * progress.rows // progress.stated_total, _BAR_CELLS)
+    return f"{'█' * done:░<{_BAR_CELLS}} "
 
 
 def _to_standard_error(line: str) -> None:

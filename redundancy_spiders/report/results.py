@@ -20,6 +20,7 @@ def table_as_json(scraper: Scraper, rows: int) -> dict[str, object]:
         "key": key_of(scraper.wrapper),
         "rows": scraper.rows[:rows],
         "sampled_rows": len(scraper.rows),
+        "stated_total": scraper.stated_total,
         "doubts": [*scraper.doubts, *objections(scraper.trained)],
     }
 

@@ -162,10 +162,12 @@ class Scraper(Draft):
         earlier = {n: old for n, old in worked_on.items() if _is_of_list(old, options.list_number)}
         whole = [with_corrected_pages(site, earlier.get(site.name)) for site in sites]
         run = TrainingRun(whole, domain, options, fetcher, fresh, on_progress)
-        learned = run.learn({name: as_learned(old, domain) for name, old in earlier.items()})
+        kept = {name: as_learned(old, domain) for name, old in earlier.items()}
+        learned = run.learn(kept)
         outcomes: dict[str, Self | Failed] = {}
-        for site in whole:
-            if isinstance(trained := learned[site.name], Failed):
+        for given in whole:
+            own_run, site, trained = run.through_api(given, learned[given.name], kept)
+            if isinstance(trained, Failed):
                 outcomes[site.name] = trained
                 continue
             outcomes[site.name] = scraper = cls(trained.wrapper, fetcher)
@@ -173,7 +175,7 @@ class Scraper(Draft):
             scraper._is_other_table = site.name in worked_on and site.name not in earlier
             old = wrapper_at(scraper.path)
             is_again = old and is_learned_from(old, site) and _is_of_list(old, options.list_number)
-            learning = Learning(run, site, trained)
+            learning = Learning(own_run, site, trained)
             scraper._adopt(learning, earlier.get(site.name), old if is_again else None)
         return outcomes
 

@@ -24,7 +24,10 @@ def run_crawl(
                     session.stop_crawl()
                 crawl = session.wait(_SECONDS_BETWEEN_LOOKS)
                 message = f"crawling; pages read: {crawl.pages:,}; rows: {crawl.rows:,}"
-                on_progress(Progress(site, message, pages=crawl.pages, rows=crawl.rows))
+                message += f" of {crawl.stated_total:,}" if crawl.stated_total else ""
+                on_progress(
+                    Progress(site, message, False, crawl.pages, crawl.rows, crawl.stated_total)
+                )
             except KeyboardInterrupt:
                 if stop.is_set():
                     raise

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pagination import stated_total
 from redundancy_spiders.scraper import changes, columns
 from redundancy_spiders.scraper.columns import Column, OtherList
 from redundancy_spiders.scraper.files import Conflict, content_of, turn_at
@@ -17,7 +18,7 @@ from redundancy_spiders.scraper.inputs import Location
 from redundancy_spiders.scraper.sample import Sample
 from redundancy_spiders.tables.cells import cell_text
 from redundancy_spiders.wrappers.display import html_table
-from redundancy_spiders.wrappers.engine import Item
+from redundancy_spiders.wrappers.engine import Item, record_nodes
 from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
 from redundancy_spiders.wrappers.places import Place
@@ -57,6 +58,13 @@ class Draft:
         """The sample's rows or, if no sample is at hand, the first that the wrapper kept."""
         found = [row.item for row in self.sample.rows(self._wrapper)]
         return found or columns.kept_rows(self._wrapper)
+
+    @property
+    def stated_total(self) -> int | None:
+        """How many rows the whole list has, if its first page says."""
+        if not self._wrapper.records or not self.pages:
+            return None
+        return stated_total(self.pages[0], record_nodes(self._wrapper, self.pages[0]))
 
     def preview(self) -> DataFrame:
         return frame_of(self._wrapper, self.rows)

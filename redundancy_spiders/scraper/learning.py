@@ -17,8 +17,10 @@ from redundancy_spiders.fetching.interface import Entries, Fetcher, SampleOrder,
 from redundancy_spiders.methods.base import Failed
 from redundancy_spiders.sampling.sampler import Sampler
 from redundancy_spiders.sampling.survey import read_stored
+from redundancy_spiders.scraper import apis
 from redundancy_spiders.scraper.progress import OnProgress, Progress
-from redundancy_spiders.sources import Archive, LiveSite
+from redundancy_spiders.sources import Archive, LiveSite, locate
+from redundancy_spiders.sources.passwords import keys_in, with_secrets_of
 from redundancy_spiders.training.following import (
     LINKED,
     Following,
@@ -55,6 +57,8 @@ class TrainingRun:
         self.training = Training(sites, domain, options, self._tell)
         self.responses: dict[TrainingSite, bytes] = {}
         """What each live site has answered, for the crawl that follows."""
+        self.apis: dict[TrainingSite, str] = {}
+        """The address of the JSON behind a page whose rows a script draws."""
         self._live = [site for site in sites if not isinstance(site.source, Archive)]
         self._fetcher, self._fresh = fetcher, fresh
         self._is_sampled = False
@@ -110,6 +114,8 @@ class TrainingRun:
     ) -> Trained | Failed:
         """Where fetching is to blame for a failure, say so. Otherwise keep what was fetched."""
         details = self.training.samplers[site].division.details
+        if self.training.options.scouts and not self._is_sampled:
+            self._look_for_api(site, session, outcome)
         has_details = any(each.is_convincing for each in details)
         if isinstance(outcome, Failed) and not has_details and (obstacle := session.obstacle()):
             return Failed(obstacle)
@@ -119,6 +125,33 @@ class TrainingRun:
         except UserError as error:
             self.on_progress(Progress(site.name, f"the sample is not cached. {error}", True))
         return outcome
+
+    def through_api(
+        self, site: TrainingSite, outcome: Trained | Failed, earlier: Mapping[str, Wrapper]
+    ) -> tuple[TrainingRun, TrainingSite, Trained | Failed]:
+        """The same site learned from its API, if it has one that gives as good a table."""
+        address, old = self.apis.get(site), earlier.get(site.name)
+        if not address or (old and old.source.location != address):
+            return self, site, outcome
+        api = replace(site, location=with_secrets_of(address, site.location or ""))
+        api = replace(api, source=locate(api.location or ""))
+        domain, options = self.training.domain, self.training.options
+        run = TrainingRun([api], domain, options, self._fetcher, True, self.on_progress)
+        if not apis.is_as_good(learned := run.learn(earlier)[site.name], outcome):
+            return self, site, outcome
+        note = f"a script draws the rows from {address}. Crawls read that, and need no browser."
+        self.on_progress(Progress(site.name, note, is_note=True))
+        return run, api, learned
+
+    def _look_for_api(
+        self, site: TrainingSite, session: Session, outcome: Trained | Failed
+    ) -> None:
+        if not isinstance(site.source, LiveSite) or site.allow:  # It is meant for the pages.
+            return
+        if isinstance(outcome, Failed) or apis.needs_a_script(outcome):
+            address = session.api(None if isinstance(outcome, Failed) else outcome.wrapper.records)
+            if address and not keys_in(address):  # No wrapper could keep the key.
+                self.apis[site] = address
 
     def _open(self, site: TrainingSite) -> Entries | None:
         session = self._closing.enter_context(self._fetcher.session())

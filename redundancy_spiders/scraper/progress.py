@@ -13,6 +13,8 @@ class Progress(NamedTuple):
     pages: int = 0
     rows: int = 0
     """These two count for a crawl."""
+    stated_total: int | None = None
+    """The rows at which a crawl should end, if the site says."""
 
 
 OnProgress: TypeAlias = Callable[[Progress], object]

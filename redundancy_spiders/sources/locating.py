@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.pages.decoding import SNIFFED_BYTES, is_json, looks_like_html
+from redundancy_spiders.pages.decoding import SNIFFED_BYTES, decode, is_json, looks_like_html
 from redundancy_spiders.sources.archive import Archive
+from redundancy_spiders.sources.curl import is_command, read_command
 from redundancy_spiders.sources.files import HTML_SUFFIXES, FileTree, path_in_uri, unreadable
 from redundancy_spiders.sources.folder import Files, Folder
 from redundancy_spiders.sources.httrack.mirror import Mirror, is_mirror
@@ -26,6 +27,8 @@ _KINDS = "Give a URL, an HTTrack mirror, a folder of HTML files, a WARC file or 
 
 class LiveSite(NamedTuple):
     start_url: str
+    command: str = ""
+    """The curl command that the user gave for the first request, if any."""
 
 
 Source: TypeAlias = LiveSite | UrlList | Archive
@@ -36,6 +39,8 @@ def locate(location: str) -> Source:
     location = location.strip()
     if not location:
         raise UserError(f"The source is empty. {_KINDS}")
+    if is_command(location):
+        raise UserError("Save the curl command in a file, and give that. It may hold a login.")
     path = path_in_uri(location)
     if path is None and (scheme := _SCHEME.match(location)):
         return _live_site(location, scheme[1].lower())
@@ -84,6 +89,9 @@ def _in_file(path: Path) -> Source:
         raise UserError(f"{path} is a pipe or a device. Save it to a file first.")
     with path.open("rb") as file:
         head = file.read(SNIFFED_BYTES)
+    if is_command(decode(head, "utf-8")):
+        url, command = read_command(path)
+        return _live_site(url, url.partition(":")[0])._replace(command=command)
     if is_warc(head):
         return Warc([path])
     if path.name.lower().endswith(HTML_SUFFIXES) or looks_like_html(head):

@@ -16,6 +16,7 @@ from redundancy_spiders.crawling.actions import link_acts
 from redundancy_spiders.crawling.address_keys import configure_keys
 from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.links import Link, links_of
+from redundancy_spiders.crawling.lists import sending
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import FAILURE, abort, fail
 from redundancy_spiders.crawling.parsing import ReadAhead
@@ -28,6 +29,7 @@ from redundancy_spiders.crawling.reading import (
     read_page,
 )
 from redundancy_spiders.crawling.scope import CrawlScope
+from redundancy_spiders.crawling.starts import copied_headers, first_turn
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.items import PAGE_NUMBER
 from redundancy_spiders.pages.decoding import is_json_type
@@ -79,7 +81,7 @@ class SourceSpider(Spider):
             starts, self.archive = self.source.urls, self.source.files
         else:
             self.archive = self.source
-        self.credentials = Credentials(starts, cookies, headers)
+        self.credentials = Credentials(starts, cookies, headers, copied_headers(self.source))
         keys = self.credentials.address_keys
         self.start_urls = [keys.taken_from(without_password(url)) for url in starts]
         self.allow = (allow,) if isinstance(allow, str) else tuple(allow)
@@ -160,6 +162,8 @@ class SourceSpider(Spider):
         if not self.start_urls or url.startswith("file:"):
             stored = {"download_slot": configuration.STORED_SLOT}
             options["meta"] = stored | options.get("meta", {})
+        if "method" not in options and url in self.start_urls[:1]:
+            options |= sending(first_turn(self.source, url))
         if known := self._meta_for.pop(url, None):
             options["meta"] = known | options.get("meta", {})
         return Request(url, **{"errback": self.download_failed, **options})

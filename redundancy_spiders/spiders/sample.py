@@ -12,13 +12,15 @@ from scrapy.http import Response
 
 from redundancy_spiders.crawling.first_pages import FirstPages
 from redundancy_spiders.crawling.lists import Lists
+from redundancy_spiders.crawling.pressing import api_behind
 from redundancy_spiders.crawling.reading import encoding_of, html_of, link_header
+from redundancy_spiders.crawling.starts import first_turn
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pagination.turns import Turn
 from redundancy_spiders.sampling.visits import Visited
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.base import SourceSpider
+from redundancy_spiders.wrappers.records import Records
 
 if TYPE_CHECKING:
     from redundancy_spiders.sampling.cache import SampleCache
@@ -39,7 +41,8 @@ class SampleSpider(SourceSpider):
 
     @cached_property
     def _first_pages(self) -> FirstPages:
-        return FirstPages(Lists(self.crawler), Turn(self.start_urls[0]), self._get, self._meta_for)
+        start = first_turn(self.source, self.start_urls[0])
+        return FirstPages(Lists(self.crawler), start, self._get, self._meta_for)
 
     async def start(self) -> AsyncIterator[Any]:
         self._opened.set_result(self)
@@ -65,6 +68,11 @@ class SampleSpider(SourceSpider):
         if self.cache.sitemap is None:
             self.cache.sitemap = await self._read_sitemaps()
         return list(filter(self.scope.wants, self.cache.sitemap))
+
+    async def api(self, records: Records | None) -> str | None:
+        if records or self.crawler.stats.get_value("pages/empty_shell"):
+            return await api_behind(self.crawler, self.start_urls[0], records)
+        return None
 
     async def _visited(self, url: str) -> Visited:
         fetched = self.cache[url]

@@ -16,6 +16,7 @@ from twisted.python.failure import Failure
 from redundancy_spiders.crawling import configuration, misses, urls
 from redundancy_spiders.crawling.exploring import Explorer
 from redundancy_spiders.crawling.job import kept
+from redundancy_spiders.crawling.links import next_links
 from redundancy_spiders.crawling.lists import WALK, Answer, Lists
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import records_sighted
@@ -29,6 +30,7 @@ from redundancy_spiders.items import KNOWN_ROWS, PAGE_NUMBER, records_of
 from redundancy_spiders.pages.decoding import is_json
 from redundancy_spiders.pages.page import JSON, Page
 from redundancy_spiders.pages.text import text_of
+from redundancy_spiders.pagination.surroundings import is_a_notice
 from redundancy_spiders.pagination.turns import Certainty, Turn
 from redundancy_spiders.pagination.walk import Walk
 from redundancy_spiders.sources import LiveSite
@@ -176,7 +178,15 @@ class SiteSpider(JoiningSpider):
             own_pages = {self.record_page(str(each.values["link"] or "")) for each in found}
             links = [link for link in links if link.url not in own_pages]
         are_new = self._repeats.are_new(records)
-        steps = self._explorer.from_page(page.url, response.meta, links, bool(records), are_new)
+        after = None
+        if records and self.wrapper.records and are_new:
+            found_next = next_links(page, encoding_of(response), "")
+            after = next(map(urls.without_session, found_next), None)
+        if not records and response.meta.get(misses.NEXT_PAGE) and is_a_notice(page):
+            misses.count(self.crawler, page.url, Missed(MissReason.NO_LIST), response.meta)
+        steps = self._explorer.from_page(
+            page.url, response.meta, links, bool(records), are_new, after
+        )
         for url, options in steps:
             yield self.request(url, **options)
 
@@ -279,7 +289,12 @@ class SiteSpider(JoiningSpider):
 
 
 def _walk_of(request: Request) -> Walk:
-    turn = Turn(request.url, request.body or None)
+    kind = request.headers.get("Content-Type")
+    turn = Turn(
+        request.url,
+        None if request.method == "GET" else request.body,
+        kind.decode() if kind else None,
+    )
     walk: Walk = request.meta.get(WALK) or Walk(
         turn, is_from_start=not request.meta.get(PAGE_NUMBER)
     )

@@ -112,3 +112,24 @@ def test_a_response_with_facts_of_its_own_is_one_record_though_it_holds_a_list()
     seeds = [{"model": car["model"], "color": car["color"]} for car in cars[4:7]]
     [item] = extract(train("stock", answers[:-1], seeds=seeds), answers[-1])
     assert (item["model"], item["color"]) == (cars[-1]["model"], cars[-1]["color"])
+
+
+def test_a_copied_request_is_posted_page_by_page_and_its_login_stays_in_its_file(tmp_path, serve):
+    def search(visit):
+        asked = json.loads(visit.body or "{}")
+        if visit.headers["Cookie"] != "sid=s3cr3t-0451" or asked.get("text") != "it's\né":
+            return Reply(status=403)
+        return answer(films(*range(5)[asked["from"] :][:2], total=5))
+
+    url = serve({"/search": search}).url
+    command = [
+        f"curl '{url}/search'",
+        "-b 'sid=s3cr3t-0451'",
+        "-H 'content-type: application/json'",
+    ]
+    command.append(r"""--data-raw $'{"text":"it\'s\\né","from":0}' --compressed""")
+    (tmp_path / "search.txt").write_text(" \\\r\n  ".join(command), "utf-8-sig")
+    result = crawl(tmp_path, "search.txt")
+    assert numbers_in(tmp_path / "items.jsonl") == [0, 1, 2, 3, 4]
+    assert "5 of 5 rows" in result.stderr
+    assert "s3cr3t" not in error_of(crawl(tmp_path, " ".join(command)))

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from tests.crawling.films import crawl, numbers_in, page
+from tests.crawling.films import crawl, numbers_in, page, write_wrapper
 from tests.support.runner import error_of, read_items
 from tests.support.server import Reply, redirect
 
@@ -137,3 +137,44 @@ def test_the_request_that_holds_the_records_is_named(tmp_path, serve):
     server = serve(site | {"/": page(f'<div id="root"></div><script>{draw}</script>')})
     said = crawl(tmp_path, server.url + "/", *BROWSER).stderr
     assert f"without a browser: {server.url}/api?page=1" in said
+
+
+TOWNS = "Arlow Belmoor Carrick Dunvale Eastby".split()
+BOATS = [{"boat": f"{a} {b}", "port": b} for a in ("Gull", "Tern", "Skua") for b in TOWNS]
+
+
+def boats(start):
+    cards = "<li><h3>{boat}</h3><p class=port>{port}</p></li>"
+    return "".join(cards.format(**boat) for boat in BOATS[start : start + 6])
+
+
+def harbour(more, answer):
+    """Six boats, and a button whose script gets the next six."""
+    code = f"""let at = 0; go.onclick = async () => {{
+        const answer = await fetch("/more?offset=" + (at += 6)); {more}; go.disabled = at > 6; }}"""
+    html = f"<h1>Boats</h1><p>15 boats<ul id=all>{boats(0)}</ul><button id=go>Load more</button>"
+    return {
+        "/boats": page(f"{html}<script>{code}</script>"),
+        "/more": lambda visit: answer(int(visit.fields["offset"])),
+    }
+
+
+def test_a_button_is_pressed_and_rows_that_stay_are_given_once(tmp_path, serve):
+    server = serve(harbour("all.innerHTML += await answer.text()", boats))
+    titles = {"title": {"rules": [{"xpath": "h3"}]}}
+    parts = {"records": {"xpath": "//li"}, "attributes": titles, "source": {"paged": True}}
+    write_wrapper(tmp_path / "wrapper.json", format=2, pages={}, **parts)
+    assert crawl(tmp_path, server.url + "/boats").returncode == 0
+    found = [item["title"] for item in read_items(tmp_path / "items.jsonl")]
+    assert found == [boat["boat"] for boat in BOATS]
+
+
+@pytest.mark.slow
+def test_the_api_behind_a_button_is_learned_in_its_place(tmp_path, serve, scrapy):
+    draw = """all.innerHTML = (await answer.json()).map(
+        each => `<li><h3>${each.boat}</h3><p class=port>${each.port}</p></li>`).join("")"""
+    server = serve(harbour(draw, lambda start: json.dumps(BOATS[start : start + 6])))
+    result = scrapy("table", server.url + "/boats", "--out", "table", "-O", "boats.jsonl")
+    assert len(read_items(tmp_path / "boats.jsonl")) == len(BOATS), result.stderr
+    [wrapper] = (tmp_path / "table").glob("*.json")
+    assert json.loads(wrapper.read_text())["source"]["location"] == server.url + "/more?offset=0"

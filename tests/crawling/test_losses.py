@@ -91,3 +91,12 @@ def test_a_lost_sitemap_among_useful_ones_is_a_lost_list(tmp_path, serve):
     server = serve(FILMS | {"/": page(), "/robots.txt": "Sitemap: /a\nSitemap: /b", "/b": DOWN})
     server.site["/a"] = f"{server.url}/film/1"
     assert "A list was lost" in error_of(crawl(tmp_path, server.url + "/", *QUICKLY))
+
+
+@pytest.mark.parametrize("second", [Reply(status=400), "<h1>Checking your browser</h1>"])
+def test_a_refused_or_challenged_next_page_of_results_is_a_lost_list(tmp_path, serve, second):
+    titles = {"title": {"rules": [{"xpath": "."}]}}
+    rows = {"xpath": "//li"}
+    write_wrapper(tmp_path / "wrapper.json", records=rows, attributes=titles, pages={}, source={})
+    site = {"/": "<li>Film 1</li><li>Film 2</li><a href='?page=2'>Next</a>", "/?page=2": second}
+    assert "A list was lost" in error_of(crawl(tmp_path, serve(site).url + "/"))

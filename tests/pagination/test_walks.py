@@ -1,6 +1,7 @@
 """Whole lists, walked in this process against sites that are functions of a request."""
 
 import json
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -100,6 +101,10 @@ APIS = {
         "has_more": len(boats) == 10,
     },
     "a token under another name": lambda f: by_token(f.get("page_token")),
+    "a token sent as the page": lambda f: {
+        "data": (boats := after_id(f.get("page"))) if f.get("page", "b")[0] == "b" else None,
+        "next_page": boats[-1]["id"] if len(boats) == 10 else None,
+    },
     "a next address without end": lambda f: {
         "records": at(offset := int(f.get("offset", 0))),
         "_links": {"next": f"/boats?offset={offset + 10}"},
@@ -123,6 +128,14 @@ def test_an_api_gives_every_row(name):
     ("body", "site"),
     [
         ({"size": 10}, lambda f: {"hits": {"total": {"value": 23}, "hits": at(f.get("from", 0))}}),
+        (
+            {"query": "{ boats(first: 10, after: null) { ... } }"},
+            lambda f: connection(re.search(r'after: (?:null|"(.*?)")', f["query"])[1]),
+        ),
+        (
+            {"query": {"range": {"year": {"from": 1990}}}},
+            lambda f: {"total": 23, "hits": at(f.get("from", 0))},
+        ),
         ({"paging": {"page": 1}}, lambda f: from_1(f["paging"])),
         (
             {"query": "query($c: ID) { boats(after: $c) { ... } }"},
