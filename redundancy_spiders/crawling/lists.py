@@ -71,14 +71,17 @@ class Lists:
         self,
         crawler: Crawler,
         is_new_turn: Callable[[Turn], bool] = lambda _: True,
-        can_press: bool = True,
+        is_search: bool = False,
     ) -> None:
-        self._can_press = can_press
+        """Sites cut searches short, and a browser would lack their session."""
+        self._is_search = is_search
         self._crawler = crawler
         self._spider = spider_of(crawler)
         self._is_new_turn = is_new_turn
         self._is_stored = self._spider.archive is not None
-        self._checks_total = crawler.settings.getbool("CHECK_STATED_TOTAL", True)
+        self._checks_total = not self._is_stored and crawler.settings.getbool(
+            "CHECK_STATED_TOTAL", True
+        )
 
     def after(
         self,
@@ -103,6 +106,8 @@ class Lists:
             shown = shown._replace(
                 stated=Stated(has_more=shown.stated.has_more if shown.is_json else None)
             )
+        elif self._is_search and not shown.is_json:
+            shown = shown._replace(stated=shown.stated._replace(has_more=None), parts=())
         return self._admitted(walk.after(shown))
 
     def past(self, walk: Walk, missed: Missed) -> Walk:
@@ -117,16 +122,12 @@ class Lists:
             meta[FRAME] = batches.frame_of(before)
         return sending(turn) | {"meta": meta}
 
-    def report(self, walk: Walk, counts: bool = True) -> None:
-        """Tell the summary how long the list is, and the verdict if it has ended too soon.
-
-        Without `counts` only a lost page is told.
-        """
+    def report(self, walk: Walk) -> None:
+        """Tell the summary how long the list is, and the verdict if it has ended too soon."""
         stats = self._crawler.stats
-        counts = counts and not self._is_stored
-        if counts and walk.total:
+        if walk.total and not self._is_search:
             stats.set_value(STATED_TOTAL, walk.total)
-        is_short = counts and walk.is_over and walk.short()
+        is_short = walk.is_over and walk.short() and not self._is_search
         if (loss := walk.loss or (_SHORT if is_short else None)) and not stats.get_value(SHORTFALL):
             if walk.total and walk.total > walk.rows:
                 got = f"{walk.rows:,} of the {walk.total:,} rows that the site states"
@@ -179,7 +180,9 @@ class Lists:
         stated = stated_on(page, records)
         turns = self._html_turns(walk, answer, records, [page.url, *results])
         # A list that came this far by links has ended with them.
-        may_press = self._can_press and not self._is_stored and (not walk.page or walk.turn.presses)
+        may_press = not (self._is_search or self._is_stored) and (
+            not walk.page or walk.turn.presses
+        )
         if may_press and not turns and surroundings.offers_page(page, records, walk.page + 1):
             stated = stated._replace(has_more=True)
         if may_press:

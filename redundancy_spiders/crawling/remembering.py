@@ -42,7 +42,7 @@ class RememberingMiddleware:
 
     def process_request(self, request: Request) -> Response | None:
         # A redirect that has set a cookie and led back expects another answer now.
-        if request.url in request.meta.get("redirect_urls", ()):
+        if request.url in request.meta.get("redirect_urls", ()) or request.meta.get("dont_cache"):
             return None
         response = self._responses.get(fingerprint(request))
         return response.copy() if response else None

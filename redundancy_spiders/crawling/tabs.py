@@ -77,7 +77,8 @@ class ListTab(Drawing):
 
     @classmethod
     async def load(cls, crawler: Crawler, url: str, records: Records | None) -> Self:
-        response = await download_anywhere(crawler, Request(url), spider_of(crawler).in_source)
+        request = Request(url, meta={"dont_cache": True})  # Its scripts may need its cookies.
+        response = await download_anywhere(crawler, request, spider_of(crawler).in_source)
         if response.status != 200:
             raise misses.of_status(response.status)
         return cls(crawler, url, response, records)

@@ -32,7 +32,8 @@ _LAST_NUMBER = re.compile(r"(?<!\d)(\d{1,9})\W*$")
 _LETTER_P = re.compile(r"\bp[=/]")  # It stands for a post or a product as often as for a page.
 _SCRIPTED = etree.XPath("//@*[starts-with(name(), 'data-') or name() = 'hx-get']")
 _CLICKABLE = etree.XPath(
-    "//*[self::a or self::link or self::button or self::input or @onclick or @role = 'button']"
+    "//*[self::a or self::link or self::button or self::input or @onclick or @role = 'button'"
+    " or (contains(@class, 'more') and not(.//a | .//button | .//input | ancestor::a))]"
 )
 _QUOTED = re.compile(r"""(['"])([^'"]+)\1(?!\s*\+)""")
 _PICTURES = ("img", "source", "svg", "icon")

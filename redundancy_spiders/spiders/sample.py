@@ -17,6 +17,7 @@ from redundancy_spiders.crawling.reading import encoding_of, html_of, link_heade
 from redundancy_spiders.crawling.starts import first_turn
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pagination import envelope_of
 from redundancy_spiders.sampling.visits import Visited
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.base import SourceSpider
@@ -80,7 +81,10 @@ class SampleSpider(SourceSpider):
             return Visited(fetched)
         page = Page.parse(fetched.url, fetched.html)
         links = [(link.url, link.text) for link in self.links(page, fetched.encoding)]
-        return Visited(fetched, links, await self._first_pages.after(url, page, fetched))
+        after = await self._first_pages.after(url, page, fetched)
+        if after and page.is_json and not envelope_of(page).size:  # A list may start empty.
+            return await self._visited(after)
+        return Visited(fetched, links, after)
 
     async def _read_sitemaps(self) -> list[str]:
         urls: list[str] = []

@@ -148,6 +148,11 @@ class SearchSpider(JoiningSpider):
         return iter([put_off]) if put_off else self._search(step.search + 1)
 
     def closed(self, reason: str) -> None:
+        if short := self.crawler.stats.get_value("search/short"):
+            logger.warning(
+                "%d of the searches gave fewer rows than the site states. Give narrower queries.",
+                short,
+            )
         if cut := self.crawler.stats.get_value("search/cut_short"):
             logger.warning(
                 "%d of the searches had more pages than the %d read. Raise -a max_pages.",
@@ -246,8 +251,9 @@ class SearchSpider(JoiningSpider):
 
     def _go_on(self, walk: Walk, step: _Step) -> Iterator[Request]:
         """The request for a search's next page, or else for the next search."""
-        if walk.page:  # Sites cut searches short, so only a lost page fails one.
-            self._lists.report(walk, counts=False)
+        if walk.page:
+            self._lists.report(walk)
+        self.crawler.stats.inc_value("search/short", walk.is_over and walk.short())
         if walk.is_over:
             yield from self._search(step.search + 1)
         elif step.page >= self._max_pages:
@@ -265,7 +271,7 @@ class SearchSpider(JoiningSpider):
 
     @cached_property
     def _lists(self) -> Lists:
-        return Lists(self.crawler, can_press=False)
+        return Lists(self.crawler, is_search=True)
 
     def _records(self, page: Page, step: _Step) -> list[tuple[dict[str, Any], Keys]]:
         """An item for each of a page's records, with the keys by which it is known again."""

@@ -67,6 +67,18 @@ def test_a_batch_is_read_as_part_of_its_page(tmp_path, serve, paged):
     assert links == [f"{server.url}/film/{number}" for number in range(1, 6)]
 
 
+def test_the_edge_of_a_mirror_is_no_failure(tmp_path):
+    url = "http://films.test/films.html"
+    html = page(f"<p>Page 1 of 5<ul>{rows(1, 2)}</ul><button>Next</button>")
+    (tmp_path / "mirror/films.test").mkdir(parents=True)
+    (tmp_path / "mirror/hts-log.txt").write_text(f"HTTrack launched at {url}")
+    mark = "<!-- Mirrored from films.test/films.html by HTTrack Website Copier/3.x -->"
+    (tmp_path / "mirror/films.test/films.html").write_text(mark + html)
+    write_list_wrapper(tmp_path, paged=True, location=url)
+    assert crawl(tmp_path, "mirror").returncode == 0
+    assert [item["url"] for item in read_items(tmp_path / "items.jsonl")] == [url, url]
+
+
 def test_a_folder_is_read_whole(tmp_path):
     (tmp_path / "saved").mkdir()
     for number in (1, 2):

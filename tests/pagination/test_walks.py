@@ -197,6 +197,7 @@ NEXT = "<a href='?page=2'>Next</a>"
         ("21 boats", NEXT, listing(BOATS[10:19]), ""),
         ("About 25 results", NEXT, listing(at(10)), ""),
         ("", "<button>Load more</button>", None, "pip install"),
+        ("", "<div class=load-more>Load more</div>", None, "pip install"),
         ("", "<div class=pager><button disabled>Next</button></div>", None, ""),
         ("", "<div class=carousel><button>Next</button></div>", None, ""),
         ("10 boats", "<button>Show more</button>", None, ""),
