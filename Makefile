@@ -41,6 +41,7 @@ bench: install
 	$(PYTHON) -m benchmarks.diffing
 	$(PYTHON) -m benchmarks.revisiting
 	$(PYTHON) -m benchmarks.workers
+	$(PYTHON) -m benchmarks.running
 
 ranker: install
 	@test -d '$(CORPUS)' || { echo 'Give the labelled corpus: make ranker CORPUS=FOLDER'; exit 1; }

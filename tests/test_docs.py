@@ -76,6 +76,15 @@ def test_the_scraper_example_runs(tmp_path):
     assert result.stdout.endswith(b"['year', 'title', 'directed_by']\n"), result.stderr
 
 
+@pytest.mark.slow
+def test_the_agent_example_runs(project):
+    (example,) = blocks_in(MANUAL[ROOT / "docs/agents.md"], "python")
+    environment = os.environ | {"PATH": str(Path(sys.executable).parent)}
+    command = [sys.executable, "-c", example]
+    result = subprocess.run(command, cwd=project, env=environment, capture_output=True)
+    assert result.stdout == b"24\n", result.stderr
+
+
 def test_the_example_wrapper_loads():
     example = blocks_in(MANUAL[ROOT / "docs/wrappers.md"], "json")[0]
     assert list(parse_wrapper(example, "example").attributes) == ["title", "director", "year"]

@@ -56,6 +56,8 @@ def check_commands(command, folder):
     run(command, "crawl", "movies", "-a", "site=reelguide", "-O", "other.xlsx", cwd=folder)
     run(command, "merge", "one.jsonl", "other.xlsx", "-O", "films.csv", cwd=folder)
     run(command, "grow", "books", "films.csv", "--out", "grown", cwd=folder)
+    run(command, "run", "output/wrappers", cwd=folder)
+    assert read_items(folder / "output/runs/cinedex/rows.jsonl") == read_items(folder / "one.jsonl")
     assert len(read_items(folder / "one.jsonl")) == 24
     assert "Ridley Scott" in (folder / "films.csv").read_text("utf-8")
     assert "<table" in (folder / "output/wrappers/movies/report.html").read_text("utf-8")

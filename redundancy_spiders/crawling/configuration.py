@@ -37,6 +37,9 @@ def configure_live(settings: BaseSettings) -> None:
             f"{_OURS}.guards.CredentialsMiddleware": 950,  # Nearer the site than any cache.
         },
     )
+    if settings.getbool("REFUSE_PRIVATE_ADDRESSES"):
+        guard = f"{_OURS}.private_addresses.PrivateAddressMiddleware"
+        _add(settings["DOWNLOADER_MIDDLEWARES"], {guard: 760})  # After the choice of a proxy.
     _add(settings["EXTENSIONS"], {f"{_OURS}.pacing.Pacing": 100})  # After AutoThrottle.
     _add(settings["DOWNLOAD_HANDLERS"], {"file": _REPLAY})
     _add(settings["DOWNLOAD_SLOTS"], {STORED_SLOT: {"delay": 0}})

@@ -71,6 +71,7 @@ class MissReason(Enum):
     REDIRECT_LOOP = "caught in a redirect loop", "Check that it opens in a browser"
     TIMED_OUT = "not answered in time", "Try again later, or raise -s DOWNLOAD_TIMEOUT"
     UNREACHABLE = "unreachable", "Check the address, the network and the proxy variables"
+    PRIVATE = "at a private address", "If it is your own site, allow its host"
     CERTIFICATE = (
         "served with a certificate that is not trusted",
         "Name the authority that signed it in the SSL_CERT_FILE variable",

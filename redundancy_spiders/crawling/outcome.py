@@ -103,6 +103,8 @@ class Outcome:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler
         self._drift: DriftCheck | None = None
+        self.is_redesigned = False
+        """The crawl has failed because the wrapper no longer fits the pages."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -187,6 +189,7 @@ class Outcome:
         if is_too_many and (worst := misses.worst(stats)):
             return f"{share:.0%} of the wanted pages were lost. {misses.explain(stats, worst)}"
         if self.drift and (alarm := self.drift.alarm()):
+            self.is_redesigned = True
             return f"The site seems to have changed: {alarm}. Run `scrapy repair` on the wrapper."
         return None
 
@@ -196,6 +199,7 @@ class Outcome:
             return "The crawl gave no item. Add -L INFO to see what it did."
         if not read:
             return "No page was read. Check the source, and the allow and deny patterns."
+        self.is_redesigned = True
         return (
             f"None of the {read:,} pages read is like those that the wrapper was trained on, so "
             f"these broke: {', '.join(self.wrapper.attributes)}. Check the source; if the site "

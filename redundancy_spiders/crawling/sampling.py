@@ -17,7 +17,8 @@ def sample_cache(
     location: str, settings: Settings, arguments: Mapping[str, str], fresh: bool = False
 ) -> SampleCache:
     is_rendered = settings.getbool("PLAYWRIGHT_ENABLED")
-    return account_cache(_cache_folder(), location, arguments, is_rendered, fresh)
+    folder = Path(settings["SAMPLES_DIR"] or _cache_folder())
+    return account_cache(folder, location, arguments, is_rendered, fresh)
 
 
 def _cache_folder() -> Path:

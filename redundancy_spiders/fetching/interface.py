@@ -55,6 +55,8 @@ class Crawl:
     is_stopped: bool = False
     failure: str | None = None
     """Why the rows are not to be trusted. The earlier feeds are then left as they were."""
+    is_redesigned: bool = False
+    """It has failed because the wrapper no longer fits the pages, so a repair may help."""
     written: Sequence[str] = ()
     partial: Sequence[str] = ()
     """The files that hold the rows of a crawl that failed or was stopped."""

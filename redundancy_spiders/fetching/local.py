@@ -208,6 +208,7 @@ def ending_of(crawler: Crawler) -> Crawl:
         is_over=True,
         is_stopped=stats.get_value("finish_reason") == "shutdown",
         failure=stats.get_value(FAILURE),
+        is_redesigned=bool(outcome and outcome.is_redesigned),
         written=list(map(str, stats.get_value("feeds/written", []))),
         partial=list(map(str, stats.get_value("feeds/partial", []))),
         fill_rates=outcome.drift.fill_rates() if outcome and outcome.drift else None,

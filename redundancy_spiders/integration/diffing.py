@@ -49,15 +49,19 @@ _CHANGES = """
 
 
 @contextmanager
-def diff(old: Path, new: Path, key: Sequence[str] = ()) -> Iterator[Diff]:
+def diff(
+    old: Path, new: Path, key: Sequence[str] = (), known_key: Sequence[str] = ()
+) -> Iterator[Diff]:
     """Compare two feeds, whose rows are paired by `key`, or else by one that their rows suggest.
+
+    `known_key` is a wrapper's. It serves if both feeds have its columns, and rows may share it.
 
     Both go into a temporary database, so memory stays flat however long they are. It pairs the
     rows and sets aside those that are spelled alike. Only the rest are read value by value.
     """
     database = sqlite3.connect("")
     try:
-        yield Diff(database, old, new, key)
+        yield Diff(database, old, new, key, known_key)
     except sqlite3.OperationalError as error:
         raise UserError(
             f"Cannot keep the feeds in a temporary file: {error}. Set TMPDIR to a larger disk."
@@ -67,13 +71,24 @@ def diff(old: Path, new: Path, key: Sequence[str] = ()) -> Iterator[Diff]:
 
 
 class Diff:
-    def __init__(self, database: sqlite3.Connection, old: Path, new: Path, key: Sequence[str]):
+    def __init__(
+        self,
+        database: sqlite3.Connection,
+        old: Path,
+        new: Path,
+        key: Sequence[str],
+        known_key: Sequence[str],
+    ) -> None:
         self._database = database
         self._flattener = Flattener()
         self.old, self.new = (_Snapshot(path, self._flattener) for path in (old, new))
         self.remarks = [*self.old.respell_like(self.new), *self.new.respell_like(self.old)]
         """What a spreadsheet seems to have done to either feed."""
-        self.key = _given_key(key, [self.old, self.new]) or _likeliest_key([self.old, self.new])
+        feeds = [self.old, self.new]
+        is_known = all(name in feed.columns for feed in feeds for name in known_key)
+        self.key = _given_key(key or (known_key if is_known else ()), feeds) or _likeliest_key(
+            feeds
+        )
         self.counts: Counter[str] = Counter()
         """How many rows were added, removed and changed."""
         self.changed_attributes: Counter[str] = Counter()

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 ROOT = Path(__file__).parents[2]
 
 _TIMEOUT = 300
-_FETCHING = {"crawl", "train", "repair", "extract", "fix", "table"}
+_FETCHING = {"crawl", "train", "repair", "extract", "fix", "table", "run"}
 _NO_WAITING = ["-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0"]
 
 # Importing takes most of a short run, so runs are forked from a process that has done so.

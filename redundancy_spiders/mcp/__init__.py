@@ -1,0 +1,1 @@
+"""`scrapy mcp`: a `Scraper` for an agent, by the Model Context Protocol."""
