@@ -8,6 +8,7 @@ from functools import lru_cache
 from urllib.parse import unquote_plus
 
 from redundancy_spiders.crawling import urls
+from redundancy_spiders.pages.sessions import LINKS_REMEMBERED
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.pagination.numbers import is_page_number
 from redundancy_spiders.values.words import Words, folded_words
@@ -45,13 +46,13 @@ _SAYS_IT_ACTS = Words(
     "加入购物车 删除 カートに入れる 削除 장바구니_담기 삭제"
 )
 _SAYS_BUY = Words("buy buy_now order_now kaufen acheter comprar купить")
-_says_it_acts = lru_cache(urls.LINKS_REMEMBERED)(_SAYS_IT_ACTS.spell)
+_says_it_acts = lru_cache(LINKS_REMEMBERED)(_SAYS_IT_ACTS.spell)
 _LONGEST_LABEL = 40
 _METHODS = ("data-method", "data-turbo-method")
 _CONFIRMATIONS = ("data-confirm", "data-turbo-confirm")
 
 
-@lru_cache(urls.LINKS_REMEMBERED)
+@lru_cache(LINKS_REMEMBERED)
 def acting_parts(url: str) -> tuple[Span, ...]:
     """Where in a URL a folder, a script's name or a field says that it acts."""
     return tuple(_acting_parts(url))

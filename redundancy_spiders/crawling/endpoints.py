@@ -11,10 +11,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from redundancy_spiders.crawling.reading import html_of
-from redundancy_spiders.crawling.urls import without_session
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.data.parsing import json_document
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.sessions import without_session
 from redundancy_spiders.pages.text import squeeze
 
 logger = logging.getLogger(__name__)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.misses import MissReason
 from redundancy_spiders.crawling.urls import shape_of
+from redundancy_spiders.pages.sessions import TOKEN
 from redundancy_spiders.pagination.numbers import is_page_number
 
 BARREN_PAGES = 200
@@ -26,7 +27,7 @@ _SHAPES_A_LINK_CREDITS = 3
 _MARKS_IN_A_TRAIL = 16
 _MOST_EQUAL_FOLDERS = 3  # More, as in /a/b/a/b/a/b/a, come of a relative link that never fails.
 _FRUITFUL_PRIORITY = 10  # Above what redirects add and retries take away.
-_VARYING = re.compile(rf"=[^&]*|{urls.TOKEN.pattern}|\d+")
+_VARYING = re.compile(rf"=[^&]*|{TOKEN.pattern}|\d+")
 
 
 class Way(NamedTuple):

@@ -14,6 +14,7 @@ from redundancy_spiders.crawling import misses, urls
 from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.fetching import AUXILIARY, PICTURE, FetchingSpider, spider_of
 from redundancy_spiders.crawling.misses import Missed, MissReason
+from redundancy_spiders.pages.sessions import without_session
 from redundancy_spiders.sources.passwords import without_password
 
 _NEVER_PAGES = (b"image/", b"video/", b"audio/", b"font/", b"application/pdf", b"application/zip")
@@ -98,8 +99,8 @@ class CheckedRefreshes(MetaRefreshMiddleware):
 def _checked(request: Request, redirect: Request, crawler: Crawler) -> Request:
     """The redirect, unless it leads to a login, off the site or round in a circle."""
     spider, target = spider_of(crawler), without_password(redirect.url)
-    shown = f"to {urls.without_session(target).partition('?')[0]}"
-    earlier = [urls.without_session(url) for url in redirect.meta["redirect_urls"]]
+    shown = f"to {without_session(target).partition('?')[0]}"
+    earlier = [without_session(url) for url in redirect.meta["redirect_urls"]]
     if urls.logs_in(target) and not urls.logs_in(earlier[0]):
         raise Missed(MissReason.LOGIN, shown)
     crawler.signals.send_catch_log(
@@ -110,7 +111,7 @@ def _checked(request: Request, redirect: Request, crawler: Crawler) -> Request:
     if spider.scope.acts(target) or spider.scope.denies(target):
         raise Missed(MissReason.UNWANTED, shown)
     # One return is no loop: a site may set a cookie or a session id, and send us back.
-    returns = earlier.count(urls.without_session(target))
+    returns = earlier.count(without_session(target))
     if returns > 1:
         raise Missed(MissReason.REDIRECT_LOOP)
     if returns:

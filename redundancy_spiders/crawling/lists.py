@@ -25,6 +25,7 @@ from redundancy_spiders.crawling.reading import (
 from redundancy_spiders.forms.model import Submission, forms_of
 from redundancy_spiders.forms.pagination import may_be_pressed, next_submissions
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.sessions import without_session
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.pagination import api, batches, controls, envelope_of, surroundings
 from redundancy_spiders.pagination.headers import relations
@@ -286,7 +287,7 @@ class Lists:
 
     def _plain(self, url: str) -> str:
         keys = self._spider.credentials.address_keys
-        return keys.taken_from(urls.without_session(without_password(url)))
+        return keys.taken_from(without_session(without_password(url)))
 
     def _at_home(self, url: str, page_url: str) -> str:
         """A program behind a proxy names its own host. The page is then sought on the user's."""

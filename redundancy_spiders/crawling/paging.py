@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 
 from redundancy_spiders.crawling import urls
+from redundancy_spiders.pages.sessions import LINKS_REMEMBERED
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.pagination.controls import ARROWS, DOUBLE_ARROWS
 from redundancy_spiders.pagination.numbers import is_page_number
@@ -13,8 +14,8 @@ from redundancy_spiders.pagination.words import MORE, NEXT, PAGING
 
 _NUMBERED_PATH = re.compile(r"([^\W\d_]{2,})[/_-]?\d{1,6}(?:/|\.\w+)?$")
 _LONGEST_LABEL = 30
-_says_next = lru_cache(urls.LINKS_REMEMBERED)(lambda text: NEXT.spell(text) or MORE.spell(text))
-_says_page = lru_cache(urls.LINKS_REMEMBERED)(PAGING.spell)
+_says_next = lru_cache(LINKS_REMEMBERED)(lambda text: NEXT.spell(text) or MORE.spell(text))
+_says_page = lru_cache(LINKS_REMEMBERED)(PAGING.spell)
 
 
 def turns_the_page(link: Element, text: str, url: str, page_url: str) -> bool:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.urls import shape_of
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.sessions import TOKEN, without_session
 from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.pagination.numbers import is_page_number
 
@@ -38,7 +38,7 @@ class Repeats:
         address = urls.address_of(page.url)
         if address != page.url and urls.digest(address) + content in self._owners:
             keys.append(urls.digest(address) + content)
-        if (bare := urls.TOKEN.sub("", address)) != page.url:
+        if (bare := TOKEN.sub("", address)) != page.url:
             keys.append(urls.digest(bare, text_of(page.root)) + content)
         owner = urls.digest(page.url)
         return any(claim(key, owner) != owner for key in keys)
@@ -95,17 +95,11 @@ class IdleParameters:
                 self._idle[kind].add(key)
 
 
-def record_key(values: Mapping[str, Any]) -> bytes:
-    """The same for a record wherever it is shown."""
-    link = urls.TOKEN.sub("", urls.without_session(str(values.get("link") or "")))
-    return urls.digest(repr({**values, "url": None, "link": link}))
-
-
 def _canonical_url(page: Page) -> str | None:
     for link in page.root.iter("link"):
         if "canonical" in link.get("rel", "").lower().split() and link.get("href"):
             url = page.absolute(link.get("href", ""))
-            return url and urls.without_session(url)
+            return url and without_session(url)
     return None
 
 

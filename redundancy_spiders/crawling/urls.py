@@ -8,28 +8,12 @@ from functools import lru_cache
 from hashlib import blake2b
 from urllib.parse import unquote, urlsplit
 
+from redundancy_spiders.pages.sessions import LINKS_REMEMBERED
 from redundancy_spiders.wrappers.recognition import url_shape
-
-LINKS_REMEMBERED = 4096
-"""A site's menus repeat on every page, so what was worked out for a link is worth keeping."""
 
 shape_of = lru_cache(LINKS_REMEMBERED)(url_shape)
 
-TOKEN = re.compile(r"(?=[A-Za-z]*\d)[A-Za-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
-"""What may be a session's id, under any name."""
-
 _DEFAULT_PORTS = {"http": 80, "https": 443}
-
-# `sid` or `session_id` may be a record's own key, so those count only with a long token.
-_SESSION_PARAMETER = re.compile(
-    r"(?:phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|utm_\w+|fbclid|gclid)=.*"
-    r"|sess(?:ion)?[_-]?(?:id|key|token)?=(?:[\w%.-]*[a-z\d]{16}[\w%.-]*|(?=.*[a-f])[a-f\d-]{8,})"
-    r"|s(?:id)?=[a-f\d]{16,}|sid=[a-z\d]{20,}",
-    re.IGNORECASE,
-)
-_SESSION_IN_PATH = re.compile(
-    r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*|/\(S\(\w+\)\)", re.IGNORECASE
-)
 
 _LOG_OUT = (
     r"(?:log|sign)[-_ ]?(?:out|off)|abmelden|ausloggen|(?:se[-_ ])?d[eé]connecter|d[eé]connexion"
@@ -95,15 +79,6 @@ def without_keys(url: str, keys: Container[str]) -> str:
 def digest(*texts: str) -> bytes:
     """A short stand-in, for remembering many URLs or texts."""
     return blake2b("\n".join(texts).encode(errors="replace"), digest_size=8).digest()
-
-
-@lru_cache(LINKS_REMEMBERED)
-def without_session(url: str) -> str:
-    """The URL without its fragment, session id and tracking tags, which name no other page."""
-    address, _, query = url.partition("#")[0].partition("?")
-    address = _SESSION_IN_PATH.sub("", address)
-    kept = [field for field in query.split("&") if not _SESSION_PARAMETER.fullmatch(field)]
-    return f"{address}?{'&'.join(kept)}" if any(kept) else address
 
 
 def logs_out(url: str) -> bool:

@@ -10,8 +10,8 @@ from scrapy.crawler import Crawler
 
 from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.outcome import FAILURE, wrapper_of
-from redundancy_spiders.feeds.identity import KEY_LENGTH
 from redundancy_spiders.sources.passwords import masked
+from redundancy_spiders.wrappers.identity import KEY_LENGTH
 
 
 class Coverage(NamedTuple):

@@ -19,9 +19,9 @@ from scrapy.utils.serialize import ScrapyJSONEncoder
 from redundancy_spiders.crawling.job import JOURNAL
 from redundancy_spiders.crawling.outcome import wrapper_of
 from redundancy_spiders.crawling.persistence import writing_job
-from redundancy_spiders.feeds.identity import ItemKeys
 from redundancy_spiders.feeds.pipeline import StorePipeline
 from redundancy_spiders.items import Row, RowOrder
+from redundancy_spiders.wrappers.identity import EarlierItems, ItemKeys
 
 
 class Journal:
@@ -36,7 +36,7 @@ class Journal:
         self._path = path
         self._file: BinaryIO | None = None
         self._keys = ItemKeys()
-        self._restored: set[str] = set()
+        self._restored = EarlierItems()
         self._encoder = ScrapyJSONEncoder()
 
     @classmethod
@@ -54,7 +54,7 @@ class Journal:
         feeds = self._crawler.get_extension(FeedExporter)
         store = self._crawler.get_item_pipeline(StorePipeline)
         for key, item in _read_entries(self._file):
-            self._restored.add(key)
+            self._restored.add(key, item)
             self._crawler.stats.inc_value("journal/restored")
             if feeds:
                 feeds.item_scraped(item, spider)
@@ -65,7 +65,7 @@ class Journal:
         assert self._file
         values = ItemAdapter(item).asdict()
         key = self._keys.key(values, wrapper_of(self._crawler))
-        if key in self._restored:
+        if self._restored.has(key, values):
             raise DropItem("An earlier run of this job gave it", log_level="DEBUG")
         with writing_job(self._crawler):
             entry = [key, values, *(item.place if isinstance(item, Row) else ())]

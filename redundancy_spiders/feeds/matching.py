@@ -6,8 +6,8 @@ store of an earlier release needs no rewriting.
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, TypeAlias
 from uuid import uuid4
@@ -15,10 +15,9 @@ from uuid import uuid4
 import sqlalchemy as sql
 
 from redundancy_spiders.feeds import columns
-from redundancy_spiders.feeds.identity import digest
 from redundancy_spiders.feeds.schema import FIRST_SEEN, GONE, KEY, LAST_SEEN, SOURCE
-from redundancy_spiders.tables.keys import Row, pair_namesakes, spelled
-from redundancy_spiders.wrappers.identity import key_of
+from redundancy_spiders.tables.keys import NEIGHBOURS, Row, pair_namesakes, spelled
+from redundancy_spiders.wrappers.identity import digest, key_of
 from redundancy_spiders.wrappers.model import Wrapper
 
 Values: TypeAlias = Mapping[str, Any]
@@ -26,6 +25,41 @@ Values: TypeAlias = Mapping[str, Any]
 _ADDRESSES = ("url", "link")
 _IS_SEEN = "_is_seen_in_this_crawl"
 _KEYS_A_QUERY = 900
+
+
+class _Crowd:
+    """Many stored rows with one key, found by their values or else in the order of their coming."""
+
+    def __init__(self, rows: Iterable[tuple[str, Row]], given: Container[str]) -> None:
+        self._given = given
+        self._places: dict[str, int] = {}
+        self._by_values: defaultdict[int, deque[str]] = defaultdict(deque)
+        for key, row in rows:
+            self._places[key] = len(self._places)
+            for sign in _signs(row):
+                self._by_values[sign].append(key)
+        self._waiting = deque(self._places)
+
+    def near(self, new: Sequence[Row]) -> list[str]:
+        """The rows that equal these, and enough of the next in line for those that changed."""
+        keys = set(self._free(self._waiting, 2 * len(new) + NEIGHBOURS))
+        for sign, count in Counter(sign for row in new for sign in _signs(row)).items():
+            keys.update(self._free(self._by_values.get(sign, deque()), count))
+        return sorted(keys, key=self._places.__getitem__)
+
+    def _free(self, line: deque[str], count: int) -> list[str]:
+        """The first that no record has been given. The others leave the line for good."""
+        free: list[str] = []
+        while line and len(free) < count:
+            if (key := line.popleft()) not in self._given:
+                free.append(key)
+        line.extendleft(reversed(free))
+        return free
+
+
+def _signs(row: Row) -> set[int]:
+    """One for its values on its page, and one for them on any."""
+    return {hash(frozenset(each.items())) for each in (row, {**row, "url": ""})}
 
 
 class Matcher:
@@ -41,6 +75,7 @@ class Matcher:
         self._is_by_address = len(self._key) == 1 and self._key[0] in _ADDRESSES
         self._earlier: dict[int, list[str]] | None = None
         self._given: set[str] = set()
+        self._crowds: dict[tuple[int, frozenset[str]], _Crowd] = {}
 
     def keyed(
         self, connection: sql.Connection, table: sql.Table, items: Mapping[str, Values]
@@ -57,14 +92,14 @@ class Matcher:
                 namesakes[self._identity(row)].append(key)
         if namesakes and self._earlier is None:
             self._earlier = self._index(connection, table)
-        wanted = {
-            identity: [
+        wanted = {}
+        for identity, keys in namesakes.items():
+            likely = self._likely(connection, table, identity, [rows[key] for key in keys])
+            wanted[identity] = [
                 key
-                for key in dict.fromkeys([*(self._earlier or {}).get(identity, ()), *keys])
+                for key in dict.fromkeys([*likely, *keys])
                 if key not in self._given and (key in used or key not in rows)
             ]
-            for identity, keys in namesakes.items()
-        }
         is_seen = (table.c[LAST_SEEN] >= self._started).label(_IS_SEEN)
         every = [key for keys in wanted.values() for key in keys]
         stored = {row[KEY]: row for row in self._read(connection, table, every, [table, is_seen])}
@@ -76,6 +111,24 @@ class Matcher:
                 found[key] = pairs.get(place) or (uuid4().hex if key in used else key)
                 self._given.add(found[key])
         return {found[key]: item for key, item in items.items()}
+
+    def _likely(
+        self, connection: sql.Connection, table: sql.Table, identity: int, new: list[Values]
+    ) -> list[str]:
+        """The stored namesakes that these rows may be. Of a crowd, each batch reads only a few."""
+        earlier = (self._earlier or {}).get(identity, [])
+        if len(earlier) <= 2 * NEIGHBOURS:
+            return earlier
+        names = frozenset(name for row in new for name in row)
+        if (identity, names) not in self._crowds:
+            found = {row[KEY]: row for row in self._read(connection, table, earlier, [table])}
+            old = sorted(
+                (found[key] for key in earlier if key in found),
+                key=lambda row: (row[SOURCE] not in (None, self._source), bool(row[GONE])),
+            )
+            spellings = ((row[KEY], self._spelled(row, names)) for row in old)
+            self._crowds[identity, names] = _Crowd(spellings, self._given)
+        return self._crowds[identity, names].near([self._spelled(row, names) for row in new])
 
     def _pair(self, old: list[Values], new: list[Values]) -> dict[int, str]:
         names = {name for row in new for name in row}

@@ -13,11 +13,11 @@ from scrapy.utils.asyncio import CallLaterResult, call_later
 
 from redundancy_spiders.crawling.job import UNSTORED
 from redundancy_spiders.crawling.outcome import abort, fail, wrapper_of, write_now
-from redundancy_spiders.crawling.urls import without_session
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.coverage import coverage_of, is_complete
-from redundancy_spiders.feeds.identity import ItemKeys
+from redundancy_spiders.pages.sessions import lasting_link
 from redundancy_spiders.wrappers.engine import unit_column
+from redundancy_spiders.wrappers.identity import ItemKeys
 from redundancy_spiders.wrappers.model import Wrapper
 
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ class StorePipeline:
         """Earlier releases stored URLs with the start address's key."""
         if credentials := getattr(self._crawler.spider, "credentials", None):
             url = credentials.address_keys.taken_from(url)
-        return without_session(url) + "".join(url.partition("#")[1:])
+        return lasting_link(url)
 
 
 def _without_unread(values: dict[str, Any], wrapper: Wrapper) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from sqlalchemy.schema import CreateColumn
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.columns import LONGEST_NAME, Types, as_declared, identifier
-from redundancy_spiders.feeds.identity import KEY_LENGTH
+from redundancy_spiders.wrappers.identity import KEY_LENGTH
 
 KEY, POSITION, REVISION, SINCE = "_key", "_position", "_revision", "_since"
 FIRST_SEEN, LAST_SEEN, LAST_CHANGED, GONE = "_first_seen", "_last_seen", "_last_changed", "_gone"

@@ -15,6 +15,7 @@ import msgspec
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.integration.flattening import Flat, Flattener, differing_columns
 from redundancy_spiders.integration.spreadsheets import Spelling, lost_value, spelling_of
+from redundancy_spiders.pages.sessions import lasting_link
 from redundancy_spiders.tables.cells import read_cell
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.keys import Row, choose_key, pair_namesakes, spelled
@@ -24,6 +25,7 @@ from redundancy_spiders.tables.streaming import IrregularFeedError, Stream, stre
 CHANGE, WAS = "_change", "_was"
 ADDED, REMOVED, CHANGED = "added", "removed", "changed"
 
+_ADDRESSES = ("url", "link")
 _UNITS = ("_currency", "_unit")
 _BETWEEN_KEY_PARTS = "\x1f"
 _ROWS_THAT_SHOW_THE_COLUMNS = 1000
@@ -234,13 +236,17 @@ class _Snapshot:
         items, self._has_cells = self._open(self.path)
         spelling = {column_name(name): name for name in self._keys}
         names = [spelling.get(name, name) for name in key]
+        addresses = [place for place, name in enumerate(key) if name in _ADDRESSES]
         for item in map(self._respelled, items):
             if not item.keys() <= self._keys.keys():
                 self._keys.update(dict.fromkeys(item))
             values = [item.get(name) for name in names]
             if names == ["link"] and not values[0]:
                 values = [item.get("url")]
-            yield _BETWEEN_KEY_PARTS.join(map(self._key_part, values)), msgspec.json.encode(item)
+            parts = list(map(self._key_part, values))
+            for place in addresses:
+                parts[place] = lasting_link(parts[place])
+            yield _BETWEEN_KEY_PARTS.join(parts), msgspec.json.encode(item)
 
     def _key_part(self, value: Any) -> str:
         if isinstance(value, list):
@@ -259,7 +265,8 @@ class _Snapshot:
 
 
 def _spelled(flat: Flat) -> Row:
-    return {name: spelled(values) for name, values in flat.items()}
+    texts = {name: spelled(values) for name, values in flat.items()}
+    return texts | {name: lasting_link(texts[name]) for name in _ADDRESSES if name in texts}
 
 
 def _likeliest_key(feeds: Sequence[_Snapshot]) -> list[str]:

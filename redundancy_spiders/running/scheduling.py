@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import signal
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
@@ -60,6 +61,8 @@ class Run:
             wait([threads.submit(self._take_turns, queue) for queue in _queues(turns)])
         except KeyboardInterrupt:
             self.stop.set()
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, signal.SIG_DFL)  # A second one kills, which loses nothing.
         threads.shutdown()
         return [refresh.result for refresh in refreshes]
 

@@ -34,6 +34,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.items import PAGE_NUMBER
 from redundancy_spiders.pages.decoding import is_json_type
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.sessions import without_session
 from redundancy_spiders.pagination.batches import frame_of
 from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
 from redundancy_spiders.sources.folder import Files
@@ -241,4 +242,4 @@ class SourceSpider(Spider):
 
 
 def _plain(url: str) -> str:
-    return urls.without_session(without_password(url))
+    return without_session(without_password(url))

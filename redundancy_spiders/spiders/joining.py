@@ -14,11 +14,11 @@ from twisted.python.failure import Failure
 from redundancy_spiders.crawling.lists import WALK
 from redundancy_spiders.crawling.outcome import UNJOINED, note, wrapper_of
 from redundancy_spiders.crawling.reading import MAY_BE_JSON
-from redundancy_spiders.crawling.repeats import record_key
 from redundancy_spiders.items import RECORD, Row
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.spiders.base import SourceSpider
 from redundancy_spiders.wrappers.engine import is_empty, joined
+from redundancy_spiders.wrappers.identity import record_key
 
 RECORD_KEY = "record_key"
 """The meta key that marks the request for a row's own page."""

@@ -28,15 +28,16 @@ from redundancy_spiders.forms.finding import is_search, search_button
 from redundancy_spiders.forms.model import Form, Submission, forms_of
 from redundancy_spiders.forms.planning import SearchPlan
 from redundancy_spiders.forms.queries import read_queries
-from redundancy_spiders.forms.repeats import Keys, record_keys
 from redundancy_spiders.items import RECORD, Row, RowOrder, record_items
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.sessions import without_session
 from redundancy_spiders.pagination.turns import Turn
 from redundancy_spiders.pagination.walk import Walk
 from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.joining import JoiningSpider
 from redundancy_spiders.wrappers.engine import record_nodes
 from redundancy_spiders.wrappers.files import load_wrapper
+from redundancy_spiders.wrappers.identity import Keys, result_keys
 from redundancy_spiders.wrappers.model import Wrapper
 
 logger = logging.getLogger(__name__)
@@ -280,10 +281,10 @@ class SearchSpider(JoiningSpider):
             return []
         self.crawler.signals.send_catch_log(page_examined, url=page.url, has_records=True)
         nodes = [item[RECORD].node for item in items]
-        links = [urls.without_session(wrapper.records.link_of(page, n) or "") for n in nodes]
+        links = [without_session(wrapper.records.link_of(page, n) or "") for n in nodes]
         asked = parse_qsl(urlsplit(page.url).query, keep_blank_values=True)
         sent = {*self._search_of(step).fields, *asked}
-        return list(zip(items, record_keys(zip(links, nodes, strict=True), sent), strict=True))
+        return list(zip(items, result_keys(zip(links, nodes, strict=True), sent), strict=True))
 
     def _request(
         self, search: Submission, step: _Step | None = None, options: dict[str, Any] | None = None

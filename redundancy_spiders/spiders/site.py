@@ -22,13 +22,14 @@ from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import records_sighted
 from redundancy_spiders.crawling.parsing import ReadAhead
 from redundancy_spiders.crawling.reading import encoding_of, why_unread
-from redundancy_spiders.crawling.repeats import Repeats, record_key
+from redundancy_spiders.crawling.repeats import Repeats
 from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.layout import GroupLayout
 from redundancy_spiders.items import KNOWN_ROWS, PAGE_NUMBER, records_of
 from redundancy_spiders.pages.decoding import is_json
 from redundancy_spiders.pages.page import JSON, Page
+from redundancy_spiders.pages.sessions import TOKEN, without_session
 from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.pagination.surroundings import is_a_notice
 from redundancy_spiders.pagination.turns import Certainty, Turn
@@ -37,6 +38,7 @@ from redundancy_spiders.sources import LiveSite
 from redundancy_spiders.spiders.joining import RECORD_KEY, JoiningSpider
 from redundancy_spiders.wrappers.engine import Item, is_empty
 from redundancy_spiders.wrappers.files import format_wrapper, load_wrapper
+from redundancy_spiders.wrappers.identity import record_key
 from redundancy_spiders.wrappers.model import Wrapper
 
 _SHOWN = "shown"
@@ -169,7 +171,7 @@ class SiteSpider(JoiningSpider):
 
     def _explore(self, response: Response, page: Page) -> Iterator[Request]:
         records = self._record_keys(response, page)
-        if self._skip_if_repeated(response, page, records) and urls.TOKEN.search(page.url):
+        if self._skip_if_repeated(response, page, records) and TOKEN.search(page.url):
             return  # Its links are the same too, but for a new token.
         self._explorer.idle.visit(page.url, _content(page, records))
         links = self.links(page, encoding_of(response))
@@ -181,7 +183,7 @@ class SiteSpider(JoiningSpider):
         after = None
         if records and self.wrapper.records and are_new:
             found_next = next_links(page, encoding_of(response), "")
-            after = next(map(urls.without_session, found_next), None)
+            after = next(map(without_session, found_next), None)
         if not records and response.meta.get(misses.NEXT_PAGE) and is_a_notice(page):
             misses.count(self.crawler, page.url, Missed(MissReason.NO_LIST), response.meta)
         steps = self._explorer.from_page(
@@ -253,7 +255,7 @@ class SiteSpider(JoiningSpider):
         return kept(self, "repeats", Repeats())
 
     def _skip_if_repeated(self, response: Response, page: Page, records: list[bytes]) -> bool:
-        if not records and not (isinstance(self.source, LiveSite) and urls.TOKEN.search(page.url)):
+        if not records and not (isinstance(self.source, LiveSite) and TOKEN.search(page.url)):
             return False
         shared_claim = getattr(self.crawler.engine.scheduler, "claim", None)
         if is_repeat := self._repeats.is_repeat(page, _content(page, records), shared_claim):

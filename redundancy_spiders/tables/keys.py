@@ -17,6 +17,9 @@ from redundancy_spiders.tables.headers import is_naming
 Row: TypeAlias = Mapping[str, str]
 """Each value is `spelled`."""
 
+NEIGHBOURS = 50
+"""A changed row is sought among so many namesakes to either side of its place."""
+
 _IDENTIFIED = 0.9
 """A few namesakes are paired by their other values. A column added for them might change."""
 _MOST_COLUMNS = 3
@@ -24,7 +27,6 @@ _MOST_CANDIDATES = 12
 _LONG_TEXT = 150
 _MOST_FORMS = 0.5  # Of its different values. Amounts differ in their digits alone.
 _LEAST_AGREEMENT = 0.5
-_NEIGHBOURS = 50
 
 _ID = re.compile(r"_?(?:id|uuid|guid|sku|isbn|slug|key|code)")
 _OTHER_ID = re.compile(rf".*[_.]{_ID.pattern}")
@@ -101,7 +103,7 @@ def pair_namesakes(old: Sequence[Row], new: Sequence[Row]) -> dict[int, int]:
     offers = sorted(
         (-_agreement(old[other], new[place]), place, other)
         for rank, place in enumerate(unpaired)
-        for other in left[max(rank - _NEIGHBOURS, 0) : rank + _NEIGHBOURS]
+        for other in left[max(rank - NEIGHBOURS, 0) : rank + NEIGHBOURS]
     )
     for disagreement, place, other in offers:
         if -disagreement >= _LEAST_AGREEMENT and place not in pairs and other not in taken:

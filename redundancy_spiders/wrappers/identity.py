@@ -1,21 +1,41 @@
-"""Which record is this? A wrapper's key, and knowing a record again on another page."""
+"""Which record is this? A wrapper's key, and knowing a record again on another page.
+
+Jobs and stores keep the digests that are made here, so a change to one needs a migration.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import json
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from hashlib import blake2b
+from typing import Any, TypeAlias
+from urllib.parse import parse_qsl
 
 from lxml import etree
 
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.sessions import TOKEN, lasting_link, without_session
+from redundancy_spiders.pages.text import Element, text_of
 from redundancy_spiders.tables.keys import choose_key, spelled
+from redundancy_spiders.values.words import Words
 from redundancy_spiders.wrappers.engine import Item, columns
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import select_elements
 
+KEY_LENGTH = 32
+
+Keys: TypeAlias = frozenset[bytes]
+"""Two results of a search are one if they share a key."""
+
 _ROWS_FOR_A_KEY = 1000
 _OWN_LINKS = 0.9  # Of the different rows.
 
+_RANK = re.compile(r"\A#?\d{1,3}[.)]\s")
+_TRACKS = Words("pos position rank index search* query* qid sr ref* from source track* back*")
+_UNSEEN_DETAILS = etree.XPath(".//img/@src | @data-id")
 _HEADING = etree.XPath("normalize-space(//h1)", smart_strings=False)
 _TITLE = etree.XPath("normalize-space(//title)", smart_strings=False)
 _CANONICAL = etree.XPath("string(//link[@rel='canonical']/@href)")
@@ -70,7 +90,7 @@ class Twins:
         self._signs: set[int] = set()
 
     def is_repeat(self, wrapper: Wrapper, item: Item, page: Page) -> bool:
-        origin, link = wrapper.source, item.get("link")
+        origin, link = wrapper.source, _link_of(item)
         values = tuple(hash(repr(item[name])) for name in wrapper.attributes)
         if not wrapper.records:
             return origin.distinct and self._is_shown_again(wrapper, item, values, page)
@@ -95,6 +115,101 @@ class Twins:
         is_repeat = not hashes.isdisjoint(self._signs)
         self._signs |= hashes
         return is_repeat
+
+
+class ItemKeys:
+    """Gives each item of one run a key that it gets in another run too, if it is unchanged."""
+
+    def __init__(self) -> None:
+        self._first_at_url: dict[int, int] = {}
+        self._offers: Counter[str] = Counter()
+
+    def key(self, item: Mapping[str, Any], wrapper: Wrapper | None = None) -> str:
+        if (link := item.get("link")) and not (wrapper and _links_may_repeat(wrapper)):
+            return digest(str(link))
+        values = json.dumps({k: v for k, v in item.items() if v is not None}, default=str)
+        is_whole_page = wrapper is not None and wrapper.records is None
+        if "link" in item and not is_whole_page:
+            # Equal values alone don't make two offers one.
+            offer = digest(values)
+            self._offers[offer] += 1
+            return digest(f"{offer} {self._offers[offer]}")
+        if url := str(item.get("url") or ""):
+            # Someone else's spider may give several items for one page.
+            first = self._first_at_url.setdefault(hash(url), hash(values))
+            if first == hash(values):
+                return digest(url)
+        return digest(values)
+
+
+class EarlierItems:
+    """Those of a job's earlier runs, by their `ItemKeys`. A resumed job reads some pages again.
+
+    As for `Twins`, another page's record with the same link and other values is another record.
+    """
+
+    def __init__(self) -> None:
+        self._signs: set[int] = set()
+
+    def add(self, key: str, item: Mapping[str, Any]) -> None:
+        self._signs.update(self._signs_of(key, item))
+
+    def has(self, key: str, item: Mapping[str, Any]) -> bool:
+        return not self._signs.isdisjoint(self._signs_of(key, item))
+
+    def _signs_of(self, key: str, item: Mapping[str, Any]) -> list[int]:
+        if not item.get("link") or key != digest(str(item["link"])):
+            return [hash(key)]
+        link, page = _link_of(item), lasting_link(str(item.get("url")))
+        values = {n: v for n, v in item.items() if n not in ("url", "link") and v is not None}
+        return [hash((link, page)), hash((link, spelled(values)))]
+
+
+def record_key(values: Mapping[str, Any]) -> bytes:
+    """The same for a record wherever it is shown, to tell whether a page has anything new."""
+    link = TOKEN.sub("", without_session(str(values.get("link") or "")))
+    return _digest(repr({**values, "url": None, "link": link}), 8)
+
+
+def result_keys(
+    records: Iterable[tuple[str | None, Element]], sent: Collection[tuple[str, str]]
+) -> Iterator[Keys]:
+    """The keys of a page's records, each given by its link and node, after a search for `sent`."""
+    twins: Counter[str] = Counter()
+    for link, node in records:
+        text = _RANK.sub("", text_of(node))
+        if link:
+            # A link may repeat the search and the rank. Without those, the text must agree too.
+            address, _, query = link.partition("?")
+            fields = parse_qsl(query, keep_blank_values=True)
+            own = [field for field in fields if field not in sent and not _TRACKS.spell(field[0])]
+            yield frozenset({_result_key(address, fields), _result_key(address, own, text)})
+        else:
+            # Equal records on one page are separate offers, so each has its own number.
+            content = f"{text} {_UNSEEN_DETAILS(node)}"
+            twins[content] += 1
+            yield frozenset({_result_key(content, twins[content])})
+
+
+def digest(text: str) -> str:
+    return _digest(text, KEY_LENGTH // 2).hex()
+
+
+def _result_key(*parts: object) -> bytes:
+    return _digest(ascii(parts), 12)
+
+
+def _digest(text: str, size: int) -> bytes:
+    return blake2b(text.encode(errors="replace"), digest_size=size).digest()
+
+
+def _link_of(item: Mapping[str, Any]) -> str:
+    return lasting_link(str(item.get("link") or ""))
+
+
+def _links_may_repeat(wrapper: Wrapper) -> bool:
+    """An attribute that is called `link` may be any link, such as the studio's."""
+    return "link" in wrapper.attributes or bool(wrapper.records and wrapper.records.shared_links)
 
 
 def _is_in_trail_alone(field: Field, value: object, page: Page) -> bool:

@@ -2,6 +2,7 @@ import pytest
 
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.scope import CrawlScope
+from redundancy_spiders.pages.sessions import without_session
 
 SITE = "https://example.com"
 TOKEN = "0123456789abcdef0123456789abcdef"
@@ -43,7 +44,7 @@ def test_a_host_is_the_same_in_its_own_script_and_in_punycode():
     ],
 )
 def test_session_ids_go_and_keys_of_records_stay(given, plain):
-    assert urls.without_session(SITE + given) == SITE + plain
+    assert without_session(SITE + given) == SITE + plain
 
 
 @pytest.mark.parametrize(

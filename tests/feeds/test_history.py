@@ -5,8 +5,8 @@ import sqlalchemy as sql
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.database import connect
-from redundancy_spiders.feeds.identity import ItemKeys
 from redundancy_spiders.feeds.store import Store
+from redundancy_spiders.wrappers.identity import ItemKeys
 from tests.support.server import Reply
 
 # The table as the first release made it, and the key that it gave the page at ALIEN.

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
-from redundancy_spiders.feeds.identity import ItemKeys
 from redundancy_spiders.feeds.matching import Matcher
 from redundancy_spiders.feeds.store import Store
 from redundancy_spiders.wrappers.baseline import Baseline
+from redundancy_spiders.wrappers.identity import ItemKeys
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.records import Records
 from redundancy_spiders.wrappers.rules import Rule
@@ -75,3 +75,22 @@ def test_the_last_releases_rows_are_neither_gone_nor_new(engine, wrapper):
     assert crawl(engine, replace(wrapper, key=("job", "city")), listed(4, 13)) == 0
     assert ask(engine, "SELECT _key, _first_seen, _gone FROM jobs ORDER BY _key") == before
     assert prices(engine) == [[1], [2, 1, 3, 4], [10, 11, 12, 13]]
+
+
+def test_a_crowd_of_namesakes_keeps_its_rows_and_is_read_only_a_few_times(engine, monkeypatch):
+    def batches(jobs):
+        return [jobs[start : start + 20] for start in range(0, len(jobs), 20)]
+
+    crawl(engine, JOBS, *batches([job("Cook", n, f"Town {n}") for n in range(800)]))
+    moved = [job("Cook", n, f"Town {n}", "list/2") for n in reversed(range(10, 800))]
+    raised = [job("Cook", n + 1000, f"Town {n}") for n in range(10)]
+    read, original = [], Matcher._read
+
+    def counted(*arguments):
+        read.extend(rows := list(original(*arguments)))
+        return rows
+
+    monkeypatch.setattr(Matcher, "_read", counted)
+    assert crawl(engine, JOBS, *batches(moved + raised)) == 0
+    assert prices(engine) == [[n, n + 1000] if n < 10 else [n] for n in range(800)]
+    assert len(read) < 8 * 800  # All that are left, for each batch, would be twenty times.

@@ -159,3 +159,12 @@ def test_what_a_spreadsheet_left_unclear_or_lost_is_named(tmp_path):
     new.write_text("url,isbn,zip\na,9780306406157,01977\n")
     with diff(old, new) as found:
         assert [remark.split()[5] for remark in found.remarks] == ["isbn", "zip"]
+
+
+def test_a_session_id_in_a_link_is_no_change(feed):
+    def films(session, price):
+        links = [f"f/1;jsessionid={session}", f"f?id=2&PHPSESSID={session}#top", "f?id=2#more"]
+        return [film(0, link=link, price=price if "#top" in link else 1) for link in links]
+
+    found = rows(feed("old.csv", films("a1", 5)), feed("new.jsonl", films("b2", 6)))
+    assert [(row["_change"], row["_was"]) for row in found] == [("changed", {"price": 5})]

@@ -4,6 +4,7 @@ import csv
 import json
 import signal
 import threading
+import time
 
 from tests.scraper.board import board, tile
 from tests.support.runner import error_of, finish, read_items, start_scrapy
@@ -118,8 +119,10 @@ def test_a_run_is_alone_and_loses_nothing_when_it_is_stopped(scrapy, serve, tmp_
     running = start_scrapy("run", "jobs.json", cwd=tmp_path)
     assert asked.wait(60)
     assert "Another run" in error_of(scrapy("run", "jobs.json"))
-    running.send_signal(signal.SIGKILL)
-    finish(running)
+    while running.poll() is None:  # The first signal waits for the page, and the second does not.
+        running.send_signal(signal.SIGTERM)
+        time.sleep(0.2)
+    assert finish(running).returncode == -signal.SIGTERM
     released.set()
     assert len(read_items(folder / "rows.jsonl")) == 12
 

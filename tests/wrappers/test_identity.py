@@ -5,7 +5,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.keys import choose_key
 from redundancy_spiders.wrappers.files import format_wrapper, parse_wrapper
-from redundancy_spiders.wrappers.identity import Twins
+from redundancy_spiders.wrappers.identity import EarlierItems, ItemKeys, Twins
 from redundancy_spiders.wrappers.model import Field, Origin, Wrapper
 from redundancy_spiders.wrappers.records import Records
 from redundancy_spiders.wrappers.rules import Rule
@@ -75,3 +75,19 @@ def test_a_key_is_the_fewest_columns_that_stay(row, key):
 def test_a_mistyped_key_is_refused():
     with pytest.raises(UserError, match="'titel' in its key"):
         parse_wrapper(format_wrapper(replace(DETAILS, key=("titel",))), "lamps.json")
+
+
+@pytest.mark.parametrize(
+    ("change", "is_known"),
+    [
+        ({"city": "York"}, True),
+        ({"url": "list/2"}, True),
+        ({"link": "job/1;jsessionid=b2"}, True),
+        ({"url": "list/2", "city": "York"}, False),
+        ({"link": "job/2"}, False),
+    ],
+)
+def test_a_resumed_job_knows_what_it_gave_before(change, is_known):
+    first, earlier = {"url": "list", "link": "job/1;jsessionid=a1", "city": "Leeds"}, EarlierItems()
+    earlier.add(ItemKeys().key(first), first)
+    assert earlier.has(ItemKeys().key(first | change), first | change) == is_known

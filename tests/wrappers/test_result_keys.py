@@ -1,11 +1,11 @@
 import pytest
 from lxml import etree
 
-from redundancy_spiders.forms.repeats import record_keys
+from redundancy_spiders.wrappers.identity import result_keys
 
 
 def keys(link, text, **sent):
-    return next(record_keys([(link, etree.fromstring(f"<p>{text}</p>"))], sent.items()))
+    return next(result_keys([(link, etree.fromstring(f"<p>{text}</p>"))], sent.items()))
 
 
 @pytest.mark.parametrize(
@@ -33,5 +33,5 @@ def test_different_offers_stay_apart(one, other):
 
 
 def test_equal_records_on_one_page_are_two_offers():
-    first, second = record_keys([(None, etree.fromstring("<p>Ka</p>"))] * 2, ())
+    first, second = result_keys([(None, etree.fromstring("<p>Ka</p>"))] * 2, ())
     assert not first & second
