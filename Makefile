@@ -34,6 +34,7 @@ bench: install
 	$(PYTHON) -m benchmarks.accuracy '$(CORPUS)'
 	$(PYTHON) -m benchmarks.listings '$(CORPUS)'
 	$(PYTHON) -m benchmarks.correcting '$(CORPUS)'
+	$(PYTHON) -m benchmarks.reviewing '$(CORPUS)'
 	$(PYTHON) -m benchmarks.long_text '$(CORPUS)'
 	$(PYTHON) -m benchmarks.overlapping '$(CORPUS)'
 	$(PYTHON) -m benchmarks.speed '$(CORPUS)'

@@ -48,7 +48,7 @@ def checkout(tmp_path):
 
 
 def check_commands(command, folder):
-    """Every command that needs a file of the package's own: a domain or the report's template."""
+    """Every command that needs a file of the package's own: a domain, a template or a script."""
     folder.mkdir()
     mirrors = ROOT / "seeds/mirrors"
     run(command, "train", "movies", mirrors / "cinedex", mirrors / "reelguide", cwd=folder)
@@ -61,6 +61,13 @@ def check_commands(command, folder):
     assert len(read_items(folder / "one.jsonl")) == 24
     assert "Ridley Scott" in (folder / "films.csv").read_text("utf-8")
     assert "<table" in (folder / "output/wrappers/movies/report.html").read_text("utf-8")
+    line = [command, "review", "--no-browser"]
+    with subprocess.Popen(line, cwd=folder, stdout=subprocess.PIPE, text=True) as review:
+        try:
+            script = f"{review.stdout.readline().strip()}main.js"
+            assert b"import" in build_opener(ProxyHandler({})).open(script).read()
+        finally:
+            review.terminate()
 
 
 def test_the_command_works_from_a_wheel_and_from_a_git_url(checkout, tmp_path):

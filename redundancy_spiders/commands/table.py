@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import gc
-import os
 import shlex
 import sys
 from collections.abc import Iterator
@@ -16,18 +15,17 @@ from scrapy.exceptions import UsageError
 
 from redundancy_spiders.commands import crawl, train
 from redundancy_spiders.feeds.local import spare_inputs
+from redundancy_spiders.fetching.command import shown_options
 from redundancy_spiders.files import refuse_replacing, write_atomically
 from redundancy_spiders.program import program
 from redundancy_spiders.report.progress import ProgressDisplay
 from redundancy_spiders.sources import LiveSite
-from redundancy_spiders.sources.passwords import keys_in, masked, shown_setting, without_password
+from redundancy_spiders.sources.passwords import keys_in, masked, without_password
 
 if TYPE_CHECKING:
     from redundancy_spiders.fetching.interface import Fetcher
     from redundancy_spiders.scraper.core import Scraper
     from redundancy_spiders.training.sites import TrainingSite
-
-_SECRET_ARGUMENTS = ("cookies", "headers")
 
 
 class Command(crawl.Command):
@@ -184,15 +182,10 @@ class Command(crawl.Command):
                 words += [f"--{name}", str(value)]
         return shlex.join([program(), "table", *words, *self._fetching_options()])
 
+    def _fetching_options(self) -> Iterator[str]:
+        return shown_options(self._opts.spargs, self._opts.set)
+
     def _command_for(self, url: str) -> str:
         """The command that takes the records of another page."""
         where = [url] if self._is_live else [self._location, "--like", url]
         return shlex.join([program(), "table", *where, *self._fetching_options()])
-
-    def _fetching_options(self) -> Iterator[str]:
-        """The user's -a and -s. What is printed may be kept in a log, so it holds no secret."""
-        for name, value in self._opts.spargs.items():
-            is_secret = name in _SECRET_ARGUMENTS and not os.path.isfile(value)  # noqa: PTH113 - It may be very long.
-            yield from ("-a", f"{name}={'...' if is_secret else value}")
-        for setting in self._opts.set:
-            yield from ("-s", shown_setting(setting))

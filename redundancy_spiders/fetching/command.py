@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import argparse
 import gc
+import os
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 
 from redundancy_spiders.crawling.command import FetchingCommand, prepare_reactor
 from redundancy_spiders.fetching.local import LocalFetcher
 from redundancy_spiders.fetching.reactor import Reactor
+from redundancy_spiders.sources.passwords import shown_setting
+
+_SECRET_ARGUMENTS = ("cookies", "headers")
 
 
 class ScraperCommand(FetchingCommand):
@@ -30,3 +34,12 @@ class ScraperCommand(FetchingCommand):
     def fetcher(self, opts: argparse.Namespace) -> Iterator[LocalFetcher]:
         with self.reactor() as reactor:
             yield LocalFetcher(reactor, opts.spargs)
+
+
+def shown_options(arguments: Mapping[str, str], settings: Iterable[str]) -> Iterator[str]:
+    """The user's -a and -s. What is printed may be kept in a log, so it holds no secret."""
+    for name, value in arguments.items():
+        is_secret = name in _SECRET_ARGUMENTS and not os.path.isfile(value)  # noqa: PTH113 - It may be very long.
+        yield from ("-a", f"{name}={'...' if is_secret else value}")
+    for setting in settings:
+        yield from ("-s", shown_setting(setting))

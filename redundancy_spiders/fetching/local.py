@@ -35,12 +35,6 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 
-_ONLY_FOR_A_CRAWL: dict[str, Any] = {
-    **dict.fromkeys(("JOBDIR", "STORE", "REDIS_URL", "WRAPPER")),
-    **dict.fromkeys(("CLOSESPIDER_ITEMCOUNT", "CLOSESPIDER_PAGECOUNT", "CLOSESPIDER_TIMEOUT"), 0),
-    "FEEDS": {},
-}
-
 
 class LocalFetcher:
     """Any number of these share one reactor. `arguments` are a spider's, as `-a` gives them."""
@@ -81,9 +75,6 @@ class LocalSession:
         opened: Future[SampleSpider] = Future()
 
         def prepare(crawler: Crawler) -> None:
-            override(crawler.settings, _ONLY_FOR_A_CRAWL)
-            # A sample gives no item, which the verdict on a crawl would call a failure.
-            add_component(crawler.settings, "EXTENSIONS", f"{Outcome.__module__}.Outcome", None)
             self._responses.share_with(crawler, adds=True)
 
         given = {"source": order.location, "allow": order.allow, "deny": order.deny}

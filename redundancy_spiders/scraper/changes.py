@@ -83,6 +83,23 @@ def keep(wrapper: Wrapper, sample: Sample, columns: Iterable[str]) -> Wrapper:
     return replace(wrapper, missing={}, shape=replace(wrapper.shape or Shape(), is_closed=True))
 
 
+def move(wrapper: Wrapper, sample: Sample, column: str, before: str | None) -> Wrapper:
+    """Put a column before another, or with none at the end."""
+    name, follower = _taken(wrapper, column), before and _taken(wrapper, before)
+    if name == follower:
+        return wrapper
+    names = [each for each in wrapper.attributes if each != name]
+    names.insert(names.index(follower) if follower else len(names), name)
+    return _taking(wrapper, sample, names)
+
+
+def put(wrapper: Wrapper, sample: Sample, name: str, column: Candidate) -> Wrapper:
+    """Take a column under this name, in the place of any that has it."""
+    names = list(dict.fromkeys([*wrapper.attributes, name]))
+    others = [each for each in names if each != name]
+    return _taking(arranged(wrapper, candidates(wrapper) | {name: column}, others), sample, names)
+
+
 def retype(wrapper: Wrapper, sample: Sample, column: str, kind: str) -> Wrapper:
     name = _taken(wrapper, column)
     return _retyped(wrapper, sample, name, _header(f"{name}:{kind}"))

@@ -195,6 +195,25 @@ class Scraper(Draft):
             return []
         return learning.run.training.samplers[learning.site].other_kinds()
 
+    @property
+    def location(self) -> str:
+        """Where the site is. Only a scraper that has just learned it has its password or key."""
+        known = self._learning.site.location if self._learning else self.wrapper.source.location
+        return known or ""
+
+    def fetch_sample(self) -> Self:
+        """Fetch a live site's pages again, where no cache has them. The wrapper stays."""
+        self.sample = saved.fetch_sample(self.wrapper, self.location, self._fetcher)
+        return self
+
+    def fetch_own_page(self, link: str) -> Page:
+        """The page behind a record's link. It joins the sample, with some other records' pages."""
+        if link not in self.sample.linked:
+            self.sample = saved.with_own_pages(
+                self.sample, self.wrapper, link, self.location, self._fetcher
+            )
+        return self.sample.linked[link]
+
     def choose_list(self, number: int, on_progress: OnProgress = ignore) -> Self:
         """Make the table from another of `lists`. Its columns are learned anew."""
         check_count("number", number)
@@ -350,8 +369,7 @@ class Scraper(Draft):
         deny: Sequence[str] = (),
     ) -> tuple[TrainingRun, TrainingSite]:
         old, origin = self.wrapper, self.wrapper.source
-        known = self._learning.site.location if self._learning else origin.location
-        if not (address := os.fspath(location) if location else known):
+        if not (address := os.fspath(location) if location else self.location):
             raise UserError("The wrapper does not say where its site is. Add the LOCATION.")
         patterns = _several(allow) or origin.allow, _several(deny) or origin.deny
         site = with_corrected_pages(open_site(old.site, address, domain, *patterns), old)

@@ -130,6 +130,10 @@ class Draft:
         names = changes.split_names(columns)
         return self.change(lambda wrapper: changes.keep(wrapper, self.sample, names))
 
+    def move(self, column: str, before: str | None = None) -> Self:
+        """Put a column before another, or at the end."""
+        return self.change(lambda wrapper: changes.move(wrapper, self.sample, column, before))
+
     def retype(self, column: str, kind: str) -> Self:
         return self.change(lambda wrapper: changes.retype(wrapper, self.sample, column, kind))
 

@@ -194,7 +194,7 @@ class TrainingRun:
     def _linked(self, site: TrainingSite, following: Following) -> Sampler:
         """A sampler of a list's records' own pages. Stored ones are read at once."""
         self._tell(site.name, "learning from the records' own pages")
-        links = filter(_is_readable(site), following.links())
+        links = filter(may_follow(site), following.links())
         sampler = LinkedSampler(list(islice(links, self._most_linked(site))), self.training.domain)
         while isinstance(site.source, Archive) and (urls := sampler.wanted()):
             for url in urls:
@@ -247,7 +247,7 @@ def _enter(sampler: Sampler, entries: Entries) -> None:
         sampler.add_link(url)
 
 
-def _is_readable(site: TrainingSite) -> Callable[[str], bool]:
+def may_follow(site: TrainingSite) -> Callable[[str], bool]:
     """Whether a crawl would request a record's link."""
     source = site.source
     if isinstance(source, Archive):

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.wrappers import engine
-from redundancy_spiders.wrappers.engine import Item
+from redundancy_spiders.wrappers.engine import Found, Item
 from redundancy_spiders.wrappers.identity import Twins
-from redundancy_spiders.wrappers.model import Candidate, Wrapper
+from redundancy_spiders.wrappers.model import Candidate, ValueField, Wrapper
 from redundancy_spiders.wrappers.places import Places
 from redundancy_spiders.wrappers.records import Records
 
@@ -39,6 +39,7 @@ class Sample:
         self._records: dict[object, list[Record]] = {}
         self._places: dict[tuple[Page, Records | None], Places] = {}
         self._rows: tuple[Wrapper, list[Row]] | None = None
+        self._found: dict[int, tuple[ValueField, dict[Element, Found | None]]] = {}
 
     def records(self, wrapper: Wrapper) -> list[Record]:
         """If the wrapper reads the records' own pages, only the records whose page is at hand."""
@@ -59,9 +60,9 @@ class Sample:
 
     def all_rows(self, wrapper: Wrapper) -> Iterator[Row]:
         for record in self.records(wrapper):
-            item = engine.extract_record(wrapper, record.page, record.node)
+            item = engine.extract_record(wrapper, record.page, record.node, self._read)
             if record.own_page:
-                item = engine.joined(wrapper, item, record.own_page) or item
+                item = engine.joined(wrapper, item, record.own_page, self._read) or item
             if not engine.is_empty(wrapper, item):
                 yield Row(item, record)
 
@@ -86,6 +87,15 @@ class Sample:
         if (page, records) not in self._places:
             self._places[page, records] = Places(page, records)
         return self._places[page, records]
+
+    def _read(self, field: ValueField, page: Page, node: Element) -> Found | None:
+        """A change to one column leaves the others' fields as they are, so those are read once."""
+        if id(field) not in self._found:
+            self._found[id(field)] = field, {}  # It is kept alive, so that its id stays its own.
+        _, found = self._found[id(field)]
+        if node not in found:
+            found[node] = engine.read_field(field, page, node)
+        return found[node]
 
     def _find(self, wrapper: Wrapper) -> Iterator[Record]:
         for page in self.pages:

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.fetching.interface import Fetcher, SampleOrder
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.sampling.survey import read_stored
+from redundancy_spiders.scraper.learning import may_follow
 from redundancy_spiders.scraper.sample import Sample
-from redundancy_spiders.sources import LiveSite, UrlList
+from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
 from redundancy_spiders.sources.passwords import masked, with_secrets_of
 from redundancy_spiders.training.correcting.fixing import Correction
 from redundancy_spiders.training.correcting.kept import KeptSample, source_of
+from redundancy_spiders.training.sites import TrainingSite
 from redundancy_spiders.wrappers.engine import extract
 from redundancy_spiders.wrappers.model import Wrapper
 
 _MOST_LINKED = 24
+_LINKED_FOR_A_RULE = 12
 
 
 def kept_sample(wrapper: Wrapper, fetcher: Fetcher, typed_url: str = "") -> KeptSample:
@@ -36,6 +42,48 @@ def sample_of(wrapper: Wrapper, kept: KeptSample) -> Sample:
             if link and len(linked) < _MOST_LINKED and (own_page := kept.page(link)):
                 linked[link] = own_page
     return Sample(pages, linked)
+
+
+def fetch_sample(wrapper: Wrapper, location: str, fetcher: Fetcher) -> Sample:
+    """The sample of a live site whose cache is gone. Nothing is learned."""
+    kept = kept_sample(wrapper, fetcher, location)
+    for url, page in _visit(location, kept.lacking(), fetcher).items():
+        kept.add(url, page)
+    return sample_of(wrapper, kept)
+
+
+def with_own_pages(
+    sample: Sample, wrapper: Wrapper, first: str, location: str, fetcher: Fetcher
+) -> Sample:
+    """The sample with the page behind a record's link, and enough others to try a rule on."""
+    source = locate(location)
+    is_readable = may_follow(TrainingSite(wrapper.site, location, source, (), wrapper.source.deny))
+    if not is_readable(first):
+        raise UserError(f"{masked(first)} is no page of this source, so a crawl would not read it.")
+    links = (str(row.item["link"]) for row in sample.rows(wrapper) if row.item["link"])
+    others = islice(filter(is_readable, links), max(_LINKED_FOR_A_RULE - len(sample.linked), 0))
+    wanted = [link for link in dict.fromkeys([first, *others]) if link not in sample.linked]
+    if isinstance(source, Archive):
+        stored = ((link, read_stored(source, link)) for link in wanted)
+        pages = {link: Page.parse(each.url, each.html) for link, each in stored if each}
+    else:
+        pages = _visit(location, wanted, fetcher)
+    if first not in pages:
+        raise UserError(f"{masked(first)} gave no page. Try another record.")
+    return Sample(sample.pages, {**sample.linked, **pages})
+
+
+def _visit(location: str, urls: Sequence[str], fetcher: Fetcher) -> dict[str, Page]:
+    """The pages that these URLs give. They join the cached sample."""
+    with fetcher.session() as session:
+        session.open_sample(SampleOrder(location))
+        visits = zip(urls, session.visit(urls), strict=True)
+        pages = {url: Page.parse(each.url, each.html) for url, (each, *_) in visits if each}
+        if not pages and (obstacle := session.obstacle()):
+            raise UserError(obstacle)
+        with suppress(UserError):  # Without a cache they are only fetched again next time.
+            session.save_cache()
+    return pages
 
 
 def page_to_correct(

@@ -44,6 +44,10 @@ class Archive(ABC):
     @abstractmethod
     def __contains__(self, url: str) -> bool: ...
 
+    def asset(self, url: str) -> bytes | None:
+        """A style sheet, picture or font that the pages name, if it is stored with them."""
+        return None
+
     def count_others(self) -> int:
         """How many stored files or responses are not pages: images, PDFs, redirects, errors."""
         return 0

@@ -16,6 +16,9 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES, SNIFFED_BYTES, looks_like_html
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
+_ASSET_SUFFIXES = tuple(
+    ".css .avif .bmp .gif .ico .jpeg .jpg .png .svg .webp .otf .ttf .woff .woff2".split()
+)
 _BEFORE_DRIVE = re.compile(r"^/+(?=[A-Za-z]:)")
 _MEDIA_SUFFIXES = tuple(
     suffix
@@ -76,6 +79,11 @@ class FileTree:
         """The first bytes of a file, or none if it cannot be read."""
         path = self.path(name)
         return head_of(path, size) if path else b""
+
+    def asset(self, name: str) -> bytes | None:
+        """The content of a style sheet, picture or font, and of no other kind of file."""
+        path = self.path(name) if name.lower().endswith(_ASSET_SUFFIXES) else None
+        return read_page_file(path) if path else None
 
     def holds_page(self, name: str) -> bool:
         """Whether a file is meant as a page: by its suffix, or else by how it starts."""

@@ -43,6 +43,10 @@ class Folder(Archive):
         name = self._name_in(url)
         return name is not None and self._tree.path(name) is not None
 
+    def asset(self, url: str) -> bytes | None:
+        path = path_in_uri(url)  # A link such as /site.css means the folder's own root.
+        return self._tree.asset(self._name_in(url) or path.as_posix().lstrip("/")) if path else None
+
     def count_others(self) -> int:
         return sum(not self._is_page(name) for name in self._tree.names())
 
@@ -77,6 +81,10 @@ class Files(Archive):
 
     def __contains__(self, url: str) -> bool:
         return self._path_in(url) is not None
+
+    def asset(self, url: str) -> bytes | None:
+        folders = {path.parent for path in map(path_in_uri, self._uris) if path}
+        return next(filter(None, (Folder(folder).asset(url) for folder in folders)), None)
 
     def _path_in(self, url: str) -> Path | None:
         path = path_in_uri(url)

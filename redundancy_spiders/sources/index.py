@@ -106,6 +106,16 @@ class IndexedArchive(Archive):
     def __contains__(self, url: str) -> bool:
         return self._find(url) is not None
 
+    def asset(self, url: str) -> bytes | None:
+        entry = self._find(url)
+        if entry and entry.location:
+            entry = self._find(entry.location)
+        return (
+            self._read(entry)
+            if entry and entry.status == 200 and entry.offset is not None
+            else None
+        )
+
     def count_others(self) -> int:
         query = "SELECT count(*) FROM entries WHERE kind != ?"
         return int(self._entries.run(query, self._page_kind)[0][0])

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +19,7 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pagination import envelope_of
 from redundancy_spiders.sampling.visits import Visited
 from redundancy_spiders.sources import LiveSite
-from redundancy_spiders.spiders.base import SourceSpider
+from redundancy_spiders.spiders.idle import IdleSpider
 from redundancy_spiders.wrappers.records import Records
 
 if TYPE_CHECKING:
@@ -30,26 +29,18 @@ if TYPE_CHECKING:
 _MOST_SITEMAP_URLS = 20_000
 
 
-class SampleSpider(SourceSpider):
+class SampleSpider(IdleSpider):
     """The class has no name, so that `scrapy list` and `scrapy crawl` do not offer it."""
 
-    def __init__(self, cache: SampleCache, opened: Future[SampleSpider], **arguments: Any) -> None:
-        self.name = "sample"
+    def __init__(self, cache: SampleCache, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.cache = cache
-        self._opened = opened
         self._texts: dict[str, tuple[str, str, str]] = {}
 
     @cached_property
     def _first_pages(self) -> FirstPages:
         start = first_turn(self.source, self.start_urls[0])
         return FirstPages(Lists(self.crawler), start, self._get, self._meta_for)
-
-    async def start(self) -> AsyncIterator[Any]:
-        self._opened.set_result(self)
-        await asyncio.Event().wait()  # It stays open until its crawler is stopped.
-        return
-        yield
 
     async def read(self, response: Response) -> Page | None:
         if page := await super().read(response):

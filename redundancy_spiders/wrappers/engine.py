@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias, cast
 
 from redundancy_spiders.pages.page import Page
@@ -26,6 +26,10 @@ class Found(NamedTuple):
     rule: Rule
 
 
+Reader: TypeAlias = Callable[[ValueField, Page, Element], Found | None]
+"""Stands in for `read_field`, as one that remembers its answers does."""
+
+
 def record_nodes(wrapper: Wrapper, page: Page) -> list[Element]:
     """The node of each record on a page: none, the root of a detail page, or many."""
     if not wrapper.pages.passes(page):
@@ -39,7 +43,9 @@ def extract(wrapper: Wrapper, page: Page) -> list[Item]:
     return [item for item in items if not is_empty(wrapper, item)]
 
 
-def extract_record(wrapper: Wrapper, page: Page, node: Element) -> Item:
+def extract_record(
+    wrapper: Wrapper, page: Page, node: Element, reader: Reader | None = None
+) -> Item:
     """The item for one record's node. It has every one of the wrapper's columns.
 
     Those that are read from the record's own page stay empty until it is `joined`.
@@ -48,27 +54,32 @@ def extract_record(wrapper: Wrapper, page: Page, node: Element) -> Item:
     item.update(url=page.url, site=wrapper.site)
     if wrapper.records:
         item["link"] = wrapper.records.link_of(page, node)
-    _read_into(item, wrapper, wrapper.attributes.keys() - wrapper.followed, page, node)
+    _read_into(item, wrapper, wrapper.attributes.keys() - wrapper.followed, page, node, reader)
     return item
 
 
-def joined(wrapper: Wrapper, listed: Item, page: Page) -> Item | None:
+def joined(wrapper: Wrapper, listed: Item, page: Page, reader: Reader | None = None) -> Item | None:
     """A list's item with the values from its own page, or None if this is no such page."""
     if not wrapper.follow or not wrapper.follow.pages.passes(page):
         return None
     item = dict(listed)
-    _read_into(item, wrapper, wrapper.followed, page, page.root)
+    _read_into(item, wrapper, wrapper.followed, page, page.root, reader)
     return None if item == listed else item
 
 
 def _read_into(
-    item: Item, wrapper: Wrapper, names: Iterable[str], page: Page, node: Element
+    item: Item,
+    wrapper: Wrapper,
+    names: Iterable[str],
+    page: Page,
+    node: Element,
+    reader: Reader | None,
 ) -> None:
     for name in names:
         field = wrapper.attributes[name]
         if field.records:
             item[name] = read_group(field, page, node)
-        elif found := read_field(field, page, node):
+        elif found := (reader or read_field)(field, page, node):
             item[name] = found.values if field.is_list else found.values[0]
             if found.unit is not None and (column := unit_column(name, field)):
                 item[column] = found.unit

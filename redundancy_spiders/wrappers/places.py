@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from lxml import etree
@@ -18,6 +20,8 @@ from redundancy_spiders.wrappers.records import Records
 from redundancy_spiders.wrappers.rules import Rule
 
 JsonPath: TypeAlias = tuple[str | int, ...]
+Spot: TypeAlias = Element | JsonPath
+"""One node of a page, or one value of its JSON."""
 
 _NUMBER = "data-node-number"
 
@@ -32,6 +36,10 @@ class Place(NamedTuple):
     """The JSON that holds the value, as a rule names it, or `comments`."""
     paths: tuple[JsonPath, ...] = ()
     """The keys and indexes that lead there, from the list of that source's documents."""
+
+    @property
+    def spots(self) -> tuple[Spot, ...]:
+        return (*self.elements, *self.paths)
 
 
 class Places:
@@ -52,8 +60,8 @@ class Places:
     def of_record(self, position: int) -> Place:
         node, records = self._nodes[position], self._records
         if records and records.are_json:
-            paths = _objects_like(node, records, self._twin.root)[:1]
-            return Place(self._page, data=records.data, paths=paths)
+            path = self._paths.get(node.text or "")
+            return Place(self._page, data=records.data, paths=(path,) if path else ())
         return Place(self._page, self._originals([node]), data=records.data if records else None)
 
     def of_cell(self, position: int, field: Field) -> Place | None:
@@ -74,6 +82,39 @@ class Places:
         sources = _sources(rule, node, field.is_list)
         attribute = getattr(sources[0], "attrname", None) if sources else None
         return Place(self._page, self._originals(filter(_exists, map(_holder, sources))), attribute)
+
+    def position_of(self, spot: Spot) -> int | None:
+        """Which record holds a spot."""
+        if not isinstance(spot, tuple):
+            return self._copies[spot][0] if spot in self._copies else None
+        if not self._records:
+            return 0
+        held = ((at, self._paths.get(node.text or "")) for at, node in enumerate(self._nodes))
+        return next((at for at, path in held if path and spot[: len(path)] == path), None)
+
+    def as_read(self, element: Element) -> tuple[Element, Element]:
+        """The node that rules start from, and an element of that record as they find it."""
+        position, copy = self._copies[element]
+        return self._nodes[position], copy
+
+    @cached_property
+    def _copies(self) -> dict[Element, tuple[int, Element]]:
+        return {
+            self._elements[int(number)]: (position, copy)
+            for position, node in enumerate(self._nodes)
+            for copy in node.iter(etree.Element)
+            if (number := copy.get(_NUMBER))
+        }
+
+    @cached_property
+    def _paths(self) -> dict[str, JsonPath]:
+        """Where the page's JSON has each record's object, by the text of the record's node."""
+        records, root = self._records, self._twin.root
+        if not records or not records.are_json:
+            return {}
+        known = dict(_objects(documents(records.data, root), ()))
+        objects = reversed(follow(records.path, records.data, root))
+        return {json.dumps(each): known[id(each)] for each in objects if id(each) in known}
 
     def _in_json(self, position: int, data: str | None, path: Path, most: int | None) -> Place:
         paths = _paths_to(path, data, self._nodes[position])[:most]
@@ -112,14 +153,6 @@ def _holder(selected: Any) -> Element | None:
 
 def _exists(element: Element | None) -> bool:
     return element is not None
-
-
-def _objects_like(record: Element, records: Records, root: Element) -> tuple[JsonPath, ...]:
-    """Where the page's JSON has the object that a record's node holds."""
-    (held,) = documents(None, record)
-    known = dict(_objects(documents(records.data, root), ()))
-    alike = (each for each in follow(records.path, records.data, root) if each == held)
-    return tuple(known[id(each)] for each in alike if id(each) in known)
 
 
 def _paths_to(path: Path, data: str | None, node: Element) -> tuple[JsonPath, ...]:

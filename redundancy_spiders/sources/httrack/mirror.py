@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES
@@ -38,6 +41,13 @@ class Mirror(IndexedArchive):
         except OSError as error:
             raise unreadable(root / "hts-cache", error) from error
         self._index_files()
+
+    def asset(self, url: str) -> bytes | None:
+        entry, parts = self._find(url), urlsplit(url)
+        folder = "" if self._host_folder else parts.netloc.replace(":", "_")
+        path = f"{folder}{unquote(parts.path)}".lstrip("/")
+        names = filter(None, [entry and entry.file, path, _with_query_hash(path, parts.query)])
+        return next(filter(None, map(self._tree.asset, names)), None) or super().asset(url)
 
     def _read(self, entry: Entry) -> bytes:
         if self._cache and entry.offset is not None:
@@ -138,6 +148,13 @@ def is_mirror(root: Path) -> bool:
     return marks.is_own_index(tree.head("index.html")) or any(
         _is_from(head, name.partition("/")[0]) for name, head in _sample(tree)
     )
+
+
+def _with_query_hash(path: str, query: str) -> str:
+    """The name under which HTTrack saves `site.css?v=2`."""
+    stem, suffix = posixpath.splitext(path)
+    digest = hashlib.md5(query.encode("utf-8", "replace"), usedforsecurity=False)
+    return f"{stem}{digest.hexdigest()[:4]}{suffix}"
 
 
 def _host_folder(root: Path) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ from redundancy_spiders.training.correcting.answers import (
     record_of,
     records_on,
 )
-from redundancy_spiders.training.correcting.relearning import Mending, Relearning
+from redundancy_spiders.training.correcting.relearning import Mending, Proposals, Relearning
 from redundancy_spiders.training.correcting.repair import built_in_knowledge
 from redundancy_spiders.training.measuring import remeasured
 from redundancy_spiders.values.types import PAIRS, read
@@ -42,6 +42,8 @@ class Correction(NamedTuple):
     values: Mapping[str, Texts]
     link: str | None = None
     """Which record of a result page is meant."""
+    position: int | None = None
+    """The same, counted among the records of the page."""
 
     def is_shown_on(self, page: Page) -> bool:
         whole = ShownRecord(page, page.root)
@@ -90,6 +92,7 @@ def fix(
     sample: Iterable[Page],
     correction: Correction,
     forget: bool = False,
+    proposals: Proposals | None = None,
 ) -> Fixed:
     """The wrapper with the named attributes learned again, and every other as it was.
 
@@ -98,7 +101,7 @@ def fix(
     said of these attributes before.
     """
     if is_about_own_page(wrapper, page, correction):
-        fixed = fix(own_page_part(wrapper), page, sample, correction, forget)
+        fixed = fix(own_page_part(wrapper), page, sample, correction, forget, proposals)
         return fixed._replace(wrapper=_with_own_page_part(wrapper, fixed.wrapper))
     if followed := [name for name in correction.values if name in wrapper.followed]:
         raise UserError(f"{followed[0]} is read from a record's own page. Give that one as PAGE.")
@@ -107,7 +110,7 @@ def fix(
     others = (each for each in sample if each.url != page.url)
     records = [*own, *(each for other in others for each in records_on(wrapper, other))]
     if forget:
-        wrapper = _forgetting(wrapper, correction.values)
+        wrapper = forgetting(wrapper, correction.values)
     _refuse_second_opinion(wrapper, record, records, correction)
     answer = answer_at(record, correction.values, wrapper)
     earlier = (
@@ -116,7 +119,7 @@ def fix(
     )
     corrections = (*(each for each in earlier if each.values), answer)
     answered = (record_of(each, records) for each in (*wrapper.corrections, *wrapper.examples))
-    relearning = Relearning(wrapper, records, [record, *filter(None, answered)])
+    relearning = Relearning(wrapper, records, [record, *filter(None, answered)], proposals)
     fields = {
         name: _learned(relearning, attribute, record, correction.values[name], forget)
         for name, attribute in correction.attributes.items()
@@ -234,6 +237,8 @@ def _record_meant(
             f"The wrapper finds no record on {page.url}, so a crawl gives no item for it. Give a "
             "page like those of its training, or run `scrapy repair` if the site has changed."
         )
+    if correction.position is not None:
+        records = [records[correction.position]]
     if correction.link:
         link = page.absolute(correction.link)
         if not (records := [record for record in records if record.link == link]):
@@ -307,9 +312,14 @@ def with_fields(wrapper: Wrapper, fields: Mapping[str, Field | None]) -> Wrapper
     return structs.replace(wrapper, attributes=attributes, missing=missing | removed)
 
 
-def _forgetting(wrapper: Wrapper, names: Collection[str]) -> Wrapper:
+def forgetting(
+    wrapper: Wrapper, names: Collection[str], is_meant: Callable[[Answer], bool] = bool
+) -> Wrapper:
+    """Without what the user has said of these attributes, in all answers or in some."""
+
     def rest(answers: Iterable[Answer]) -> Iterator[Answer]:
-        return (kept for each in answers if (kept := _without(each, names)).values)
+        kept = (_without(each, names) if is_meant(each) else each for each in answers)
+        return (each for each in kept if each.values)
 
     return structs.replace(
         wrapper, examples=(*rest(wrapper.examples),), corrections=(*rest(wrapper.corrections),)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import TypeAlias
 
 from msgspec import structs
 
@@ -18,12 +19,14 @@ from redundancy_spiders.learner.propose.columns import Texts
 from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.samples import spread
 from redundancy_spiders.learner.segment.records import page_scopes
+from redundancy_spiders.pages.page import Page
 from redundancy_spiders.training.correcting.answers import ShownRecord
 from redundancy_spiders.training.correcting.neighbours import borrowing, narrowed
 from redundancy_spiders.training.correcting.repair import built_in_knowledge, kept_records
 from redundancy_spiders.training.types import settled
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.records import Records
 from redundancy_spiders.wrappers.rules import Rule
 from redundancy_spiders.wrappers.steps.cutting import Drop
 from redundancy_spiders.wrappers.steps.vocabulary import OneOf
@@ -45,15 +48,24 @@ class Thresholds:
 
 THRESHOLDS = Thresholds()
 
+Proposals: TypeAlias = dict[Records | None, tuple[Site, list[tuple[Page, int]]]]
+"""For each list, its proposed columns and the records that they are from. Keep it between
+corrections of one sample, and each after the first takes less time."""
+
 
 class Relearning:
     """One site's sample. Its columns are proposed once, for all the attributes to be learned."""
 
     def __init__(
-        self, wrapper: Wrapper, records: Sequence[ShownRecord], answered: Iterable[ShownRecord]
+        self,
+        wrapper: Wrapper,
+        records: Sequence[ShownRecord],
+        answered: Iterable[ShownRecord],
+        proposals: Proposals | None = None,
     ) -> None:
         self.wrapper, self.records = wrapper, records
         self._answered = list(dict.fromkeys(answered))
+        self._proposals = {} if proposals is None else proposals
         self._knowledge = built_in_knowledge(wrapper)
 
     def options(
@@ -85,10 +97,18 @@ class Relearning:
 
     @cached_property
     def _whole(self) -> tuple[Site, Sequence[ShownRecord]]:
+        by_place = {(record.page, record.position): record for record in self.records}
+        if known := self._proposals.get(self.wrapper.records):
+            site, places = known
+            records = [by_place[place] for place in places if place in by_place]
+            if len(records) == len(places) and set(records).issuperset(self._answered):
+                return site, records
         others = [record for record in self.records if record not in self._answered]
         if self.wrapper.records:
             others = spread(others, PARAMETERS.most_records)
-        return self._site_of([*self._answered, *others])
+        site, read = self._site_of([*self._answered, *others])
+        self._proposals[self.wrapper.records] = site, [(each.page, each.position) for each in read]
+        return site, read
 
     def _site_of(self, records: Sequence[ShownRecord]) -> tuple[Site, Sequence[ShownRecord]]:
         if record_rule := self.wrapper.records:

@@ -1,0 +1,58 @@
+"""`scrapy review`: shape a table in the browser, by pointing at the page."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+import time
+import webbrowser
+from contextlib import closing, suppress
+from threading import Thread
+
+from scrapy.exceptions import UsageError
+
+from redundancy_spiders.fetching.command import ScraperCommand
+
+_HIGHEST_PORT = 65535
+
+
+class Command(ScraperCommand):
+    def syntax(self) -> str:
+        return "[WRAPPER | LOCATION] [options]"
+
+    def short_desc(self) -> str:
+        return "Shape a table in the browser, by pointing at the page"
+
+    def long_desc(self) -> str:
+        return (
+            f"{self.short_desc()}. Every change is saved to the wrapper at once. Without an "
+            "argument it asks for an address, and lists the scrapers that are saved."
+        )
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        add = parser.add_argument
+        add("--port", type=int, default=0, metavar="N", help="listen here (default: any free port)")
+        add("--no-browser", action="store_true", help="only print the address")
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        if len(args) > 1:
+            raise UsageError("Write: scrapy review [WRAPPER | LOCATION]", print_help=False)
+        if not 0 <= opts.port <= _HIGHEST_PORT:
+            raise UsageError(f"--port takes a number up to {_HIGHEST_PORT}.", print_help=False)
+        if opts.spargs and not args:
+            raise UsageError("-a is for one site, so name that site too.", print_help=False)
+        from redundancy_spiders.review.desk import Desk
+        from redundancy_spiders.review.server import serve
+
+        with self.reactor() as reactor, closing(Desk(reactor, opts.set)) as desk:
+            address = reactor.submit(serve(desk, opts.port)).result()
+            if args:
+                desk.begin_with(args[0], opts.spargs)
+            print(address, flush=True)
+            print("Open that address in a browser. Ctrl-C ends the review.", file=sys.stderr)
+            if not opts.no_browser:  # Some browsers keep their caller waiting.
+                Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            with suppress(KeyboardInterrupt):
+                while True:
+                    time.sleep(60)

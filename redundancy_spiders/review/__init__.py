@@ -1,0 +1,1 @@
+"""`scrapy review`: a scraper in the browser."""

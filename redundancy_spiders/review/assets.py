@@ -1,0 +1,82 @@
+"""A site's styles, pictures and fonts: from its stored source, or fetched by the crawl's rules."""
+
+from __future__ import annotations
+
+import asyncio
+import mimetypes
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from redundancy_spiders.crawling.configuration import override
+from redundancy_spiders.crawling.fetching import PICTURE, download_anywhere
+from redundancy_spiders.crawling.misses import Missed
+from redundancy_spiders.crawling.reading import content_type
+from redundancy_spiders.crawling.urls import site_of
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.fetching.local import quieten
+from redundancy_spiders.fetching.reactor import Reactor
+from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
+from redundancy_spiders.spiders.idle import IdleSpider
+
+_MOST_BYTES = 10 << 20
+
+
+class Asset(NamedTuple):
+    url: str
+    """After any redirect."""
+    body: bytes
+    content_type: str | None
+
+
+class Assets:
+    """Use it in the reactor's thread. A stored source never causes a request."""
+
+    def __init__(self, reactor: Reactor, location: str, arguments: Mapping[str, str]) -> None:
+        self._reactor, self._location, self._arguments = reactor, location, arguments
+        self._opening: asyncio.Future[Archive | IdleSpider] | None = None
+
+    async def get(self, url: str) -> Asset | None:
+        self._opening = self._opening or asyncio.ensure_future(self._open())
+        with suppress(UserError, Missed, ValueError):
+            if not isinstance(source := await self._opening, Archive):
+                return await _download(source, url)
+            if body := await asyncio.to_thread(source.asset, url):
+                return Asset(url, body, mimetypes.guess_type(urlsplit(url).path)[0])
+        return None
+
+    async def _open(self) -> Archive | IdleSpider:
+        source = await asyncio.to_thread(locate, self._location)
+        if stored := source.files if isinstance(source, UrlList) else None:
+            return stored
+        if isinstance(source, Archive):
+            return source
+        starts = [source.start_url] if isinstance(source, LiveSite) else source.urls
+        crawler = Crawler(IdleSpider, self._reactor.process.settings)
+        # Assets are often on other hosts. But a page may not lead us into the user's own network.
+        own_hosts = list(set(filter(None, map(site_of, starts))))
+        guard = {"REFUSE_PRIVATE_ADDRESSES": True, "PRIVATE_HOSTS": own_hosts}
+        override(crawler.settings, guard | {"PLAYWRIGHT_ENABLED": False, "RETRY_TIMES": 0})
+        quieten(crawler)
+        opened: asyncio.Future[IdleSpider] = asyncio.Future()
+        arguments = {**self._arguments, "source": self._location, "opened": opened}
+        running = asyncio.ensure_future(self._reactor.process.crawl(crawler, **arguments))
+        either: list[asyncio.Future[Any]] = [opened, running]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if not opened.done():
+            raise UserError(str(running.exception()))
+        return opened.result()
+
+
+async def _download(spider: IdleSpider, url: str) -> Asset | None:
+    def is_harmless(url: str) -> bool:
+        return not (spider.scope.is_on_site(url) and spider.scope.acts(url))
+
+    request = Request(url, meta={PICTURE: True, "download_maxsize": _MOST_BYTES})
+    response = await download_anywhere(spider.crawler, request, is_harmless)
+    is_there = response.status == 200
+    return Asset(response.url, response.body, content_type(response)) if is_there else None

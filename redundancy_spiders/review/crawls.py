@@ -1,0 +1,46 @@
+"""The whole crawl of a scraper that is open, and the files that it leaves."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+
+from redundancy_spiders.errors import UserError
+from redundancy_spiders.program import program, with_program
+from redundancy_spiders.review.jobs import Job
+from redundancy_spiders.review.session import Session
+from redundancy_spiders.review.shown import Json
+from redundancy_spiders.sources.passwords import MASK, keys_in, masked
+
+_FORMATS = ("xlsx", "csv", "json")
+
+
+def run_crawl(session: Session, job: Job) -> Json:
+    """It reads the wrapper as it starts, so the user can go on changing that."""
+    scraper, revision = session.scraper, session.revision
+    if any(key.endswith(f"={MASK}") for key in keys_in(scraper.location)):
+        raise UserError(
+            "The site's address needs its key, which no wrapper keeps. Give the whole address on "
+            "the start page. Your changes stay."
+        )
+    # Not beside the wrapper, which is a JSON file of the same name.
+    feeds = (session.path.parent / "rows" / f"{session.path.stem}.{each}" for each in _FORMATS)
+    done = scraper.crawl_to(*feeds, on_progress=job.tell, stop=job.stop)
+    return {
+        "rows": done.rows,
+        "pages": done.pages,
+        "is_stopped": done.is_stopped,
+        "failure": done.failure and with_program(done.failure),
+        "summary": done.summary,
+        "files": {Path(file).suffix[1:]: file for file in (*done.written, *done.partial)},
+        "revision": revision,
+    }
+
+
+def crawl_command(session: Session, options: Iterable[str]) -> str:
+    """The command that crawls again. `options` are those that the review was given."""
+    words = [program(), "crawl", "site", "-a", f"wrapper={session.path}", *options]
+    if keys_in(location := session.scraper.location):
+        words += ["-a", f"source={masked(location)}"]
+    return shlex.join([*words, "-O", "table.xlsx"])
