@@ -163,8 +163,9 @@ class Draft:
         """Take the wrapper that the file holds, and forget the changes that were not saved."""
         if self.path is None:
             raise UserError("The scraper has no file yet. Save it first.")
-        self._seen, self._unsaved = content_of(self.path), []
-        self._wrapper = load_wrapper(self.path)
+        seen = content_of(self.path)
+        self._wrapper = load_wrapper(self.path)  # If this raises, `save` still spares the file.
+        self._seen, self._unsaved = seen, []
         return self
 
     def save(self, path: Location | None = None) -> Path:

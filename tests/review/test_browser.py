@@ -241,6 +241,12 @@ def test_the_keyboard_shapes_the_table_and_another_programs_change_stays(review)
     page.reload()
     expect_columns(page, "price lamp_name brand")
     assert list(load_wrapper(path).attributes) == ["price", "lamp_name", "brand"]
+    path.write_text("{ half of an edit")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.locator("#toast")).to_contain_text("is not valid JSON")
+    with page.expect_response("**/step?*"):
+        cell(page, -1, 0).press("Delete")
+    assert path.read_text() == "{ half of an edit"
 
 
 def test_a_crawl_can_be_stopped_and_its_files_downloaded(review):
