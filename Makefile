@@ -4,7 +4,7 @@ INSTALLED := $(VENV)/.installed
 PYTHON := $(VENV)/bin/python
 PYTEST := $(PYTHON) -m pytest -n auto -ra $(PYTEST_FLAGS)
 
-.PHONY: install demo mirrors test test-slow floors bench ranker lint format
+.PHONY: install demo mirrors test test-slow floors bench ranker left-out lint format
 
 install: $(INSTALLED)
 
@@ -47,6 +47,9 @@ bench: install
 ranker: install
 	@test -d '$(CORPUS)' || { echo 'Give the labelled corpus: make ranker CORPUS=FOLDER'; exit 1; }
 	$(PYTHON) -m benchmarks.fitting '$(CORPUS)'
+
+left-out: ranker
+	$(PYTHON) -m benchmarks.left_out '$(CORPUS)'
 
 lint: install
 	$(VENV)/bin/ruff check .

@@ -80,6 +80,7 @@ EXPERIMENTS = [
     Experiment("listings", "listings", ("auto", "deepel")),
     Experiment("rows", "rows", ("auto",)),
     Experiment("columns", "columns", ("auto",)),
+    Experiment("sheet", "sheet", ("auto", "read_html")),
     Experiment("blind-results", "blind", ("auto", "read_html"), lists=True),
     Experiment("blind-detail", "blind", ("auto", "extruct"), lists=False),
     Experiment("paper", "paper", ("auto", "aerd", "findattrpos", "weir"), most_records=200),

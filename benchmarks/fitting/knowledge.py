@@ -28,14 +28,15 @@ def examples(
 ) -> Iterator[Domain]:
     """A few of the records, typed. `records` gives each one's URL."""
     ranked = sorted(records, key=lambda record: -len(record.values))
-    draws = [ranked[:EXAMPLES]]
-    draws += [
-        chance.sample(ranked, min(size, len(ranked)))
-        for size in (3, chance.choice((1, 2, 2, 3, 5)))
-    ]
+    sizes = [chance.choice((1, 2, 2, 3, 3, 3, 5))]
+    draws = [ranked[:EXAMPLES], *(chance.sample(ranked, min(n, len(ranked))) for n in sizes)]
+    if site.truth.lists_records:  # These are four fifths of the sites.
+        draws = [draws[chance.random() < 2 / 3]]
     for number, drawn in enumerate(draws):
-        rows = [_spelled(record, chance if number else None) for record in drawn]
-        if not site.truth.lists_records and number != 2:
+        rows = [
+            _spelled(record, chance if drawn != ranked[:EXAMPLES] else None) for record in drawn
+        ]
+        if not site.truth.lists_records and (not number or chance.random() < 1 / 2):
             rows = [{"url": (records[r],), **row} for r, row in zip(drawn, rows, strict=True)]
         yield _domain(NEW_DOMAIN, rows)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
@@ -21,16 +22,27 @@ from redundancy_spiders.values.phrases import phrase_key
 Truths = Mapping[int, TrueRecord]
 """The true record of each scope that has one."""
 
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _shingles = lru_cache(maxsize=256)(shingles)
 
 
-def f1_of(candidate: Candidate, attribute: str, truths: Truths) -> float:
-    scopes, kind = candidate.search.site.scopes, candidate.type
+def f1_of(candidate: Candidate, attribute: str, truths: Truths, kind: str | None = None) -> float:
+    scopes, kind = candidate.search.site.scopes, kind or candidate.type
     tallies = (
         _tally(candidate.values[at], kind, scopes[at].page, truths[at], attribute) for at in truths
     )
     right, total = map(sum, zip((0, 0), *tallies, strict=True))
     return 2 * right / total if right else 0
+
+
+def with_bare_numbers(truths: Truths, attribute: str) -> Truths:
+    """Where every value is a number with one unit, the number alone is right too."""
+    firsts = {at: r.values[attribute][0] for at, r in truths.items() if r.values.get(attribute)}
+    units = {re.sub(r"s\b", "", _NUMBER.sub("#", each[0])) for each in firsts.values()}
+    if len(units) != 1 or (unit := units.pop()).count("#") != 1 or "ago" in unit:
+        return truths
+    bare = {at: [(*each, _NUMBER.findall(each[0])[0])] for at, each in firsts.items()}
+    return {**truths, **{at: TrueRecord("", {attribute: bare[at]}) for at in bare}}
 
 
 @lru_cache(maxsize=1 << 18)
@@ -39,13 +51,14 @@ def _tally(
 ) -> tuple[int, int]:
     """How many values are right, and how many are given and true together."""
     wanted = true.values.get(attribute, ())
-    if attribute == "body":
+    if attribute == "body" and wanted:
         one, other = _shingles(" ".join(texts)), _shingles(wanted[0][0])
         return (one & other).total(), one.total() + other.total()
     if kind == "url":
         values: list[Value] = list(filter(None, map(page.absolute, texts)))
     else:
-        values = [reading.value for text in texts if (reading := reading_of(kind, text))]
+        readings = [reading_of(kind, text) for text in texts]
+        values = [each.value if each else text for each, text in zip(readings, texts, strict=True)]
     if tolerated := true.tolerated.get(attribute):
         values = ItemPair("", {"": values}, {"": tolerated}).compare("", "").wrong
     return ItemPair("", {"": values}, {"": wanted}).compare("", "").right, len(values) + len(wanted)

@@ -24,6 +24,23 @@ class Choice(NamedTuple):
     importance: float
 
 
+def fit_each(
+    measured: Measured,
+    is_right: Matrix,
+    importance: Matrix,
+    signs: Mapping[str, int],
+    penalty: float,
+) -> Ranker:
+    """For rows that are each right or wrong by themselves."""
+    choices = [
+        Choice(Measured(measured.names, row[None, :]), np.array([right]), 1 - right, weight)
+        for row, right, weight in zip(
+            measured.matrix, is_right.astype(float), importance, strict=True
+        )
+    ]
+    return fit(choices, signs, (), penalty)
+
+
 def fit(
     choices: Sequence[Choice], signs: Mapping[str, int], situations: Sequence[str], penalty: float
 ) -> Ranker:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, zip_longest
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from benchmarks.fitting import knowledge
+from benchmarks.fitting.covers import Table, table_of
 from benchmarks.fitting.labelling import (
     Truths,
     as_record,
@@ -19,16 +23,16 @@ from benchmarks.fitting.labelling import (
     segmentation_f1,
     showing,
     truths_of,
+    with_bare_numbers,
 )
 from benchmarks.long_text import abridged, bodies_of
 from redundancy_spiders.domains.model import Attribute, Domain, Record
 from redundancy_spiders.evaluation.datasets import LabelledSite as Labelled
 from redundancy_spiders.evaluation.trials import EXAMPLES, NEW_DOMAIN
 from redundancy_spiders.evaluation.truth import TrueRecord, read_truth
-from redundancy_spiders.learner.discover import features as discovery
-from redundancy_spiders.learner.discover.admission import discoverable
-from redundancy_spiders.learner.discover.footprints import Footprint
+from redundancy_spiders.learner.discover.table import offer_columns
 from redundancy_spiders.learner.knowledge.targets import targets_of
+from redundancy_spiders.learner.lesson import chooses_among_columns
 from redundancy_spiders.learner.link import Example, link
 from redundancy_spiders.learner.measure import features
 from redundancy_spiders.learner.measure.overlap import overlaps
@@ -36,17 +40,20 @@ from redundancy_spiders.learner.measuring import Matrix, Measured
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Search
 from redundancy_spiders.learner.propose.site import Site
+from redundancy_spiders.learner.ranker import WEIGHTS_VARIABLE, shipped_weights
 from redundancy_spiders.learner.samples import spread
 from redundancy_spiders.learner.segment import features as segment_features
-from redundancy_spiders.learner.segment.records import page_scopes, record_scopes
+from redundancy_spiders.learner.segment.records import page_scopes, record_scopes, records_of
 from redundancy_spiders.learner.segment.segmentation import Segmentation
 from redundancy_spiders.learner.segment.survey import Survey
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.spelling import name_key
 
-KEPT = 0.9
-"""The F1 from which a discovered column is one that a person kept."""
+_MOST_PAGES = 16
+_MOST_ATTRIBUTES = 8
+"""Of a wide table, only so many are asked for in one way."""
+_ASKED_FOR_LISTS = ("rows", "listings", "builtin", "columns")
 
 
 @dataclass(frozen=True)
@@ -74,8 +81,26 @@ class Question:
         return self.subject.startswith("no ")
 
 
-def questions_of(site: Labelled) -> list[Question]:
-    return list(_Asker(site).questions())
+def about_lists(site: Labelled) -> Iterable[Question]:
+    """Which list a page is about, if any."""
+    return () if _are_generated_cards(site) else _Asker(site).lists()
+
+
+def about_tables(site: Labelled) -> Iterable[Table]:
+    """Which candidates a person makes columns of. An API declares its own."""
+    return () if site.name.startswith("ledger-") else _Asker(site).tables()
+
+
+def about_columns(left_out: Path, site: Labelled) -> Iterable[Question]:
+    """Which candidate reads an attribute. What is offered comes from weights without its domain."""
+    domain = "generated" if site.domain.startswith("generated") else site.domain
+    os.environ[WEIGHTS_VARIABLE] = str(left_out / f"{domain}.json")
+    shipped_weights.cache_clear()
+    return () if site.name.startswith(("cards-", "ledger-")) else _Asker(site).columns()
+
+
+def _are_generated_cards(site: Labelled) -> bool:
+    return site.name.startswith("cards-")
 
 
 class _Asker:
@@ -86,34 +111,57 @@ class _Asker:
         for record in labelled.truth.records:
             self.records[record.page].append(record)
 
-    def questions(self) -> Iterator[Question]:
-        if self.labelled.truth.lists_records:
-            pages = list(map(self._page, spread(list(self.records), PARAMETERS.pages_to_segment)))
-            surveyed = page_scopes(pages, len(pages))
-            truths = {scope.index: self._on(scope.page) for scope in surveyed}
-            first = self._typed_domain(self._on(pages[0])[:EXAMPLES])
-            best = max(Survey(surveyed, first).segmentations, key=lambda s: _merit(s, truths))
-            site, true = self._record_site(best, truths)
-        else:
-            site = Site(page_scopes(map(self._page, self._sampled()), PARAMETERS.most_pages), None)
-            true = {scope.index: self._on(scope.page)[0] for scope in site.scopes}
-            pages = [scope.page for scope in site.scopes[: self.chance.choice((1, 3, 3))]]
-            surveyed, truths = page_scopes(pages, len(pages)), {}
-        asked = set()
-        for given, domain, true_names in self._knowledge(site, true):
-            yield from self._columns(
-                given, site, domain, link(site.scopes, domain), true, true_names
-            )
-            if given not in ("damaged", "table", *asked) and not any(
-                record.url for record in domain.examples
-            ):
-                asked.add(given)
-                yield self._segments(given, Survey(surveyed, domain), truths)
-        yield self._segments("blind", Survey(surveyed, Domain(NEW_DOMAIN, {})), truths)
-        yield from self._discoveries(site, true)
-        if not self.labelled.truth.lists_records:
-            yield from self._groups(site)
+    def lists(self) -> Iterator[Question]:
+        survey, truths = self._surveyed
+        yield self._segments("blind", survey, truths)
+        if not self.labelled.truth.lists_records:  # One page alone must do as well.
+            yield self._segments("single", Survey(survey.scopes[:1], survey.domain), truths)
+            yield from (each for each in self._groups() if each.ranker == "segments")
+        if not self._sample[1]:
+            return
+        known = {g: d for g, d, _ in self._knowledge(*self._sample) if g in _ASKED_FOR_LISTS}
+        for given in self.chance.sample(sorted(known), 1 + (len(known) > 2)):
+            yield self._segments(given, Survey(survey.scopes, known[given]), truths)
+
+    def tables(self) -> Iterator[Table]:
+        labelled, (site, true) = self.labelled, self._sample
+        if site.scopes[0].page.is_json or not true:
+            return
+        names = (n for n in labelled.truth.attributes if n not in ("link", "image", "images"))
+        truths = {name: with_bare_numbers(true, name) for name in names}
+        if bodies := self._bodies(site):
+            truths["body"] = bodies
+        is_complete = "sheet" in (labelled.suits or ()) or _are_generated_cards(labelled)
+        yield from table_of(site, truths, (labelled.domain, labelled.name), is_complete)
+
+    def columns(self) -> Iterator[Question]:
+        site, true = self._sample
+        for given, domain, true_names in self._knowledge(site, true) if true else ():
+            site.offers = {}
+            if chooses_among_columns(site, domain):
+                offer_columns(site)
+            examples = link(site.scopes, domain)
+            yield from self._columns(given, site, domain, examples, true, true_names)
+        if not site.records:
+            yield from (each for each in self._groups() if each.ranker == "columns")
             yield from self._texts(site)
+
+    @cached_property
+    def _surveyed(self) -> tuple[Survey, Mapping[int, Sequence[TrueRecord]]]:
+        nothing, most = Domain(NEW_DOMAIN, {}), PARAMETERS.pages_to_segment
+        if not self.labelled.truth.lists_records:
+            return Survey(page_scopes(map(self._page, self._sampled()), most), nothing), {}
+        scopes = page_scopes(map(self._page, spread(list(self.records), most)), most)
+        return Survey(scopes, nothing), {scope.index: self._on(scope.page) for scope in scopes}
+
+    @cached_property
+    def _sample(self) -> tuple[Site, Truths]:
+        if self.labelled.truth.lists_records:
+            survey, truths = self._surveyed
+            best = max(survey.segmentations, key=lambda each: _merit(each, truths))
+            return self._record_site(best, truths)
+        site = Site(page_scopes(map(self._page, self._sampled()), _MOST_PAGES), None)
+        return site, {scope.index: self._on(scope.page)[0] for scope in site.scopes}
 
     def _knowledge(
         self, site: Site, true: Truths
@@ -132,7 +180,10 @@ class _Asker:
             shown = {name for record in labelled.truth.records for name in record.values}
             unshown = [name for name in domain.attributes if site.records and name not in shown]
             yield given, domain, same | dict.fromkeys(unshown)
-        for domain, seeds in knowledge.tables(labelled, list(true.values()), self.chance):
+        # Few users have a table of a list's records, so few lists are asked that way.
+        has_table = not site.records or self.chance.random() < 1 / 5
+        tables = knowledge.tables(labelled, list(true.values()), self.chance) if has_table else ()
+        for domain, seeds in tables:
             renamed = {new: same[old] for new, old in seeds.true_names.items() if old in same}
             is_whole = (
                 domain.name != NEW_DOMAIN
@@ -148,8 +199,9 @@ class _Asker:
         self, given: str, site: Site, domain: Domain, examples: Mapping[int, Example], true: Truths,
         true_names: Mapping[str, str | None],
     ) -> Iterator[Question]:  # fmt: skip
-        for target in targets_of(domain):
-            if target.name in true_names and (found := Search(site, target, examples).candidates):
+        targets = [target for target in targets_of(domain) if target.name in true_names]
+        for target in self.chance.sample(targets, min(len(targets), _MOST_ATTRIBUTES)):
+            if found := Search(site, target, examples).candidates:
                 name = true_names[target.name]
                 merits = [f1_of(each, name, true) if name else 0 for each in found]
                 rivals = [
@@ -162,43 +214,24 @@ class _Asker:
                 )
                 yield replace(question, overlaps=overlaps(found).astype(np.float16))
 
-    def _discoveries(self, site: Site, true: Truths) -> Iterator[Question]:
-        """Which candidates a person kept, and for each attribute, which of its rivals."""
-        found = discoverable(site)
-        truths = {name: true for name in self.labelled.truth.attributes if name != "link"}
-        if bodies := self._bodies(site):
-            truths["body"] = bodies
-        merits = np.array([[f1_of(c, name, truths[name]) for name in truths] for c in found])
-        rivals = np.array([f"{c.column.rule} {c.is_list} => {c.flat[:3]}"[:400] for c in found])
-        measured, best = discovery.measure(found), merits.max(axis=1)
-        question = self._question("interest", "blind", ",".join(truths), measured, best, rivals)
-        yield replace(question, overlaps=merits)
-        footprints = list(map(Footprint, found))
-        for name, own in zip(truths, merits.T, strict=True):
-            repeats = np.array([footprints[own.argmax()].repeats(each) for each in footprints])
-            kept = repeats & ((own >= KEPT) | (best < KEPT))  # Another attribute's is no rival.
-            if own.max() >= KEPT and kept.sum() > 1:
-                among = Measured(measured.names, measured.matrix[kept])
-                yield self._question("tidiness", "blind", name, among, own[kept], rivals[kept])
-
     def _segments(
         self, given: str, survey: Survey, truths: Mapping[int, Sequence[TrueRecord]]
     ) -> Question:
         found = survey.segmentations
-        merits = [segmentation_f1(each, truths) if truths else 0 for each in found]
+        merits = [_f1(each, truths) if truths else 0 for each in found]
         rivals = [f"{each.records} rows={each.rows} n={len(each.starts)}" for each in found]
         measured = segment_features.FEATURES.measure(found)
         return self._question(
             "segments", given, "records" if truths else "no records", measured, merits, rivals
         )
 
-    def _groups(self, site: Site) -> Iterator[Question]:
+    def _groups(self) -> Iterator[Question]:
         if not (path := self.labelled.pages.with_name("children.jsonl")).exists():
             return
         truth = read_truth(path)
         group = truth.groups[0]
         children = {record.page: record.groups.get(group, []) for record in truth.records}
-        pages = [scope.page for scope in site.scopes if children.get(_name(scope.page))]
+        pages = [scope.page for scope in self._sample[0].scopes if children.get(_name(scope.page))]
         for start in range(0, min(len(pages), 2 * EXAMPLES), EXAMPLES):
             surveyed = page_scopes(pages[start : start + EXAMPLES], EXAMPLES)
             truths = {scope.index: children[_name(scope.page)] for scope in surveyed}
@@ -246,12 +279,13 @@ class _Asker:
         self, best: Segmentation, truths: Mapping[int, Sequence[TrueRecord]]
     ) -> tuple[Site, Truths]:
         surveyed = best.survey.scopes
-        scopes = record_scopes(best.records, [(s.page, s.element) for s in surveyed], ())
+        records = records_of(best)
+        scopes = record_scopes(records, [(s.page, s.element) for s in surveyed], ())
         true: dict[int, TrueRecord] = {}
         for page in surveyed:
             own = [scope for scope in scopes if scope.page is page.page]
             true |= truths_of(own, truths[page.index], showing(page, tuple(truths[page.index])))
-        return Site(scopes, best.records), true
+        return Site(scopes, records), true
 
     def _sampled(self) -> list[str]:
         """Pages in turn about a record of the domain's table and not, as a sample has them."""
@@ -275,9 +309,6 @@ class _Asker:
         }
         turns = zip_longest(filter(is_known.get, names), (n for n in names if not is_known[n]))
         return [name for pair in turns for name in pair if name][: PARAMETERS.most_pages]
-
-    def _typed_domain(self, records: Iterable[TrueRecord]) -> Domain:
-        return Domain(NEW_DOMAIN, {}, tuple(map(as_record, records)))
 
     def _page(self, name: str) -> Page:
         body = (self.labelled.pages / name).read_bytes()
@@ -313,7 +344,14 @@ def _merit(
 ) -> tuple[float, int]:
     """Of those that hold the records equally well, the one that holds most besides."""
     size = sum(run[-1].last_order - run[0].order for run in segmentation.runs)
-    return round(segmentation_f1(segmentation, truths), 3), -segmentation.is_json, size
+    return round(_f1(segmentation, truths), 3), -segmentation.is_json, size
+
+
+def _f1(segmentation: Segmentation, truths: Mapping[int, Sequence[TrueRecord]]) -> float:
+    """Where a page shows its list, a script's copy of it is no answer."""
+    page = segmentation.survey.scopes[next(iter(truths))]
+    is_shown = showing(page, tuple(truths[page.index])) is page.tree
+    return 0 if is_shown and segmentation.is_json else segmentation_f1(segmentation, truths)
 
 
 def _name(page: Page) -> str:

@@ -9,17 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.fitting.logistic import Choice, fit
-from benchmarks.fitting.questions import KEPT, Question
-from redundancy_spiders.learner.discover import features as discovery
+from benchmarks.fitting.covers import RIGHT, WORTH_OF_A_WARNING
+from benchmarks.fitting.logistic import Choice, fit, fit_each
+from benchmarks.fitting.questions import Question
 from redundancy_spiders.learner.measure import features
 from redundancy_spiders.learner.measure.traits import TRAITS
-from redundancy_spiders.learner.measuring import AGAINST_BEST, Matrix, Measured
+from redundancy_spiders.learner.measuring import AGAINST_BEST, Measured
 from redundancy_spiders.learner.ranker import STANDING, Ranker, Ranking
 from redundancy_spiders.learner.segment import features as segment_features
 
-RIGHT = 0.95
-"""The F1 from which a column counts as right."""
 _WORTH_OF_NONE = 0.4
 """Below this F1, a column is worse than none."""
 _TOLERANCE = 0.05
@@ -30,8 +28,6 @@ _GENERATED = 0.4
 _IMAGINED = 0.3
 """The importance of a question without its right answers, as if the site lacked the attribute."""
 _UNRELATED = 0.05
-_OFTEN_UNLABELLED = ("is_picture", "is_prose")
-_UNLABELLED = 0.25
 _TYPED = ("examples", "rows", "nested", "text")
 
 _SITUATIONS = (
@@ -63,6 +59,11 @@ _CONFIDENCE_FEATURES = (
     "cuts_between_words",
     "splits",
     "has_fallback",
+    "is_offered",
+    "is_not_offered",
+    "offered_name_matches",
+    "variety",
+    "drops_further_values",
 )
 
 
@@ -74,18 +75,9 @@ class Answer(NamedTuple):
     standing: Measured
 
 
-def fit_rankers(questions: Sequence[Question]) -> tuple[Ranker, Ranker, Ranker, Ranker]:
-    return (
-        fit_segments(questions),
-        fit_columns(questions),
-        fit_interest(questions),
-        fit_tidiness(questions),
-    )
-
-
 def fit_segments(questions: Sequence[Question]) -> Ranker:
     signs = segment_features.FEATURES.signs
-    return fit(list(_choices(questions, "segments")), signs, ("has_examples",), penalty=1)
+    return fit(list(_choices(questions, "segments")), signs, ("has_examples",), penalty=1.5)
 
 
 def fit_columns(questions: Sequence[Question]) -> Ranker:
@@ -93,45 +85,16 @@ def fit_columns(questions: Sequence[Question]) -> Ranker:
     return fit(list(_choices(questions, "columns")), signs, _SITUATIONS, penalty=4)
 
 
-def fit_interest(questions: Sequence[Question]) -> Ranker:
-    choices = [
-        _yes_or_no(Measured(q.measured.names, row[None, :]), merit >= KEPT, importance)
-        for q in questions
-        if q.ranker == "interest"
-        for row, merit, importance in zip(q.measured.matrix, q.merits, _importances(q), strict=True)
-    ]
-    signs = discovery.FEATURES.signs | TRAITS.signs
-    return fit(choices, signs, ("is_on_result_page",), penalty=4)
-
-
-def fit_tidiness(questions: Sequence[Question]) -> Ranker:
-    signs = discovery.FEATURES.signs | TRAITS.signs
-    return fit(list(_choices(questions, "tidiness")), signs, (), penalty=2)
-
-
-def _importances(question: Question) -> Matrix:
-    """Labels cover only a few of a site's attributes, so some kinds of "no" say little."""
-    measured, is_kept = question.measured, question.merits >= KEPT
-    columns = dict(zip(measured.names, measured.matrix.T, strict=True))
-    importances = np.ones(len(is_kept))
-    for kind in _OFTEN_UNLABELLED:
-        is_of_kind = columns[kind] > 1 / 2
-        if not (is_of_kind & is_kept).any():
-            importances[is_of_kind] = _UNLABELLED
-    is_plain = (columns["cuts"] <= 1) & (columns["positions"] == 0)
-    is_other_fact = is_plain & (columns["follows_a_set_off_label"] > 0)
-    importances[is_other_fact & (question.merits < _UNRELATED)] *= _UNLABELLED
-    assert question.overlaps is not None
-    for is_right in question.overlaps.T >= KEPT:
-        importances[is_right] = 2 * min(1, 2 / max(is_right.sum(), 1))
-    return importances * _site_weight(question)
-
-
 def fit_confidence(answers: Sequence[Answer]) -> Ranker:
     known = features.FEATURES.signs | TRAITS.signs
     signs = {name: known[name] for name in _CONFIDENCE_FEATURES} | dict.fromkeys(STANDING, 1)
-    choices = [_yes_or_no(a.standing, a.merit >= RIGHT, _site_weight(a.question)) for a in answers]
-    return fit(choices, signs, (), penalty=4)
+    rows = Measured(answers[0].standing.names, np.vstack([a.standing.matrix for a in answers]))
+    merits = np.array([answer.merit for answer in answers])
+    importance = np.array([_site_weight(answer.question) for answer in answers])
+    # A missing attribute is nearly always left out, and is no column to warn of.
+    is_given = np.array([not answer.question.is_absent for answer in answers])
+    importance *= np.where(is_given & (merits < RIGHT), WORTH_OF_A_WARNING, 1)
+    return fit_each(rows, merits >= RIGHT, importance, signs, penalty=4)
 
 
 def answers_of(ranker: Ranker, questions: Iterable[Question]) -> Iterator[Answer]:
@@ -146,7 +109,9 @@ def _choices(questions: Iterable[Question], ranker: str) -> Iterator[Choice]:
     own = [question for question in questions if question.ranker == ranker and len(question.merits)]
     draws = Counter((q.domain, q.site, q.given, q.subject) for q in own)
     for q in own:
-        merits = np.append(q.merits, _WORTH_OF_NONE)
+        # A list's records may leave some of their facts to a heading above them.
+        is_the_list = ranker == "segments" and q.merits.max() > _WORTH_OF_NONE / 2
+        merits = np.append(q.merits / q.merits.max() if is_the_list else q.merits, _WORTH_OF_NONE)
         acceptable = np.exp((merits - merits.max()) / _TOLERANCE)
         importance = _site_weight(q) / draws[q.domain, q.site, q.given, q.subject] ** 0.5
         yield Choice(q.measured, acceptable[:-1], acceptable[-1], importance)
@@ -165,10 +130,6 @@ def among(measured: Measured, kept: NDArray[np.bool_]) -> Measured:
         if name.endswith(AGAINST_BEST):
             matrix[:, at] -= matrix[:, at].min() if signs[name] < 0 else matrix[:, at].max()
     return Measured(measured.names, matrix)
-
-
-def _yes_or_no(measured: Measured, is_right: bool, importance: float) -> Choice:
-    return Choice(measured, np.array([float(is_right)]), float(not is_right), importance)
 
 
 def _site_weight(question: Question) -> float:

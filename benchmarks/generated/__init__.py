@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import json
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks.generated.answers import answer
+from benchmarks.generated.cards import Truth, card_pages
 from benchmarks.generated.details import detail_pages
 from benchmarks.generated.results import result_pages
-from benchmarks.generated.template import SUBJECTS, Template
+from benchmarks.generated.template import SUBJECTS, Record, Template
 
 
 def write_sites(folder: Path, count: int = 60, seed: int = 0) -> None:
@@ -24,6 +26,24 @@ def write_sites(folder: Path, count: int = 60, seed: int = 0) -> None:
         name = f"site-{seed}-{number:03}" + "-results" * lists_records
         site = Template(subject, name)
         _write_site(folder / f"generated-{subject}" / name, site, lists_records)
+
+
+def write_cards(folder: Path, count: int) -> None:
+    """Write `count` lists of cards, whose labels have every column."""
+    subjects = list(SUBJECTS)
+    for number in range(count):
+        subject, name = subjects[number % len(subjects)], f"cards-{number:03}-results"
+        _write_pages(folder / f"generated-{subject}" / name, card_pages(Template(subject, name)))
+
+
+def write_ledgers(folder: Path, count: int) -> None:
+    """Write `count` sites of detail pages that each hold a long table."""
+    subjects = list(SUBJECTS)
+    for number in range(count):
+        subject, name = subjects[number % len(subjects)], f"ledger-{number:03}"
+        site = Template(subject, name)
+        pages = ((html, [site.truth(*own)]) for html, own in detail_pages(site, has_ledger=True))
+        _write_pages(folder / f"generated-{subject}" / name, pages)
 
 
 def write_apis(folder: Path, count: int) -> None:
@@ -37,17 +57,20 @@ def write_apis(folder: Path, count: int) -> None:
 
 
 def _write_site(folder: Path, site: Template, lists_records: bool) -> None:
+    def truth(record: Record) -> Truth:
+        return site.truth(record) | ({"link": [site.link(record)]} if lists_records else {})
+
+    pages = result_pages(site) if lists_records else detail_pages(site)
+    _write_pages(folder, ((html, list(map(truth, records))) for html, records in pages))
+    (folder / "absent.txt").write_text("\n".join(site.absent) + "\n", encoding="utf-8")
+
+
+def _write_pages(folder: Path, pages: Iterable[tuple[str, list[Truth]]]) -> None:
     shutil.rmtree(folder / "pages", ignore_errors=True)
     (folder / "pages").mkdir(parents=True)
     lines = []
-    pages = result_pages(site) if lists_records else detail_pages(site)
-    for number, (html, records) in enumerate(pages):
+    for number, (html, truths) in enumerate(pages):
         page = f"{number:04}.html"
         (folder / "pages" / page).write_text(html, encoding="utf-8")
-        for record in records:
-            values = site.truth(record)
-            if lists_records:
-                values["link"] = [site.link(record)]
-            lines.append(json.dumps({"page": page, "values": values}, ensure_ascii=False))
+        lines += [json.dumps({"page": page, "values": each}, ensure_ascii=False) for each in truths]
     (folder / "truth.jsonl").write_text("\n".join(lines) + "\n", encoding="utf-8")
-    (folder / "absent.txt").write_text("\n".join(site.absent) + "\n", encoding="utf-8")

@@ -10,8 +10,10 @@ from benchmarks.generated.frame import Frame
 from benchmarks.generated.template import Record, Template
 
 
-def detail_pages(site: Template) -> Iterator[tuple[str, list[Record]]]:
+def detail_pages(site: Template, has_ledger: bool = False) -> Iterator[tuple[str, list[Record]]]:
     layout = _DetailLayout(site)
+    if has_ledger:
+        layout.add_ledger()
     for record in site.records(site.random.randint(14, 20)):
         yield layout.page(record), [record]
 
@@ -37,6 +39,13 @@ class _DetailLayout:
         self._has_trail, self._has_open_graph = site.chance(0.6), site.chance(0.4)
         self._extras = site.random.sample(["related", "reviews", "credits"], choice([0, 1, 2, 3]))
         self._related_first = site.chance(0.2)
+
+    def add_ledger(self) -> None:
+        """A long table about the record itself, such as its daily takings or its versions."""
+        first = self.site.random.choice(["date", "version", "year", "code"])
+        others = self.site.random.sample(["count", "large", "price", "sum", "few", "date"], 3)
+        self._ledger = [first, *others[: self.site.random.randint(1, 3)]]
+        self._extras = ["ledger", *self._extras[:1]]
 
     def page(self, record: Record) -> str:
         site, tag = self.site, self.site.tag
@@ -78,6 +87,13 @@ class _DetailLayout:
         count = self.site.random.randint(2, 5)
         if role == "related":
             return self._frame.other_records(role, count)
+        if role == "ledger":
+            head = tag("tr", "", *(tag("th", "", kind.title()) for kind in self._ledger))
+            rows = (
+                tag("tr", "", *(tag("td", "", writer.value(kind).shown) for kind in self._ledger))
+                for _ in range(count * 12)
+            )
+            return tag("table", role, head, *rows)
         kinds = {"reviews": ["person", "date", "rating", "sentence"], "credits": ["person", "noun"]}
         rows = [
             tag("li", "entry", *(tag("div", k, escape(writer.value(k).shown)) for k in kinds[role]))

@@ -25,6 +25,7 @@ _PLAIN_MARKS = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "�
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _GROUPED = re.compile(r"[0-9]{1,3}(?:[., ][0-9]{3})+(?:[.,][0-9]{2})?|[0-9]+(?:,[0-9]{2}|\.00)")
+_WORD = re.compile(r"[^\W\d]+")
 _LONGEST_AMOUNT = 20
 
 
@@ -70,7 +71,7 @@ def matches_truth(value: Value, true: Spellings) -> bool:
     """Text matches but for case, spacing and the style of quotes and dashes.
 
     A number, a date and a URL also match any spelling that means them, and an amount with its
-    unit matches the bare number.
+    unit and the bare number match each other.
     """
     return any(_means(value, spelling) for spelling in true)
 
@@ -78,7 +79,7 @@ def matches_truth(value: Value, true: Spellings) -> bool:
 @lru_cache(maxsize=1 << 17)
 def _means(value: Value, spelling: str) -> bool:
     if not isinstance(value, str):
-        return not any(map(str.isalpha, spelling)) and abs(value) in _sizes(spelling)
+        return len(_WORD.findall(spelling)) < 2 and abs(value) in _sizes(spelling)
     if _bare(value) == _bare(spelling):
         return True
     if "://" in value:

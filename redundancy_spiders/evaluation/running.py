@@ -16,7 +16,7 @@ from typing import TypeAlias
 from redundancy_spiders.domains.loading import load_domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.evaluation.datasets import LabelledSite
-from redundancy_spiders.evaluation.scoring import SiteScores, score_items
+from redundancy_spiders.evaluation.scoring import SiteScores, score_items, score_sheet
 from redundancy_spiders.evaluation.seeds import write_seeds
 from redundancy_spiders.evaluation.trials import PAGE, Trial
 from redundancy_spiders.methods import method_named
@@ -49,6 +49,8 @@ class Result:
     """Its share of the training, which is one for all the sites of a trial."""
     extraction_seconds: float = 0
     failure: str | None = None
+    doubtful: tuple[str, ...] = ()
+    """The columns that the method marked so."""
 
 
 def learner_for(method: str) -> Learner:
@@ -89,13 +91,21 @@ def train_trial(method: str, trial: Trial) -> dict[str, Trained | Failed]:
 
 def _train(method: str, trial: Trial) -> dict[str, Extractor | Failed]:
     return {
-        site: outcome if isinstance(outcome, Failed) else partial(_apply, outcome.wrapper)
+        site: outcome if isinstance(outcome, Failed) else _Applied(outcome.wrapper)
         for site, outcome in train_trial(method, trial).items()
     }
 
 
-def _apply(wrapper: Wrapper, page: Page, html: str) -> list[Item]:
-    return extract(wrapper, page)
+@dataclass(frozen=True)
+class _Applied:
+    wrapper: Wrapper
+
+    def __call__(self, page: Page, html: str) -> list[Item]:
+        return extract(self.wrapper, page)
+
+    @property
+    def doubtful(self) -> tuple[str, ...]:
+        return tuple(name for name, field in self.wrapper.attributes.items() if field.is_doubtful)
 
 
 def _seeds_files(trial: Trial, scratch: Path) -> list[Path]:
@@ -147,11 +157,16 @@ def _try_on(
             method,
             site.domain,
             site.name,
-            score_items(_renamed(items[method], trial.true_names), site.truth, trial.discovers),
+            score_sheet(items[method], site.truth)
+            if trial.is_whole
+            else score_items(
+                _renamed(items[method], trial.true_names), site.truth, trial.discovers
+            ),
             extraction_seconds=seconds[method],
             failure=failures.get(method),
+            doubtful=outcome.doubtful if isinstance(outcome, _Applied) else (),
         )
-        for method in outcomes
+        for method, outcome in outcomes.items()
     ]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from redundancy_spiders.evaluation.matching import Item, ItemPair, Value, Values, pair_with_truth
@@ -16,6 +16,8 @@ MOST_INVENTED = 0.05
 """An attribute that a site does not show scores zero if more than this share of items have it."""
 MOST_COLUMNS = 30
 """Of discovered columns only the first so many are scored, since nobody would read on."""
+_PROSE = 150
+"""Characters, on average, from which a column is a text that labels may leave out."""
 
 
 class Score(NamedTuple):
@@ -53,6 +55,8 @@ class SiteScores:
     mistakes: Sequence[Mistake]
     columns: int = 0
     """How many the items have, apart from those that say where they are from."""
+    served_by: Mapping[str, str] = field(default_factory=dict)
+    """In a whole table, the column of each attribute, in the table's order."""
 
     def only(self, names: Iterable[str]) -> SiteScores:
         wanted = set(names)
@@ -61,6 +65,7 @@ class SiteScores:
             self.records,
             [mistake for mistake in self.mistakes if mistake.attribute in wanted],
             self.columns,
+            self.served_by,
         )
 
 
@@ -74,8 +79,7 @@ def score_items(
     groups = truth.groups
     read = [_item(item, groups) for item in items]
     given = [item.values for item in read]
-    keys = dict.fromkeys(name for item in given for name in item)
-    columns = [name for name in keys if name not in ("url", "site") and not name.startswith("_")]
+    columns = _columns_of(given)
     pairs = pair_with_truth(read, truth, discovered)
     if discovered:
         pairs = _under_true_names(pairs, columns[:MOST_COLUMNS], truth.attributes)
@@ -94,6 +98,43 @@ def score_items(
         [mistake for name, among in scored.items() for mistake in _mistakes(among, name)],
         len(columns),
     )
+
+
+def score_sheet(items: Sequence[Mapping[str, object]], truth: Truth) -> SiteScores:
+    """Score a whole table. A column serves one attribute, and one that serves none scores zero.
+
+    Addresses and long texts are never surplus, and an attribute that never varies is never missed.
+    """
+    pairs = pair_with_truth([_item(item, ()) for item in items], truth, discovered=True)
+    columns = _columns_of(pair.given for pair in pairs)
+    names = dict.fromkeys(name for record in truth.records for name in record.values)
+    fits = {(name, column): _score(pairs, column, name) for name in names for column in columns}
+    served: dict[str, str] = {}
+    for name, column in sorted(fits, key=lambda fit: -fits[fit].f1):
+        if fits[name, column].right and name not in served and column not in served.values():
+            served[name] = column
+    scores = {
+        name: _score(pairs, served.get(name, ""), name)
+        for name in truth.attributes
+        if name in served or len({str(record.values.get(name)) for record in truth.records}) > 1
+    }
+    for column in [column for column in columns if column not in served.values()]:
+        texts = [str(value) for pair in pairs for value in pair.given.get(column, ())]
+        are_addresses = 2 * sum("://" in text for text in texts) > len(texts)
+        if texts and not are_addresses and sum(map(len, texts)) <= _PROSE * len(texts):
+            served[f"surplus {column}"], scores[f"surplus {column}"] = (
+                column,
+                Score(0, len(texts), 0),
+            )
+    in_order = dict(sorted(served.items(), key=lambda pair: columns.index(pair[1])))
+    return replace(
+        score_items(items, truth, discovered=True), attributes=scores, served_by=in_order
+    )
+
+
+def _columns_of(items: Iterable[Values]) -> list[str]:
+    keys = dict.fromkeys(name for item in items for name in item)
+    return [name for name in keys if name not in ("url", "site") and not name.startswith("_")]
 
 
 def _item(item: Mapping[str, object], groups: Sequence[str]) -> Item:

@@ -43,6 +43,8 @@ class Trial:
     """For each site, the labels that AERD is given."""
     discovers: bool = False
     """The methods name the attributes themselves."""
+    is_whole: bool = False
+    """The labels have every column, so a surplus one counts against the table."""
     true_names: Mapping[str, str] = field(default_factory=dict)
     """For each column that the seeds call otherwise, the attribute that it holds."""
     columns: str = ""
@@ -72,7 +74,7 @@ def suits(site: LabelledSite, given: str) -> bool:
         return False
     if given in ("columns", "blind"):
         return True
-    needs_result_pages = given in ("listings", "rows")
+    needs_result_pages = given in ("listings", "rows", "sheet")
     return site.truth.lists_records == needs_result_pages
 
 
@@ -122,6 +124,10 @@ def _blind(sites: list[LabelledSite]) -> Iterator[Trial]:
     return (Trial(NEW_DOMAIN, [site], discovers=True) for site in sites)
 
 
+def _sheet(sites: list[LabelledSite]) -> Iterator[Trial]:
+    return (replace(trial, is_whole=True) for trial in _blind(sites))
+
+
 def _name_alone(sites: list[LabelledSite]) -> Iterator[Trial]:
     return (Trial(_domain_name(site), [site]) for site in sites)
 
@@ -167,6 +173,7 @@ GIVENS: Mapping[str, Callable[[list[LabelledSite]], Iterator[Trial]]] = {
     "rows": _rows,
     "columns": _columns,
     "blind": _blind,
+    "sheet": _sheet,
     "paper": _paper,
 }
 

@@ -11,7 +11,7 @@ from redundancy_spiders.learner.knowledge.targets import targets_of
 from redundancy_spiders.learner.link import Example, link
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.site import Site
-from redundancy_spiders.learner.segment.records import likely_records, record_scopes
+from redundancy_spiders.learner.segment.records import likely_lists, record_scopes
 from redundancy_spiders.learner.segment.segmentation import Segmentation
 from redundancy_spiders.learner.segment.survey import Survey
 from redundancy_spiders.learner.select.contest import select
@@ -36,13 +36,13 @@ def learn_group(
     domain = children_domain(group, [child for scope in taught for child in known[scope]])
     surveyed = [scope.renumbered(at) for at, scope in enumerate(taught)]
     survey = Survey(surveyed, domain, {at: known[scope] for at, scope in enumerate(taught)})
-    likely = chain(likely_records(survey, _opens_with_examples), likely_records(survey))
-    if (records := next(likely, None)) is None:
+    likely = chain(likely_lists(survey, _opens_with_examples), likely_lists(survey))
+    if (records := next((each.records for each in likely), None)) is None:
         return None
     others = [scope for scope in parents if scope not in taught]
     places = [(scope.page, scope.element) for scope in (*taught, *others)]
     site = Site(record_scopes(records, places, domain.records), records)
-    choices = select(site, targets_of(domain), link(site.scopes, domain))
+    choices = select(site, targets_of(domain), link(site.scopes, domain), {})
     if not choices or (group.type == PAIRS and len(choices) < len(group.fields)):
         return None
     learned = {name: field_of(choices[name]) for name in domain.attributes if name in choices}

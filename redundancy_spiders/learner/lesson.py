@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import islice, zip_longest
 
+from msgspec.structs import replace
+
 from redundancy_spiders.domains.model import Contradiction, Domain, Record
-from redundancy_spiders.learner.discover.keeping import discover
+from redundancy_spiders.learner.discover.kinds import type_of
+from redundancy_spiders.learner.discover.naming import TITLE
+from redundancy_spiders.learner.discover.search import Discovery
+from redundancy_spiders.learner.discover.table import Discovered, discover, offer_columns
 from redundancy_spiders.learner.groups import learn_group
-from redundancy_spiders.learner.knowledge.targets import targets_of
+from redundancy_spiders.learner.knowledge.targets import Target, targets_of
 from redundancy_spiders.learner.link import is_named_in, link, shown_share
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate, Search
 from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.segment.records import (
+    LikelyList,
     chance_of_list,
-    likely_records,
+    likely_lists,
     page_scopes,
     record_scopes,
 )
@@ -29,10 +35,11 @@ from redundancy_spiders.learner.select.links import with_link
 from redundancy_spiders.learner.trees.scopes import Scope
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values.phrases import phrase_key
-from redundancy_spiders.wrappers.model import Field
+from redundancy_spiders.wrappers.model import UNEXPLAINED, Field
 from redundancy_spiders.wrappers.records import Records
 
 _LISTS_TRIED = 3
+_LISTS_OFFERED = 6
 
 
 @dataclass
@@ -48,7 +55,9 @@ class LearnedTable:
     contradictions: list[Contradiction] = field(default_factory=list)
     unplaced: list[Record] = field(default_factory=list)
     """The examples that no sampled page shows."""
+    left_out: dict[str, Field] = field(default_factory=dict)
     other_lists: Sequence[Records] = ()
+    doubts: Sequence[str] = ()
 
 
 def lists_records(pages: Sequence[Page], domain: Domain, is_expected: bool = False) -> bool:
@@ -60,14 +69,19 @@ def lists_records(pages: Sequence[Page], domain: Domain, is_expected: bool = Fal
 class Lesson:
     """One site's sample, cut into scopes. It can be learned again when more is known."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, lists: Sequence[LikelyList] = ()) -> None:
         self.site = site
-        self.other_lists: Sequence[Records] = ()
+        self._lists = lists
+        """All that the pages list."""
         self._chosen: dict[Hashable, dict[str, Choice]] = {}
 
     @classmethod
     def of_pages(cls, pages: Sequence[Page], domain: Domain) -> Lesson:
-        return cls(Site(page_scopes(_by_promise(pages, domain), PARAMETERS.most_pages), None))
+        scopes = page_scopes(_by_promise(pages, domain), PARAMETERS.most_pages)
+        site = Site(scopes, None)
+        if not domain.is_open or scopes[0].page.is_json:
+            return cls(site)
+        return cls(site, list(islice(likely_lists(_survey(pages, domain)), _LISTS_TRIED)))
 
     @classmethod
     def of_records(cls, records: Records, pages: Sequence[Page], domain: Domain) -> Lesson | None:
@@ -86,12 +100,11 @@ class Lesson:
         ordered = _by_promise(pages, domain)
         parents = [(page, page.root) for page in ordered[: PARAMETERS.least_pages]]
         explained: dict[Lesson, float] = {}
-        lists = list(islice(likely_records(_survey(ordered, domain), admits), _LISTS_TRIED))
-        for records in lists:
+        lists = list(islice(likely_lists(_survey(ordered, domain), admits), _LISTS_OFFERED))
+        for records, *_ in lists[:_LISTS_TRIED]:
             scopes = record_scopes(records, parents, domain.examples)
             if scopes and not any(_outclasses(each.site.scopes, scopes) for each in explained):
-                lesson = cls(Site(scopes, records))
-                lesson.other_lists = [other for other in lists if other != records]
+                lesson = cls(Site(scopes, records), lists)
                 explained[lesson] = sum(each.confidence for each in lesson.choose(domain).values())
                 if explained[lesson] >= len(targets_of(domain)) / 2:
                     break
@@ -104,14 +117,27 @@ class Lesson:
         question = domain, None if names is None else tuple(names)
         if question not in self._chosen:
             targets = [t for t in targets_of(domain) if names is None or t.name in names]
-            self._chosen[question] = select(self.site, targets, link(self.site.scopes, domain))
+            named = self._named(targets, domain)
+            self._chosen[question] = select(
+                self.site, targets, link(self.site.scopes, domain), named
+            )
         return self._chosen[question]
 
     def table(self, domain: Domain, choices: dict[str, Choice]) -> LearnedTable:
         """The choices as fields, with the groups, the discovered columns and the link."""
         site, examples = self.site, link(self.site.scopes, domain)
-        fields = {name: field_of(choice) for name, choice in choices.items()}
+        found = Discovered()
+        if domain.is_open:
+            found = discover(site, [each.candidate for each in choices.values()], domain.attributes)
+        choices = choices | found.columns
+        records = site.records and _with_link(site.records, site, choices, found)
+        if records and records.link:
+            links = [next(iter(records.link.apply(scope.element)), None) for scope in site.scopes]
+            choices = {
+                n: c for n, c in choices.items() if n in domain.attributes or not _gives(c, links)
+            }
         columns = {name: choice.candidate for name, choice in choices.items()}
+        fields = {name: self._field(choice) for name, choice in choices.items()}
         wrong = [
             each
             for target in targets_of(domain)
@@ -121,15 +147,11 @@ class Lesson:
             if learned := learn_group(group, site.scopes, examples):
                 fields[group.name] = learned[0]
                 wrong += learned[1]
-        if domain.is_open:
-            for name, found in discover(site, [*columns.values()], domain.attributes).items():
-                columns[name], fields[name] = found
         fields = with_implied(fields, domain)
-        records = site.records and with_link(site.records, site, [*columns.values()])
-        for name in [name for name in columns if name not in domain.attributes]:
-            if records and records.link and records.link in (c.rule for c in columns[name].twins):
-                del columns[name], fields[name]
+        left_out = {name: self._field(choice) for name, choice in found.left_out.items()}
+        left_out |= {n: replace(left_out[n], evidence=(UNEXPLAINED,)) for n in found.unexplained}
         linked = {example.record for example in examples.values()}
+        others = [each for each in self._lists if each.records != site.records and each.has_fields]
         return LearnedTable(
             records,
             fields,
@@ -137,13 +159,55 @@ class Lesson:
             columns,
             {name: _why_missing(name, domain) for name in domain.attributes if name not in fields},
             wrong,
+            [each for each in domain.examples if each not in linked and len(each.values) > 1],
+            left_out,
+            [each.records for each in others],
             [
-                record
-                for record in domain.examples
-                if record not in linked and len(record.values) > 1
+                f"List {number} may be the one that you want. Add --list {number} to take it."
+                for number, each in enumerate(others, 2)
+                if site.records and each.chance >= PARAMETERS.close_rival and not examples
             ],
-            self.other_lists,
         )
+
+    def _named(self, targets: Sequence[Target], domain: Domain) -> dict[str, Choice]:
+        """A name that a discovered column has asks for that very column."""
+        if not targets or not chooses_among_columns(self.site, domain):
+            return {}
+        table, named = offer_columns(self.site), {}
+        for target in () if domain.records else targets:
+            if choice := table.columns.get(target.name):
+                found, attribute = choice.candidate, target.attribute
+                typed = Candidate(Search(self.site, target, {}), found.columns, attribute.is_list)
+                if attribute.type == "text" and found.is_list >= attribute.is_list:
+                    named[target.name] = choice
+                elif not attribute.is_list and typed.filled >= PARAMETERS.usual * found.filled:
+                    named[target.name] = Choice(typed, choice.confidence)
+        return named
+
+    def _field(self, choice: Choice) -> Field:
+        """A discovered column is no surer than its list."""
+        if not isinstance(choice.candidate.search, Discovery):
+            return field_of(choice)
+        own = (each.chance for each in self._lists if each.records == self.site.records)
+        surest = Choice(choice.candidate, min(choice.confidence, next(own, 1)))
+        return replace(field_of(surest), type=type_of(choice.candidate))
+
+
+def chooses_among_columns(site: Site, domain: Domain) -> bool:
+    """Examples say more than the discovered columns do, and so do a detail site's known records."""
+    return not (domain.examples if site.records else domain.records)
+
+
+def _with_link(
+    records: Records, site: Site, choices: Mapping[str, Choice], found: Discovered
+) -> Records:
+    chosen = [choices[name].candidate for name in sorted(choices, key=lambda name: name != TITLE)]
+    among = [each.column for each in chosen if each.filled] if found.is_declared else site.columns
+    return with_link(records, site, chosen, among)
+
+
+def _gives(choice: Choice, texts: Sequence[str | None]) -> bool:
+    return [next(iter(values), None) for values in choice.candidate.values] == texts
 
 
 def _outclasses(scopes: Sequence[Scope], other: Sequence[Scope]) -> bool:

@@ -1,4 +1,4 @@
-"""The learner's thresholds. They bound its work and define its words; none weighs evidence."""
+"""The learner's thresholds. They bound its work, define its words and act on its chances."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,8 @@ class Parameters:
     pages_to_segment: int = 3
     records_to_judge: int = 24
     """Of each segmentation."""
+    records_to_compare: int = 35
+    """When two candidates are asked whether they take the same text."""
     probes: int = 8
     """The scopes on which columns are screened."""
 
@@ -52,6 +54,8 @@ class Parameters:
     """A value that more known records share points to none of them."""
     least_surprise: float = 4.0
     """In nats: how unlikely it must be that a scope shows a record's values by chance."""
+    most_shared: float = 0.3
+    """Two columns may have this share of their texts in common, since rules slip."""
     near: float = 0.12
     """Numbers that differ by less than this share may be one fact at two times."""
 
@@ -66,18 +70,17 @@ class Parameters:
 
     # What is done with the probabilities.
     least_chance: float = 0.02
-    """From which a list is taken where nothing better is to be had."""
+    """From which a list is taken where nothing better is to be had, and a column is offered."""
     least_confidence: float = 0.12
     """Below this, an attribute is left out. From here to a half it is doubtful."""
     teaching_confidence: float = 0.8
     """From this, a column's values serve other sites as known records."""
-    least_interest: float = 0.1
-    """The chance of being one that a person keeps, which a discovered column needs."""
-    least_interest_unnamed: float = 0.2
-    """The same, past the usual number of columns, for one that has no telling name."""
-    least_discovered: int = 6
-    usual_discovered: int = 10
-    most_discovered: int = 24
+    close_rival: float = 0.2
+    """From this chance, another list is a doubt."""
+    least_kept: float = 0.24
+    """The confidence that a discovered column needs. Below it, the column is only offered."""
+    least_kept_on_pages: float = 0.12
+    """The same on detail pages, whose labels name only a few of the facts."""
 
 
 PARAMETERS = Parameters()

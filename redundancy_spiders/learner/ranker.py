@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from redundancy_spiders.learner.measuring import Matrix, Measured
 
@@ -19,7 +21,23 @@ WEIGHTS_VARIABLE = "REDUNDANCY_SPIDERS_WEIGHTS"
 """Names other weights than the shipped ones, such as those fitted without some domain."""
 
 
-class Ranker(msgspec.Struct, frozen=True):
+class Model(msgspec.Struct, frozen=True, dict=True):
+    def scores(self, measured: Measured) -> Matrix:
+        """As log-odds."""
+        raise NotImplementedError
+
+    def chances(self, measured: Measured) -> Matrix:
+        """For rivals of which at most one is to be chosen. What is left is the chance of none."""
+        scores = np.append(self.scores(measured), 0)
+        odds = np.exp(scores - scores.max())
+        return np.asarray(odds[:-1] / odds.sum())
+
+    def probabilities(self, measured: Measured) -> Matrix:
+        """For things that are each right or wrong by themselves."""
+        return np.asarray((1 + np.tanh(self.scores(measured) / 2)) / 2)
+
+
+class Ranker(Model, frozen=True):
     """A logistic model. A feature has a weight that always holds, and others for some situations.
 
     A situation is itself a feature, from 0 to 1: agreement counts for more under `typed_examples`.
@@ -35,15 +53,30 @@ class Ranker(msgspec.Struct, frozen=True):
             total += columns[situation] * sum(w * columns[name] for name, w in weights.items())
         return total
 
-    def chances(self, measured: Measured) -> Matrix:
-        """For rivals of which at most one is to be chosen. What is left is the chance of none."""
-        scores = np.append(self.scores(measured), 0)
-        odds = np.exp(scores - scores.max())
-        return np.asarray(odds[:-1] / odds.sum())
 
-    def probabilities(self, measured: Measured) -> Matrix:
-        """For things that are each right or wrong by themselves."""
-        return np.asarray((1 + np.tanh(self.scores(measured) / 2)) / 2)
+class Forest(Model, frozen=True):
+    """Gradient-boosted decision trees. A score is the sum of the leaves that a row reaches."""
+
+    features: tuple[str, ...]
+    roots: tuple[int, ...]
+    splits: tuple[tuple[int, float, int, int], ...]
+    """A feature, a threshold, and the nodes for values up to it and above. `~n` is leaf n."""
+    leaves: tuple[float, ...]
+
+    def scores(self, measured: Measured) -> Matrix:
+        rows = measured.matrix[:, [measured.names.index(name) for name in self.features]]
+        feature, threshold, below, above, leaves = self._arrays
+        nodes = np.tile(self.roots, (len(rows), 1))
+        while len((inner := np.nonzero(nodes >= 0))[0]):
+            at = nodes[inner]
+            is_below = rows[inner[0], feature[at]] <= threshold[at]
+            nodes[inner] = np.where(is_below, below[at], above[at])
+        return np.asarray(leaves[~nodes].sum(axis=1))
+
+    @cached_property
+    def _arrays(self) -> list[NDArray[Any]]:
+        parts = zip(*self.splits, strict=True) if self.splits else [()] * 4
+        return [*map(np.array, parts), np.array(self.leaves)]
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -51,10 +84,12 @@ class Weights(msgspec.Struct, frozen=True):
     columns: Ranker
     confidence: Ranker
     """Whether the chosen column is right. It is fitted on choices made for left-out domains."""
-    interest: Ranker
-    """Whether a person would keep a column."""
-    tidiness: Ranker
-    """Which of several readings of one fact a person would keep."""
+    cover: Forest
+    """Whether a candidate is a column that a person would make."""
+    cover_confidence: Ranker
+    """Whether a discovered column is right, once the others are chosen."""
+    roles: dict[str, Forest]
+    """For each of the commonest names of a column, whether a person would call it so."""
 
 
 @dataclass

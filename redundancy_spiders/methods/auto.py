@@ -50,7 +50,13 @@ def outcome_of(table: LearnedTable | None, site: str, domain: Domain, method: st
         for name, choice in table.choices.items()
     }
     return Learned(
-        wrapper, runners_up, table.contradictions, table.unplaced, other_lists=table.other_lists
+        wrapper,
+        runners_up,
+        table.contradictions,
+        table.unplaced,
+        table.left_out,
+        table.other_lists,
+        table.doubts,
     )
 
 

@@ -16,7 +16,7 @@ from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.values.types import read
 from redundancy_spiders.wrappers import engine
 from redundancy_spiders.wrappers.engine import Item, Scalar
-from redundancy_spiders.wrappers.model import Candidate, Field, Listing, Wrapper
+from redundancy_spiders.wrappers.model import UNEXPLAINED, Candidate, Field, Listing, Wrapper
 from redundancy_spiders.wrappers.paths import documents, members, scalar_text
 from redundancy_spiders.wrappers.records import Records
 from redundancy_spiders.wrappers.shaping import candidates, column_ids, free_name
@@ -88,6 +88,18 @@ def unread_values(wrapper: Wrapper, sample: Sample) -> Iterator[str]:
                 f"As {column.field.type}, {name} loses {len(lost):,} of its sampled values, such "
                 f"as {lost[0]!r:.60}. The type text keeps them."
             )
+
+
+def unexplained_texts(wrapper: Wrapper) -> Iterator[str]:
+    """A sentence for the texts that a reader sees and no column has, unless the user chose so."""
+    missed = {
+        name: next(filter(None, each.values), "")
+        for name, each in wrapper.left_out.items()
+        if UNEXPLAINED in each.field.evidence and not each.dropped
+    }
+    if missed and not (wrapper.shape and wrapper.shape.is_closed):
+        shown = ", ".join(f"{name} ({text!r:.30})" for name, text in missed.items())
+        yield f"The records show text that is in no column. It is left out as {shown}."
 
 
 def other_lists(wrapper: Wrapper) -> list[OtherList]:

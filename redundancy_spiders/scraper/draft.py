@@ -96,7 +96,8 @@ class Draft:
     @property
     def table_doubts(self) -> list[str]:
         """Those of `doubts` that a list of the columns does not show."""
-        return [*sorted(columns.unread_values(self._wrapper, self.sample)), *self._wrapper.doubts]
+        unread = sorted(columns.unread_values(self._wrapper, self.sample))
+        return [*unread, *columns.unexplained_texts(self._wrapper), *self._wrapper.doubts]
 
     def place(self, row: int, column: str | None = None) -> Place | None:
         """Where one of `rows` stands, or where a cell of it was read. An empty cell has none."""

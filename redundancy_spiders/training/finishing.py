@@ -59,7 +59,7 @@ def with_pins(wrapper: Wrapper, earlier: Wrapper, domain: Domain, pages: Sequenc
 
 def with_page_test(wrapper: Wrapper, division: Division, domain: Domain) -> Wrapper:
     """Add the test for detail pages, now that the rules can help to say which those are."""
-    names = [name for name in identifying(domain) if name in wrapper.attributes][:1]
+    names = [name for name in (*identifying(domain), "title") if name in wrapper.attributes][:1]
     names = (
         names or [name for name, field in wrapper.attributes.items() if field.type == "text"][:1]
     )

@@ -12,6 +12,8 @@ from redundancy_spiders.wrappers.records import Implication, Records
 from redundancy_spiders.wrappers.rules import Rule
 
 DOUBTFUL_BELOW = 0.5
+UNEXPLAINED = "a reader sees its text, which is in no column"
+"""The evidence of a left-out column that may be missed."""
 
 
 class ValueField(Part, frozen=True):

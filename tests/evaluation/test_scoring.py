@@ -37,7 +37,8 @@ def scores_of(tmp_path):
         (": Alien", "Alien", False),
         (117, ["1h 57m", "117"], True),
         (12.5, "12.50", True),
-        (117, "117 min", False),
+        (117, "117 min", True),
+        (117, "117 days ago", False),
         ("1.1", "1.10", False),
     ],
 )

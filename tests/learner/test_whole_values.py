@@ -204,7 +204,7 @@ def test_the_first_tag_is_no_title():
         ),
         (
             works(lambda n: f'<p class="salary">£{30 + n},000 - £{55 + 2 * n},000</p>'),
-            {"salary_min", "salary_max"},
+            {"salary"},
         ),
         (works(lambda n: f"<p>{painter(n)} Ltd</p>"), {"company"}),
         (

@@ -10,15 +10,16 @@ from functools import cache
 from redundancy_spiders.domains.lexicon import Term, forms, terms, terms_named
 from redundancy_spiders.domains.loading import built_in, built_in_domains
 from redundancy_spiders.learner.discover.kinds import kind_in
-from redundancy_spiders.learner.knowledge.targets import targets_of
+from redundancy_spiders.learner.knowledge.targets import readings_in, targets_of
 from redundancy_spiders.learner.knowledge.terms import term_called, terms_in_markup
 from redundancy_spiders.learner.measure import traits
-from redundancy_spiders.learner.measuring import Features, Measured
+from redundancy_spiders.learner.measuring import Features
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.propose.columns import Texts
 from redundancy_spiders.learner.samples import mean
 from redundancy_spiders.learner.trees.anchors import is_set_off
+from redundancy_spiders.learner.trees.nodes import TEXT, Node
 from redundancy_spiders.values.phrases import phrase_key
 
 FEATURES: Features[Candidate] = Features()
@@ -26,10 +27,6 @@ feature = FEATURES.add
 
 _TEXTS_AROUND = 8
 _VALUES_READ = 10
-
-
-def measure(candidates: Sequence[Candidate]) -> Measured:
-    return FEATURES.measure(candidates).beside(traits.measure_traits(candidates))
 
 
 @feature(+1)
@@ -70,11 +67,6 @@ def is_price(c: Candidate) -> float:
     return kind_in(c) == "money"
 
 
-@feature(+1)
-def is_code_with_a_check(c: Candidate) -> float:
-    return kind_in(c) == "isbn"
-
-
 @feature(0)
 def is_date(c: Candidate) -> float:
     return kind_in(c) in ("date", "year")
@@ -83,13 +75,6 @@ def is_date(c: Candidate) -> float:
 @feature(0)
 def is_quantity(c: Candidate) -> float:
     return kind_in(c) in ("number", "duration", "length")
-
-
-@feature(0)
-def is_picture(c: Candidate) -> float:
-    return c.column.holds_urls and any(
-        p.first.tag == "img" or "image" in " ".join(c.names.own) for p in c.column.places
-    )
 
 
 @feature(0)
@@ -166,11 +151,6 @@ def is_prose(c: Candidate) -> float:
 
 
 @feature(0)
-def is_other_link(c: Candidate) -> float:
-    return c.column.holds_urls and not is_picture(c)
-
-
-@feature(0)
 def is_list(c: Candidate) -> float:
     return c.is_list
 
@@ -214,8 +194,7 @@ def is_declared_as_a_term(c: Candidate) -> float:
 @feature(-1)
 def is_unseen_number(c: Candidate) -> float:
     """Scripts are full of identifiers, sizes and times."""
-    is_seen = traits.is_shown(c) or is_key_of_record(c)
-    return not is_seen and not is_declared(c) and 2 * traits.share_of_digits(c) > 1
+    return not traits.is_shown(c) and not is_declared(c) and 2 * traits.share_of_digits(c) > 1
 
 
 @feature(+1)
@@ -242,17 +221,9 @@ def is_nearly_constant(c: Candidate) -> float:
 
 
 @feature(-1)
-def changes_its_label(c: Candidate) -> float:
-    """It counts positions, and so slips from one labelled row to another."""
-    labels = {each.before for each in c.besides if terms_named(each.before)}
-    return len({terms_named(label) for label in labels}) > 1
-
-
-@feature(-1)
 def is_unseen_and_unnamed(c: Candidate) -> float:
     """As a counter for analytics is."""
-    is_seen = traits.is_shown(c) or is_key_of_record(c)
-    return not is_seen and all(term.is_vague for term in names(c))
+    return not traits.is_shown(c) and all(term.is_vague for term in names(c))
 
 
 @feature(-1)
@@ -266,18 +237,58 @@ def is_the_heading(c: Candidate) -> float:
     return traits.share_of_heading(c) * traits.variety(c)
 
 
-def is_key_of_record(c: Candidate) -> bool:
-    """An API has already chosen its columns."""
-    rule = c.column.rule
-    return rule.data is None and len(rule.path) == 1 and not rule.steps
+@feature(-1)
+def is_fragment(c: Candidate) -> float:
+    """The head of a labelled list, a paragraph of a text, or an amount without its currency."""
+    if traits.starts_at_label(c) and 2 * traits.leaves_out_fellows(c) > 1:
+        return True
+    node = c.column.places[0].first
+    if node.parent is None or c.column.places[0].attribute:
+        return False
+    if node.tag == TEXT and kind_in(c) == "number":
+        whole = node.parent.text
+        return any(reading.text == whole for reading in readings_in("money", whole))
+    if node.tag != "p" or c.column.rule.paragraphs or not is_prose(c):
+        return False
+    firsts = (nodes[0] for nodes in c.column.places[0].nodes.values())
+    if all(map(_is_only_paragraph, firsts)):
+        return False
+    long_texts = (each for each in c.search.candidates if each.column.rule.paragraphs)
+    return any(each.column.places[0].first is node.parent for each in long_texts)
 
 
+def _is_only_paragraph(node: Node) -> bool:
+    """Of any length, among its siblings."""
+    others = (each for each in node.parent.children if each is not node) if node.parent else ()
+    return all(each.size <= PARAMETERS.longest_label for each in others if each.tag == node.tag)
+
+
+@feature(-1)
+def is_mixed(c: Candidate) -> float:
+    """A list whose entries are different fields, as are the two of `Leeds, UK`."""
+    pairs = mean(len(values) == 2 for values in c.values if values)
+    is_pair = traits.splits(c) and pairs >= PARAMETERS.nearly_all
+    return c.is_list and bool(is_pair or 2 * traits.list_is_mixed(c) > 1)
+
+
+def is_picture(c: Candidate) -> bool:
+    return c.column.holds_urls and any(
+        p.first.tag == "img" or "image" in " ".join(c.names.own) for p in c.column.places
+    )
+
+
+@feature(+1)
 def spells_a_rating(c: Candidate) -> bool:
     """As the class `rating four` does."""
     if c.column.places[0].attribute != "class":
         return False
     classes = c.column.origin.probed[0].split()
     return any(t.form == "score" for name in classes for t in terms_in_markup(name))
+
+
+@feature(+1)
+def is_a_contact(c: Candidate) -> float:
+    return has_form(c, "email") or has_form(c, "phone")
 
 
 def has_form(c: Candidate, form: str) -> bool:

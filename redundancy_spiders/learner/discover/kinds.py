@@ -49,6 +49,8 @@ def type_of(candidate: Candidate) -> str:
     values = candidate.flat
     if candidate.column.holds_urls:
         return "url"
+    if not values:
+        return "text"
     for kind in ("money", "date"):
         if all(any(r.text == value for r in readings_in(kind, value)) for value in values):
             return kind

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from heapq import nlargest
 from itertools import chain, count
+from textwrap import shorten
 from typing import NamedTuple
 
 from redundancy_spiders.domains.lexicon import Term, forms, terms, terms_named, word_list
@@ -15,91 +14,153 @@ from redundancy_spiders.domains.loading import built_in, built_in_domains
 from redundancy_spiders.domains.qualifiers import FORMER
 from redundancy_spiders.learner.discover import features
 from redundancy_spiders.learner.discover.kinds import kind_in, kind_of
+from redundancy_spiders.learner.discover.roles import role_chances
 from redundancy_spiders.learner.knowledge.targets import reading_of, readings_in, targets_of
 from redundancy_spiders.learner.knowledge.terms import (
     heads_of,
     is_unit_of_a_count,
     term_called,
     terms_in_markup,
+    time_units,
 )
 from redundancy_spiders.learner.knowledge.words import words_of
 from redundancy_spiders.learner.measure import traits
 from redundancy_spiders.learner.measure.features import qualifiers_beside
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.ranker import shipped_weights
 from redundancy_spiders.learner.samples import mean
+from redundancy_spiders.learner.select.trimmings import PREPOSITIONS
 from redundancy_spiders.pages.generated_names import is_generated
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import is_attribute
 from redundancy_spiders.values.phrases import phrase_key
+from redundancy_spiders.values.spelling import singular
 from redundancy_spiders.wrappers.steps.cutting import RemoveSuffix
 from redundancy_spiders.wrappers.steps.vocabulary import Counted
 
+TITLE = "title"
+
+_LEAST_CHANCE_OF_A_ROLE = 0.12
 _LONGEST_NAME = 40
-_SHORTEST_WORD = 3
 _DEEPEST_REDUCTION = 3
 _FORM_NAMES = {"clock": "time"} | {form: form for form in ("email", "phone", "doi", "version")}
-_RANGE = re.compile(r"(.*?\d\S*) ?(?:-|–|to) ?(\S*\d.*)")
+_PLURALS = {"category": "categories"} | {w: f"{w}s" for w in ("author", "badge", "tag", "genre")}
+_MONEY_ROLES = ("old_price", "salary")
 
 
-class Name(NamedTuple):
-    text: str
-    is_telling: bool
-    """The page or the lexicon calls the column so, and no earlier column had that name."""
+class Unnamed(NamedTuple):
+    candidate: Candidate
+    label: str
+    """What the page declares it to be, if anything."""
+    is_kept: bool
 
 
-def name_of(
-    candidate: Candidate, taken: Container[str], kept: Sequence[Candidate], is_title: bool
-) -> Name:
-    """The surest name that is still free, or else the surest with a number."""
-    told = [*_stated_names(candidate, is_title), *_implied_names(candidate, kept)]
-    telling = _spellings(told, candidate)
-    best, *others = [*telling, *_spellings(_makeshift_names(candidate), candidate)] or ["text"]
-    numbered = (f"{best}_{number}" for number in count(2))
-    free = next(name for name in chain([best], others[:1], numbered) if name not in taken)
-    return Name(free, [free] == telling[:1])
+def names_for(columns: Sequence[Unnamed], taken: Iterable[str], has_title: bool) -> list[str]:
+    """For each, the surest name that is still free, or else the surest with a number."""
+    names = {at: _declared_name(each.label) for at, each in enumerate(columns)}
+    roles = _roles({at: columns[at].candidate for at, name in names.items() if not name})
+    kept = [each.candidate for each in columns if each.is_kept]
+    may_be_titles = [at for at in roles if columns[at].is_kept and not _is_no_title(columns[at])]
+    title = max(may_be_titles, key=lambda at: _title_chance(columns[at], roles[at]), default=None)
+    if has_title or (
+        title is not None and _title_chance(columns[title], roles[title]) < _LEAST_CHANCE_OF_A_ROLE
+    ):
+        title = None
+    offers = {
+        at: [name] if name else _offers(columns[at].candidate, kept, roles[at], at == title)
+        for at, name in names.items()
+    }
+
+    def claim(at: int) -> tuple[bool, bool, float]:
+        return columns[at].is_kept, bool(names[at]), roles.get(at, {}).get(offers[at][0], 1)
+
+    used = set(taken)
+    for at in sorted(offers, key=claim, reverse=True):
+        numbered = (f"{offers[at][0]}_{number}" for number in count(2))
+        names[at] = next(name for name in chain(offers[at], numbered) if name not in used)
+        used.add(names[at])
+    return list(names.values())
 
 
-def likeliest_title(kept: Sequence[Candidate]) -> list[Candidate]:
-    """A column that is the heading, or else a list's longest link. There may be none."""
-    worded = [
-        each
-        for each in kept
-        if not each.is_list and not traits.finds_known_words(each)
-        if 2 * traits.share_of_digits(each) < 1 < 2 * traits.variety(each)
-    ]
-    headings = [
-        c for c in worded if 2 * max(traits.share_of_heading(c), traits.share_of_title(c)) > 1
-    ]
-    links = [
-        c for c in worded if c.search.site.records and traits.is_link_text(c) and not _label(c)
-    ]
-    return headings[:1] or nlargest(1, links, key=traits.length)
+def states_its_name(candidate: Candidate) -> bool:
+    """Beside its value, as `12 replies` does."""
+    return bool(term_called(_unit(candidate)))
 
 
-def _stated_names(candidate: Candidate, is_title: bool) -> Iterator[str]:
+def _declared_name(label: str) -> str:
+    """XML and Python let no name start with a digit."""
+    if label.strip() in ("#", "№"):
+        return "number"
+    if is_generated(label) and any(map(str.isdigit, label)) and len(label) > _LONGEST_NAME / 2:
+        return ""
+    words = " ".join(words_of(label)) if label.isascii() and not label[1:].isupper() else label
+    if label[:1].isdigit():
+        words = f"{'year' if kind_of([label]) == 'year' else 'column'} {words}"
+    return _spelled(shorten(words, 2 * _LONGEST_NAME, placeholder=""), 2 * _LONGEST_NAME)
+
+
+def _roles(candidates: Mapping[int, Candidate]) -> dict[int, dict[str, float]]:
+    """The chance of each role, for those that hold texts."""
+    texts = {at: c for at, c in candidates.items() if c.filled and not c.column.holds_urls}
+    rows = dict(zip(texts, role_chances(list(texts.values())), strict=True))
+    return {at: rows.get(at, {}) for at in candidates}
+
+
+def _title_chance(column: Unnamed, roles: Mapping[str, float]) -> float:
+    """Markup that calls it a title counts for as much as an even chance."""
+    is_called_so = any(words_of(name)[-1:] == (TITLE,) for name in column.candidate.names.own)
+    return (
+        roles.get(TITLE, 0) + (is_called_so and roles.get(TITLE, 0) > PARAMETERS.least_chance) / 2
+    )
+
+
+def _is_no_title(column: Unnamed) -> bool:
+    candidate = column.candidate
+    if not candidate.filled or candidate.is_list or candidate.names.heading:
+        return True
+    return bool(features.follows_a_set_off_label(candidate) and terms_named(_label(candidate)))
+
+
+def _offers(
+    candidate: Candidate, kept: Sequence[Candidate], roles: Mapping[str, float], is_title: bool
+) -> list[str]:
+    if is_title or not candidate.filled:
+        return [TITLE if is_title else "text"]
+    best = max(sorted(roles.keys() - {TITLE}), key=roles.__getitem__, default="")
+    sure, likely = (
+        [best] * (roles.get(best, 0) >= least) for least in (1 / 2, _LEAST_CHANCE_OF_A_ROLE)
+    )
+    told = [*_stated_names(candidate), *_implied_names(candidate, kept, sure), *likely]
+    offers = _spellings([*told, *_makeshift_names(candidate)], candidate)
+    return offers or ["website" if candidate.column.holds_urls else "text"]
+
+
+def _stated_names(candidate: Candidate) -> Iterator[str]:
     """What the page calls it in so many words, the surest first. An empty name says nothing."""
     label, unit = _label(candidate), _unit(candidate)
     if terms_named(label) and traits.cuts_template_words(candidate):  # One of several in a cell.
         yield label if candidate.names.heading else ""
-    yield _heading(candidate)
-    if features.is_key_of_record(candidate):
-        yield " ".join(words_of(str(candidate.column.rule.path[0])))
+    yield _declared_name(candidate.names.heading)
     if traits.finds_known_words(candidate):
         yield _owner_of_values(candidate)
-    if is_title:
-        yield "title"
+    if features.spells_a_rating(candidate):
+        yield "rating"
     if features.is_picture(candidate):
         yield "image"
     if is_unit_of_a_count(label) and term_called(unit):  # As in `2 beds 1 bath`.
         yield unit
-    if term_called(label) or features.follows_a_set_off_label(candidate):
+    if label.casefold() in PREPOSITIONS:
+        yield "author" if features.has_form(candidate, "person") or label.casefold() == "by" else ""
+    elif term_called(label) or features.follows_a_set_off_label(candidate):
         yield label
     if term_called(unit):
         yield unit
 
 
-def _implied_names(candidate: Candidate, kept: Sequence[Candidate]) -> Iterator[str]:
+def _implied_names(
+    candidate: Candidate, kept: Sequence[Candidate], roles: Sequence[str]
+) -> Iterator[str]:
     """What its values and its markup suggest, the surest first."""
     kind, names = kind_in(candidate), candidate.names
     own = [name for name in names.own if name not in names.in_links]
@@ -107,16 +168,27 @@ def _implied_names(candidate: Candidate, kept: Sequence[Candidate]) -> Iterator[
     if kind == "money":
         is_former = mean(FORMER in each for each in qualifiers_beside(candidate, kind))
         is_reduced = any(_is_reduced_to(candidate, each) for each in kept)
-        yield "old_price" if is_reduced and is_former >= PARAMETERS.usual else _money_name(marked)
+        yield (
+            "old_price"
+            if is_reduced and is_former >= PARAMETERS.usual
+            else _money_name(marked, own, roles)
+        )
     yield _owner_of_values(candidate)
-    yield from (word for term, word in marked.items() if not term.is_vague)
+    words = {singular(word) for name in own for word in words_of(name)}
+    telling = [term.name for term in marked if not term.is_vague]
+    yield from (name for name in telling if words.issuperset(map(singular, name.split("_"))))
+    yield from roles
+    # By another of its names, only a common term is meant: `record` is seldom an album.
+    yield from (name for name in telling if name in shipped_weights().roles or kind)
     if kind in ("year", "date"):
         yield kind
     yield from (term.name for term in _pictured(candidate) if _suits(term, kind, candidate))
     linked = _marked(names.in_links, kind, candidate)
     yield from (t.name for t in linked if t.form in ("person", "proper_name") or t.type == "url")
     around = _marked(names.around[:1], kind, candidate)
-    yield from (word for term, word in around.items() if not term.is_vague)
+    yield from (
+        term.name for term in around if term.name in shipped_weights().roles.keys() - {TITLE}
+    )
     if kind == "number" and traits.counts_the_records(candidate) >= PARAMETERS.usual:
         yield "rank"
     yield _unit(candidate)
@@ -133,16 +205,16 @@ def _implied_names(candidate: Candidate, kept: Sequence[Candidate]) -> Iterator[
 def _makeshift_names(candidate: Candidate) -> Iterator[str]:
     kind, names = kind_in(candidate), candidate.names
     own = [name for name in names.own if name not in names.in_links]
-    yield from (" ".join(words_of(name)) for name in own if _is_plain_word(name))
-    yield from (term.name for term in _marked(own, kind, candidate) if term.name != "title")
+    yield from (term.name for term in _marked(own, kind, candidate) if term.name != TITLE)
+    yield from (name for name in own if _is_plain_word(name))
     yield _label(candidate)
     if kind == "number":
         yield kind
 
 
 def _spellings(names: Iterable[str], candidate: Candidate) -> list[str]:
-    unit = _measure_cut_off(candidate) or _end_of_a_range(candidate)
-    spelled = filter(None, map(_spelled, names))
+    unit = _measure_cut_off(candidate)
+    spelled = (_PLURALS.get(n, n) if candidate.is_list else n for n in map(_spelled, names) if n)
     return [f"{name}_{unit}" if unit and name != unit else name for name in spelled]
 
 
@@ -156,30 +228,18 @@ def _is_reduced_to(former: Candidate, other: Candidate) -> bool:
     return 2 * mean(high / _DEEPEST_REDUCTION < low < high for high, low in pairs) > 1
 
 
-def _marked(names: Sequence[str], kind: str | None, candidate: Candidate) -> dict[Term, str]:
-    """The terms that some names in markup mean, each in the page's own word."""
-    return {
-        term: next(head for head in heads_of(name) if term in terms_named(head))
-        for name in names
-        for term in terms_in_markup(name)[:1]
-        if _suits(term, kind, candidate)
-    }
+def _marked(names: Sequence[str], kind: str | None, candidate: Candidate) -> list[Term]:
+    """The terms that some names in markup mean."""
+    named = (term for name in names for term in terms_in_markup(name)[:1])
+    return [term for term in named if _suits(term, kind, candidate)]
 
 
-def _spelled(name: str) -> str:
+def _spelled(name: str, longest: int = _LONGEST_NAME) -> str:
     spelled = "_".join(words_of(name.lower())) if name.isascii() else column_name(name)
     spelled = spelled.strip("_")
-    if not 0 < len(spelled) <= _LONGEST_NAME or spelled[0].isdigit():
+    if not 0 < len(spelled) <= longest or spelled[0].isdigit():
         return ""
     return spelled if is_attribute(spelled) else f"other_{spelled}"
-
-
-def _heading(candidate: Candidate) -> str:
-    """XML and Python let no name start with a digit."""
-    heading = candidate.names.heading
-    if not heading[:1].isdigit():
-        return heading
-    return f"{'year' if kind_of([heading]) == 'year' else 'column'} {heading}"
 
 
 def _label(candidate: Candidate) -> str:
@@ -205,8 +265,9 @@ def _unit(candidate: Candidate) -> str:
         return ""
     pairs = [value.partition(" ") for value in candidate.flat]
     is_counted = all(number[0].isdigit() and word.isalpha() for number, _, word in pairs)
-    term = term_called(pairs[0][2]) if is_counted else None
-    return term.name if term and term.type in ("number", "length") else ""
+    words = Counter(word.casefold() for _, _, word in pairs)
+    is_one_word = len(set(map(singular, words))) == 1 and words.keys().isdisjoint(time_units())
+    return max(words, key=len) if is_counted and is_one_word else ""
 
 
 def _measure_cut_off(candidate: Candidate) -> str:
@@ -224,9 +285,11 @@ def _usual(texts: Sequence[str]) -> str:
     return text if times >= PARAMETERS.usual * len(texts) else ""
 
 
-def _money_name(marked: Iterable[Term]) -> str:
-    names = [term.name for term in marked if term.type == "money"]
-    return names[0] if names and "price" not in names else "price"
+def _money_name(marked: Iterable[Term], own: Sequence[str], roles: Sequence[str]) -> str:
+    """A class such as `sales` or `regular` is no reason to call a price anything else."""
+    words = {word for name in own for word in words_of(name)}
+    names = [term.name for term in marked if term.type == "money" and term.name in words]
+    return next(iter([*names, *(role for role in roles if role in _MONEY_ROLES)]), "price")
 
 
 def _pictured(candidate: Candidate) -> Iterator[Term]:
@@ -252,17 +315,6 @@ def _owner_of_words(candidate: Candidate) -> str:
     return best if best and shares[best] >= PARAMETERS.usual else ""
 
 
-def _end_of_a_range(candidate: Candidate) -> str:
-    """`min` or `max`, if its amounts are cut from the likes of `$40 - $60`."""
-    if kind_in(candidate) != "money":
-        return ""
-    value, texts = candidate.first_reading
-    found = _RANGE.fullmatch(" ".join(texts))
-    if not found or not readings_in("money", found[2]) or value == found[0]:
-        return ""
-    return "min" if found[1].endswith(value) else "max" if value in found[2] else ""
-
-
 @cache
 def _keys_by_owner() -> dict[str, frozenset[str]]:
     targets = (t for name in built_in_domains() for t in targets_of(built_in(name)))
@@ -281,16 +333,9 @@ def _has_form(candidate: Candidate, form: str) -> bool:
 
 
 def _is_plain_word(name: str) -> bool:
-    """Whether a name in markup is a plain word that says what a thing is, and not how it looks."""
-    words = words_of(name)
-    is_plain = all(word.isalpha() and len(word) >= _SHORTEST_WORD for word in words)
-    is_vague = any(term.is_vague or term.type == "url" for term in terms_named(name))
-    return (
-        is_plain
-        and word_list("styling").isdisjoint(words)
-        and not is_vague
-        and not is_generated(name)
-    )
+    """Whether a name in markup is a word that says what a thing is, and not how it looks."""
+    is_known = name.isalpha() and any(not term.is_vague for term in terms_named(name))
+    return is_known and name not in word_list("styling") and name not in word_list("controls")
 
 
 def _suits(term: Term, kind: str | None, candidate: Candidate) -> bool:
@@ -305,7 +350,7 @@ def _suits(term: Term, kind: str | None, candidate: Candidate) -> bool:
     if kind == "duration":
         return term.type == kind
     if term.type == "money":
-        return kind in ("money", "number")
+        return kind in ("money", "number") or all(readings_in("money", v) for v in candidate.flat)
     return all(any(map(str.isdigit, value)) for value in candidate.flat)
 
 

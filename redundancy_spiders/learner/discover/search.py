@@ -5,19 +5,24 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from redundancy_spiders.domains.lexicon import Term, terms_named
 from redundancy_spiders.domains.model import Attribute, Domain
+from redundancy_spiders.learner.discover import features
+from redundancy_spiders.learner.discover.faults import is_sound
 from redundancy_spiders.learner.discover.kinds import kind_of
+from redundancy_spiders.learner.discover.layout import Layout, entries_have_one_slot
 from redundancy_spiders.learner.knowledge.targets import Target, vocabulary_targets
 from redundancy_spiders.learner.knowledge.terms import term_called, terms_in_markup
+from redundancy_spiders.learner.measure import traits
 from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.propose.candidates import Search, Sign
+from redundancy_spiders.learner.propose.candidates import Candidate, Search, Sign
 from redundancy_spiders.learner.propose.columns import Column
 from redundancy_spiders.learner.propose.cuts import Cut, finding
 from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.samples import mean
-from redundancy_spiders.learner.trees.anchors import Fragility
+from redundancy_spiders.learner.trees.anchors import Fragility, is_set_off
 from redundancy_spiders.wrappers.steps import Step
 from redundancy_spiders.wrappers.steps.cutting import (
     After,
@@ -25,11 +30,13 @@ from redundancy_spiders.wrappers.steps.cutting import (
     Before,
     BeforeLast,
     Join,
+    RemovePrefix,
     Take,
 )
-from redundancy_spiders.wrappers.steps.vocabulary import AfterType, OneOf
+from redundancy_spiders.wrappers.steps.vocabulary import AfterType, Counted, Labelled, OneOf
 
 _NOTHING_KNOWN = Domain("", {"": Attribute("")})
+_TEXTS_OF_A_LINE = 4
 _HALVING = 10
 """The fragility that halves a column's promise."""
 
@@ -37,6 +44,15 @@ _HALVING = 10
 class Discovery(Search):
     def __init__(self, site: Site) -> None:
         super().__init__(site, Target(_NOTHING_KNOWN.attributes[""], _NOTHING_KNOWN), {})
+
+    @cached_property
+    def texts(self) -> list[Candidate]:
+        """The sound candidates that differ between records, and are no addresses."""
+        varied = (c for c in self.candidates if len(set(c.values)) > 1 and not c.column.holds_urls)
+        return list(filter(is_sound, varied))
+
+    def readings(self, column: Column) -> Iterator[Candidate]:
+        return (each for each in super().readings(column) if not each.is_list or _is_a_list(each))
 
     def promising(self, columns: Sequence[Column], depth: int) -> dict[Column, None]:
         varied = [c for c in columns if self._varies(c) and self.site.is_brief(c)]
@@ -47,16 +63,17 @@ class Discovery(Search):
             return dict.fromkeys(ranked[:most])
         signs: list[Sign] = [self._has_a_label, self._has_a_name, self._has_a_type]
         signs += [self.site.is_shown, self._is_repeated, self.is_titled]
-        signs += [self._has_a_term_as_label, lambda column: column.is_declared]
+        signs += [lambda column: column.is_declared]
         spots = (column for sign in signs for column in _by_spot(filter(sign, ranked), most))
-        return dict.fromkeys([*spots, *(c for c in varied if c.rule.paragraphs)])
+        labelled = _by_spot(filter(self._has_a_set_off_label, ranked), 2 * most)
+        return dict.fromkeys([*spots, *labelled, *(c for c in varied if c.rule.paragraphs)])
 
     def cleanings(self, column: Column) -> Iterator[Column]:
         yield from super().cleanings(column)
         values = self.site.glimpse(column)
         if column.parent or column.holds_urls or column.rule.paragraphs:
             return
-        for target in vocabulary_targets():
+        for target in () if self.site.records else vocabulary_targets():
             marking = target.general or target
             if mean(0 < marking.familiarity(value) < 1 for value in values) >= PARAMETERS.usual:
                 cuts = (cut for cut in finding(column, target) if not _picks_any(cut, target))
@@ -69,7 +86,17 @@ class Discovery(Search):
         """Only at marks that part fields. With no example, nothing speaks for any other cut."""
         if not column.holds_urls and not kind_of(self.site.glimpse(column)):
             cuts = (cut for cut in self.site.partings(column) if all(map(_parts_fields, cut)))
+            # In a box of many texts, only a label or a unit says where a value is.
+            node = column.places[0].first
+            is_box = self.site.records and node.text_count > (
+                _TEXTS_OF_A_LINE if node.parent else 1
+            )
+            cuts = (cut for cut in cuts if not is_box or isinstance(cut[0], Counted | Labelled))
             yield from (column.cut(*cut) for cut in cuts)
+
+    def splits(self, column: Column) -> list[Column]:
+        is_part = any(not isinstance(step, Labelled | RemovePrefix) for step in column.rule.steps)
+        return [] if is_part and self.site.records else super().splits(column)
 
     def _varies(self, column: Column) -> bool:
         if column.parent:
@@ -100,11 +127,22 @@ class Discovery(Search):
     def _has_a_label(self, column: Column) -> bool:
         return any(place.route.is_labelled for place in column.places)
 
-    def _has_a_term_as_label(self, column: Column) -> bool:
-        return self._has_a_label(column) and any(map(terms_named, self.site.labels(column)[:1]))
+    def _has_a_set_off_label(self, column: Column) -> bool:
+        labels = (place.route.labels.get(place.first.tree) for place in column.places)
+        return any(is_set_off(label.tree.texts[label.first_text]) for label in labels if label)
 
     def _is_repeated(self, column: Column) -> bool:
         return len({(p.first.tree.source, p.first.first_text) for p in column.places}) > 1
+
+
+def _is_a_list(candidate: Candidate) -> bool:
+    """Its entries are of one kind, and are not several fields in a row."""
+    if traits.splits(candidate):
+        is_named = any(term.is_list for term in features.names(candidate))
+        return is_named or traits.splits_a_true_list(candidate) >= 1 - PARAMETERS.usual
+    return (
+        2 * max(traits.stands_as_a_list(candidate), entries_have_one_slot(Layout(candidate))) >= 1
+    )
 
 
 def _by_spot(ranked: Iterator[Column], most: int) -> Iterator[Column]:

@@ -12,7 +12,7 @@ import math
 from collections.abc import Callable, Collection, Sequence
 from statistics import median, pstdev
 
-from redundancy_spiders.domains.lexicon import Term, terms_named
+from redundancy_spiders.domains.lexicon import Term, terms_for, terms_named
 from redundancy_spiders.domains.qualifiers import CURRENT, FORMER, qualifiers_in
 from redundancy_spiders.learner.knowledge.agreement import numbers_in
 from redundancy_spiders.learner.knowledge.targets import (
@@ -42,6 +42,7 @@ from redundancy_spiders.learner.measure.traits import (
 from redundancy_spiders.learner.measuring import Features, Measured
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
+from redundancy_spiders.learner.propose.site import Offer
 from redundancy_spiders.learner.samples import mean
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.values.spelling import fold
@@ -493,6 +494,42 @@ def is_heading_of_something_else(c: Candidate) -> float:
 @feature(0)
 def becomes_list(c: Candidate) -> float:
     return c.is_list and not c.search.target.attribute.is_list
+
+
+@feature(+1)
+def is_offered(c: Candidate) -> float:
+    """It is one of the columns that a person would make unasked."""
+    return max((offer.confidence for offer in _offers(c).values()), default=0)
+
+
+@feature(+1, relative=True)
+def offered_name_matches(c: Candidate) -> float:
+    return c.search.target.labels.best(name.replace("_", " ") for name in _offers(c))
+
+
+@feature(+1)
+def offered_name_is_akin(c: Candidate) -> float:
+    """As `date` is to `posted`: the lexicon gives the two one type or one form."""
+    offered = (term for name in _offers(c) for term in terms_for(name)[:1])
+    kinds = {(term.type, term.form) for term in offered} - {("text", None)}
+    return any((term.type, term.form) in kinds for term in c.search.target.meanings)
+
+
+@feature(-1)
+def is_offered_for_another(c: Candidate) -> float:
+    names = [name.replace("_", " ") for name in _offers(c)]
+    return max(
+        0, max((t.labels.best(names) for t in _rivals(c)), default=0) - offered_name_matches(c)
+    )
+
+
+@feature(-1)
+def is_not_offered(c: Candidate) -> float:
+    return bool(c.search.offers) and not _offers(c)
+
+
+def _offers(c: Candidate) -> dict[str, Offer]:
+    return {name: offer for name, offer in c.search.offers.items() if offer.column in c.twins}
 
 
 def measure(candidates: Sequence[Candidate]) -> Measured:

@@ -52,6 +52,7 @@ class Search:
         self.stated_blank = [
             at for at in self.blank if examples[at].record.url and site.records is None
         ]
+        self.offers = {} if self.typed or not name else site.offers
         self.trust = 1 if self.typed else len(self.known) / (len(self.known) + 2)
         """One or two linked records may be chance."""
         self._probes = (self.typed or spread(list(self.known), PARAMETERS.probes))[
@@ -71,11 +72,12 @@ class Search:
             best = self.promising(columns, depth)
             cleaned = _distinct(cut for column in best for cut in self.cleanings(column))
             cleaned += _distinct(
-                cut for column in cleaned for cut in self._splits(column) if depth < 2
+                cut for column in cleaned for cut in self.splits(column) if depth < 2
             )
             chosen |= best | dict.fromkeys(cleaned)
             parts = (part for column in best for part in self.parts(column))
             columns = _distinct([*cleaned, *parts]) if depth + 1 < len(PARAMETERS.shortlist) else []
+        chosen |= dict.fromkeys(offer.column for offer in self.offers.values())
         found = self._distinct(c for column in chosen for c in self.readings(column))
         return self._distinct([*found, *self._with_fallbacks(found)])
 
@@ -119,12 +121,12 @@ class Search:
     def cleanings(self, column: Column) -> Iterator[Column]:
         if not column.rule.paragraphs and (self.typed or not column.origin.holds_urls):
             cuts = (*self.site.tidyings(column), *finding(column, self.target))
-            yield from (*(column.cut(*cut) for cut in cuts), *self._splits(column))
+            yield from (*(column.cut(*cut) for cut in cuts), *self.splits(column))
 
     def parts(self, column: Column) -> Iterator[Column]:
         return (column.cut(*cut) for cut in self.site.partings(column))
 
-    def _splits(self, column: Column) -> list[Column]:
+    def splits(self, column: Column) -> list[Column]:
         return [column.cut(*cut) for cut in self.site.splits(column)] if self._may_be_list else []
 
     def promising(self, columns: Sequence[Column], depth: int) -> dict[Column, None]:
@@ -386,7 +388,7 @@ class Candidate:
     def replayed(self) -> Candidate:
         """As the engine reads it. A route may reach more than was foreseen."""
         columns = tuple(column.replay(self.search.site.scopes) for column in self.columns)
-        return Candidate(self.search, columns, self.is_list)
+        return self if columns == self.columns else Candidate(self.search, columns, self.is_list)
 
     def agrees(self, scope: int) -> bool:
         found = self.search.agreement(self.values[scope], scope)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property, wraps
 from statistics import median
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.columns import Column, Place, Proposal, propose
@@ -37,11 +37,19 @@ def remembered(method: Callable[[Site, Column], T]) -> Callable[[Site, Column], 
     return answer
 
 
+class Offer(NamedTuple):
+    column: Column
+    is_list: bool
+    confidence: float
+
+
 class Site:
     def __init__(self, scopes: Sequence[Scope], records: Records | None) -> None:
         self.scopes = scopes
         self.records = records
         """Where the scopes are, unless each is a page."""
+        self.offers: dict[str, Offer] = {}
+        """The columns that it would have if nothing were asked for. Names choose among them."""
         self._answers: dict[Hashable, Any] = {}
         self._indexes: dict[int, TextIndex] = {}
 

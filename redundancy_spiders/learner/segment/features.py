@@ -5,15 +5,19 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
+from itertools import islice, pairwise
 from statistics import median, pstdev
 
+from redundancy_spiders.domains.lexicon import word_list
 from redundancy_spiders.learner.knowledge.targets import readings_in, shape_of, targets_of
+from redundancy_spiders.learner.knowledge.words import words_of
 from redundancy_spiders.learner.link import is_about_known_record, shown_share
 from redundancy_spiders.learner.measuring import Features
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.samples import mean, spread
 from redundancy_spiders.learner.segment.segmentation import Run, Segmentation
 from redundancy_spiders.learner.segment.survey import Survey
+from redundancy_spiders.learner.trees.headings import column_headings
 from redundancy_spiders.learner.trees.nodes import Node
 from redundancy_spiders.values.phrases import phrase_key
 
@@ -24,6 +28,8 @@ _TEXTS_READ = 40
 _NODES_READ = 400
 _TEXTS_AFTER_HEADING = 200
 _OPENING = 40
+_SHORT_WORD = 3
+_LEVELS_AROUND = 6
 _LONGEST_LABEL = 30
 _GENERAL_PAGE_TYPES = ("", "website", "object", "blog", "product.group")
 
@@ -265,7 +271,7 @@ def has_picture(s: Segmentation) -> float:
     return mean(any(node.tag == "img" for node in _nodes(run)) for run in s.judged)
 
 
-@feature(0)
+@feature(+1)
 def has_heading(s: Segmentation) -> float:
     return mean(any(re.fullmatch("h[2-6]", node.tag) for node in _nodes(run)) for run in s.judged)
 
@@ -276,7 +282,7 @@ def holds_page_heading(s: Segmentation) -> float:
     return 0 < 2 * mean(any(node.tag == "h1" for node in _nodes(run)) for run in s.judged) <= 1
 
 
-@feature(0)
+@feature(+1)
 def has_price(s: Segmentation) -> float:
     return mean(
         any(readings_in("money", n.text[:_OPENING]) for n in _texts(run)) for run in s.judged[::2]
@@ -370,6 +376,79 @@ def attributes_labelled_outside(s: Segmentation) -> float:
         if ":" in n.text[:_LONGEST_LABEL] and not s.holds(n)
     }
     return math.log1p(len(labels))
+
+
+@feature(+1)
+def has_a_header_row(s: Segmentation) -> float:
+    row = s.starts[len(s.starts) // 2]
+    headings = column_headings(row.element) if row.tag == "tr" and row.element is not None else ()
+    return math.log(len(headings) or 1)
+
+
+@feature(-1)
+def is_called_an_aside(s: Segmentation) -> float:
+    """By the classes around it, such as `sidebar` or `related`."""
+    around = islice(s.starts[0].ancestors(), _LEVELS_AROUND)
+    elements = (
+        n.element for n in around if n.element is not None and n.tag not in ("body", "html")
+    )
+    names = (f"{element.get('class', '')} {element.get('id', '')}" for element in elements)
+    return math.log1p(sum(not word_list("asides").isdisjoint(words_of(name)) for name in names))
+
+
+@feature(+1)
+def is_in_the_main_part(s: Segmentation) -> float:
+    around = (node.element for node in s.starts[0].ancestors() if node.element is not None)
+    return any("main" in (element.tag, element.get("role")) for element in around)
+
+
+@feature(0)
+def is_in_a_reply(s: Segmentation) -> float:
+    """Of an API."""
+    return s.survey.scopes[0].page.is_json
+
+
+@feature(-1)
+def is_inside_records(s: Segmentation) -> float:
+    """As each post's links are: in one page, it has several holders that are all alike."""
+    own = [node for node in s.starts if node.tree is s.starts[0].tree and node.parent]
+    holders = {node.parent for node in own}
+    return s.is_json * math.log(max(len(holders), 1))
+
+
+@feature(-1)
+def pages_are_named(s: Segmentation) -> float:
+    """Each page has a heading of its own, in words, as the page of one thing has."""
+    headings = [scope.heading.text if scope.heading else "" for scope in s.survey.scopes]
+    words = {re.sub(r"\d", "", heading) for heading in headings}
+    return len(words) == len(headings) > 1
+
+
+@feature(-1)
+def facts_outside(s: Segmentation) -> float:
+    """The texts of a page's own that follow the template's, and are in no record."""
+    shared, texts = s.survey.shared_texts, s.survey.scopes[0].tree.texts
+    facts = (b for a, b in pairwise(texts) if a.text in shared and b.text not in shared)
+    return math.log1p(sum(not text.is_chrome and not s.holds(text) for text in facts))
+
+
+@feature(-1)
+def is_of_one_thing(s: Segmentation) -> float:
+    """Named pages with facts of their own, whose list names nothing: a film's daily takings."""
+    return pages_are_named(s) * facts_outside(s) * (1 - has_a_name(s))
+
+
+@feature(+1)
+def has_a_name(s: Segmentation) -> float:
+    """A text in words that no other record has."""
+    counts = Counter(node.text for run in s.judged for node in _texts(run))
+    worded = ([n.text for n in _texts(run) if _is_worded(n.text)] for run in s.judged)
+    return mean(any(counts[text] == 1 for text in texts) for texts in worded)
+
+
+def _is_worded(text: str) -> bool:
+    letters = sum(map(str.isalpha, text[:_OPENING]))
+    return letters > _SHORT_WORD and letters > 2 * sum(map(str.isdigit, text[:_OPENING]))
 
 
 def _texts(run: Run) -> list[Node]:

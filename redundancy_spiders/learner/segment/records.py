@@ -5,13 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import islice, pairwise, starmap
+from typing import NamedTuple
+
+import numpy as np
 
 from redundancy_spiders.domains.model import Record
 from redundancy_spiders.learner.link import shown_share
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.ranker import shipped_weights
 from redundancy_spiders.learner.samples import mean, spread
-from redundancy_spiders.learner.segment.features import FEATURES, has_one_text, unevenness
+from redundancy_spiders.learner.segment.features import (
+    FEATURES,
+    has_one_text,
+    is_in_menu_or_footer,
+    unevenness,
+)
 from redundancy_spiders.learner.segment.segmentation import Run, Segmentation
 from redundancy_spiders.learner.segment.survey import Survey
 from redundancy_spiders.learner.segment.tables import as_table
@@ -23,24 +31,36 @@ from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.records import Records
 
 
-def likely_records(
+class LikelyList(NamedTuple):
+    records: Records
+    chance: float
+    """That this part of the pages is the one that a reader came for, if any is."""
+    has_fields: bool
+    """A menu is a list too, but not one that makes a table."""
+
+
+def likely_lists(
     survey: Survey, admits: Callable[[Segmentation], bool] | None = None
-) -> Iterator[Records]:
+) -> Iterator[LikelyList]:
     """The likeliest way to cut the pages, and then the best of each other part of them."""
     found = [s for s in filter(admits, survey.segmentations) if not _is_out_of_step(s)]
-    chances = shipped_weights().segments.chances(FEATURES.measure(found))
+    scores = shipped_weights().segments.scores(FEATURES.measure(found))
+    odds = dict(zip(found, np.exp(scores), strict=True))
+    rich = {each for each in found if 2 * max(has_one_text(each), is_in_menu_or_footer(each)) < 1}
+    # Data in a script stands in only where the page shows no list.
+    if sum(odds[each] for each in rich if not each.is_json) > 1 and not survey.domain.examples:
+        odds |= {each: 0 for each in found if each.is_json}
+    total = sum(odds.values())
+
+    def standing(each: Segmentation) -> tuple[bool, float]:
+        return each in rich and odds[each] > PARAMETERS.least_chance * (total + 1), odds[each]
+
     taken: list[Segmentation] = []
-    order = sorted(range(len(found)), key=lambda at: -chances[at])
-    # A menu is a list too, but not one that makes a table.
-    rich = [
-        at
-        for at in order
-        if chances[at] > PARAMETERS.least_chance and 2 * has_one_text(found[at]) < 1
-    ]
-    for at in dict.fromkeys([*rich, *order]):
-        if not any(_share_nodes(found[at], other) for other in taken):
-            taken.append(_widest(found[at], found))
-            yield records_of(taken[-1])
+    for each in sorted(found, key=standing, reverse=True):
+        if not any(_share_nodes(each, other) for other in taken):
+            taken.append(_widest(each, found))
+            chance = sum(odds[other] for other in found if _share_nodes(each, other)) / total
+            yield LikelyList(records_of(taken[-1]), float(chance), each in rich)
 
 
 def _is_out_of_step(segmentation: Segmentation) -> bool:

@@ -116,15 +116,15 @@ class Survey:
         """The likeliest sets of repeated nodes, each as it is, filtered, and as starts of runs."""
         found = [self._abridged(*each) for each in _repeated(tuple(self.scopes))]
         most = PARAMETERS.segmentations
-        largest = _diverse(found, lambda each: each.bulk, _SCREENED * most, alike=most)
         showing = [each for each in found if each.shows_examples]
-        signs = (
-            _diverse(largest, lambda each: each.bulk, most // 2),
-            _diverse(largest, lambda each: each.bulk * each.likeness**3, most),
-            nlargest(
-                most, showing, key=lambda s: (s.shows_examples, len(s.starts) > 2, s.likeness)
-            ),
-        )
+        signs = [
+            nlargest(most, showing, key=lambda s: (s.shows_examples, len(s.starts) > 2, s.likeness))
+        ]
+        for is_json in (False, True):  # A script's many arrays must not crowd out the markup.
+            own = (each for each in found if each.is_json == is_json)
+            largest = _diverse(own, lambda each: each.bulk, _SCREENED * most, alike=most)
+            signs += [_diverse(largest, lambda each: each.bulk, most // 2)]
+            signs += [_diverse(largest, lambda s: s.bulk * s.likeness**3, most // (1 + is_json))]
         distinct: dict[tuple[Nodes, int], Segmentation] = {}
         for chosen in dict.fromkeys(each for sign in signs for each in sign):
             for variant in chosen.variants():

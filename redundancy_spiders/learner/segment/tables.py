@@ -139,7 +139,9 @@ def _lists_columns(table: Element | None) -> bool:
     shapes = [[shape_of(text) for text in row[1:]] for row in texts[1:]]
     across, down = _evenness(shapes), _evenness(zip(*shapes, strict=False))
     are_labels = len({row[0] for row in texts}) == len(texts)
-    return are_labels and across >= PARAMETERS.usual and across - down >= _MORE_EVEN
+    kinds = {Counter(row).most_common(1)[0][0] for row in shapes}
+    are_facts = len(kinds) >= _LEAST_ROWS and 2 * down < 1
+    return are_labels and are_facts and across >= PARAMETERS.usual and across - down >= _MORE_EVEN
 
 
 def _evenness(lines: Iterable[Sequence[str]]) -> float:

@@ -110,17 +110,20 @@ class Contest:
 
 
 def select(
-    site: Site, targets: Sequence[Target], examples: Mapping[int, Example]
+    site: Site,
+    targets: Sequence[Target],
+    examples: Mapping[int, Example],
+    settled: Mapping[str, Choice],
 ) -> dict[str, Choice]:
     """The surest attributes choose first, and no two get the same values unless examples ask."""
-    searches = [Search(site, target, examples) for target in targets]
+    searches = [Search(site, target, examples) for target in targets if target.name not in settled]
     contests = [contest for contest in map(Contest, searches) if contest.candidates]
     firsts = {contest: choice for contest in contests if (choice := contest.best())}
     names = [c.candidate for contest, c in firsts.items() if contest.search.target.kind == "text"]
     for contest in firsts:
         if contest.search.target.kind != "text" and not contest.search.typed:
             contest.avoid(names)
-    choices: dict[str, Choice] = {}
+    choices = dict(settled)
     for contest in sorted(firsts, key=lambda contest: -firsts[contest].confidence):
         choice = contest.best([each.candidate for each in choices.values()])
         if choice and choice.confidence >= PARAMETERS.least_confidence:

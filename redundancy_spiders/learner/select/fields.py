@@ -98,6 +98,8 @@ def _nearest(scope: Scope, typed: tuple[str, ...], given: tuple[str, ...], kind:
 
 def _evidence(candidate: Candidate) -> Iterator[str]:
     search, target = candidate.search, candidate.search.target
+    if not candidate.filled:
+        return
     if search.known:
         agreeing = sum(each.recall > 0 for each in candidate.agreements)
         noun = "examples" if len(search.typed) == len(search.known) else "known records"

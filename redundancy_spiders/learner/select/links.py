@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from redundancy_spiders.learner.knowledge.words import Vocabulary
+from redundancy_spiders.learner.measure import traits
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.propose.columns import Column
@@ -19,15 +20,17 @@ _GRADES = 4
 """Shares are compared in quarters, so that a few odd records do not decide."""
 
 
-def with_link(records: Records, site: Site, chosen: Sequence[Candidate]) -> Records:
+def with_link(
+    records: Records, site: Site, chosen: Sequence[Candidate], among: Sequence[Column]
+) -> Records:
     """The records with the link that is most their own.
 
     A link to the author or the seller differs between records too, but less often, and is not
     the one around the name.
     """
     names = [each for each in chosen if each.search.target.is_name]
-    names = names or [each for each in chosen if each.type == "text"][:1]
-    links = {column: _links(column) for column in site.columns if _is_link(column, site)}
+    names = names or [each for each in chosen if each.type == "text" and _is_worded(each)][:1]
+    links = {column: _links(column) for column in among if _is_link(column, site)}
     facts = [tuple(each.values[scope.index] for each in chosen) for scope in site.scopes]
 
     def merit(column: Column) -> tuple[float, ...]:
@@ -49,6 +52,10 @@ def with_link(records: Records, site: Site, chosen: Sequence[Candidate]) -> Reco
     distinct = len(set(links[best].values()))
     is_printed_twice = len(meanings) == distinct < len(links[best])
     return replace(records, link=best.rule, shared_links=not is_printed_twice)
+
+
+def _is_worded(candidate: Candidate) -> bool:
+    return 2 * traits.share_of_digits(candidate) < 1 < 2 * traits.variety(candidate)
 
 
 def _is_link(column: Column, site: Site) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import islice, takewhile
 
+from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.pages.grid import grid_of, is_banner, table_of
 from redundancy_spiders.pages.reader import seen_text
 from redundancy_spiders.pages.text import Element, squeeze
@@ -17,8 +18,8 @@ _LEAST_PLAIN_COLUMNS = 3
 def column_headings(row: Element) -> list[str]:
     """For each column of a row's table, the texts above it, if its first rows name the columns."""
     columns = zip(*header_rows(row).values(), strict=False)
-    texts = (dict.fromkeys(squeeze(seen_text(cell)) for cell in cells) for cells in columns)
-    return [squeeze(" ".join(own)) for own in texts]
+    lines = (dict.fromkeys(line for cell in cells for line in _lines(cell)) for cells in columns)
+    return [squeeze(" ".join(own)) for own in lines]
 
 
 def header_rows(row: Element) -> dict[Element, list[Element]]:
@@ -37,6 +38,12 @@ def header_rows(row: Element) -> dict[Element, list[Element]]:
 def is_emphasised(cell: Element) -> bool:
     marked = (each for each in cell.iter("th", "b", "strong") if seen_text(each))
     return seen_text(next(marked, cell.makeelement("b"))) == seen_text(cell)
+
+
+def _lines(cell: Element) -> list[str]:
+    """A long heading goes on with a menu for sorting, or with an explanation."""
+    text = seen_text(cell)
+    return text.split("\n")[: 1 if len(text) > PARAMETERS.longest_label else None]
 
 
 def _is_marked_as_header(row: Element, cells: Sequence[Element]) -> bool:
@@ -61,7 +68,13 @@ def _names_columns(first: Sequence[Element], *later: Sequence[Element]) -> bool:
         all(map(is_emphasised, row)) for row in later[-1:]
     ):
         return True
-    if has_digits(first) or len(first) < _LEAST_PLAIN_COLUMNS:
+    if len(first) < _LEAST_PLAIN_COLUMNS:
         return False
+    if has_digits(first):  # As in `Unit 1`, above numbers.
+        columns = zip(first, *later, strict=False)
+        worded = ([any(map(str.isalpha, seen_text(cell))) for cell in own] for own in columns)
+        return len(later) > 1 and 2 * sum(own[0] and not any(own[1:]) for own in worded) > len(
+            first
+        )
     differing = [has_digits(cells) or look(cells) != look(first) for cells in later]
     return 2 * sum(differing) > len(differing)

@@ -1,8 +1,4 @@
-"""The discovered columns that nobody wants, whatever their features.
-
-Labels say which few columns a person kept, and little about why the others were left. So these
-faults cannot be fitted.
-"""
+"""The readings that are no candidates at all: labels, scraps of a value, and plumbing."""
 
 from __future__ import annotations
 
@@ -13,7 +9,6 @@ from msgspec.structs import astuple
 from redundancy_spiders.domains.lexicon import terms_named
 from redundancy_spiders.learner.discover import features
 from redundancy_spiders.learner.discover.kinds import kind_in
-from redundancy_spiders.learner.discover.search import Discovery
 from redundancy_spiders.learner.knowledge.targets import readings_in
 from redundancy_spiders.learner.knowledge.terms import (
     is_unit_of_a_count,
@@ -22,54 +17,43 @@ from redundancy_spiders.learner.knowledge.terms import (
 )
 from redundancy_spiders.learner.knowledge.words import words_of
 from redundancy_spiders.learner.measure import traits
-from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.propose.columns import Column, Place
-from redundancy_spiders.learner.propose.site import Site
 from redundancy_spiders.learner.samples import mean
 from redundancy_spiders.learner.select.miscuts import (
     breaks_a_value,
     joins_fields,
-    reads_a_footnote,
     straddles_lines,
     takes_a_scrap,
 )
 from redundancy_spiders.learner.select.trimmings import PREPOSITIONS
 from redundancy_spiders.learner.trees.anchors import is_set_off
-from redundancy_spiders.learner.trees.nodes import TEXT, Node
 from redundancy_spiders.wrappers.steps.cutting import RemovePrefix, RemoveSuffix
 from redundancy_spiders.wrappers.steps.vocabulary import Counted
 
 _CAPITALISED = re.compile(r"(& )?[A-Z][a-z]+")
+_ROWS_OF_A_SHEET = 3
+"""A headed table with no more rows than this states the facts of one record."""
 _MARKS = ("class", "rel")
 _NEIGHBOURS = frozenset({"prev", "previous", "next"})
 _START_OF_A_CODE = re.compile(r"[A-Z]+[-_]?")
 
 
-def discoverable(site: Site) -> list[Candidate]:
-    found = Discovery(site).candidates if len(site.scopes) > 1 else []
+def is_sound(candidate: Candidate) -> bool:
     faults = (
         _is_template,
-        _holds_its_label,
         _is_miscut,
         breaks_a_value,
         takes_a_scrap,
         joins_fields,
-        reads_a_footnote,
         straddles_lines,
-        _is_fragment,
-        _is_mixed,
         _is_plumbing,
-        _is_foreign,
+        _is_head_of_a_list,
+        _tells_of_one_entry,
         _tells_of_a_neighbour,
         _tells_of_a_picture,
     )
-    return [
-        each
-        for each in found
-        if len(set(filter(None, each.values))) > 1
-        if features.is_key_of_record(each) or not any(fault(each) for fault in faults)
-    ]
+    return not any(fault(candidate) for fault in faults)
 
 
 def _is_template(candidate: Candidate) -> bool:
@@ -90,11 +74,6 @@ def _ends_with_colons(place: Place) -> bool:
     return not place.attribute and 2 * mean(text.endswith((":", "：")) for text in firsts) > 1
 
 
-def _holds_its_label(candidate: Candidate) -> bool:
-    is_long_text = candidate.column.rule.paragraphs
-    return not is_long_text and traits.holds_labels(candidate) >= PARAMETERS.nearly_all
-
-
 def _is_miscut(candidate: Candidate) -> bool:
     """Whether a cut goes through a value: `2h 22m`, `$5`, or a publisher that ends in `Press`."""
     steps, kind = candidate.column.rule.steps, kind_in(candidate)
@@ -110,7 +89,8 @@ def _is_miscut(candidate: Candidate) -> bool:
         return True
     if kind != "money" and affixes and readings_in("money", f"{affixes[0]}1"):
         return True
-    return not kind and any(_CAPITALISED.fullmatch(a) and not term_called(a) for a in affixes)
+    labels = [s.text for s in steps if isinstance(s, RemovePrefix) and term_called(s.text)]
+    return not kind and any(_CAPITALISED.fullmatch(a) and a not in labels for a in affixes)
 
 
 def _is_cut_from_a_word(candidate: Candidate) -> bool:
@@ -127,57 +107,36 @@ def _is_cut_from_a_price(candidate: Candidate) -> bool:
     return any(r.text.endswith(value) for text in texts for r in readings_in("money", text))
 
 
-def _is_fragment(candidate: Candidate) -> bool:
-    """The head of a labelled list, a paragraph of a text, or an amount without its currency."""
-    if traits.starts_at_label(candidate) and 2 * traits.leaves_out_fellows(candidate) > 1:
-        return True
-    node = candidate.column.places[0].first
-    if node.parent is None or candidate.column.places[0].attribute:
-        return False
-    if node.tag == TEXT and kind_in(candidate) == "number":
-        whole = node.parent.text
-        return any(reading.text == whole for reading in readings_in("money", whole))
-    if node.tag != "p" or candidate.column.rule.paragraphs or not features.is_prose(candidate):
-        return False
-    firsts = (nodes[0] for nodes in candidate.column.places[0].nodes.values())
-    if all(map(_is_only_paragraph, firsts)):
-        return False
-    long_texts = (c for c in candidate.search.candidates if c.column.rule.paragraphs)
-    return any(each.column.places[0].first is node.parent for each in long_texts)
-
-
-def _is_only_paragraph(node: Node) -> bool:
-    """Of any length, among its siblings."""
-    others = (each for each in node.parent.children if each is not node) if node.parent else ()
-    return all(each.size <= PARAMETERS.longest_label for each in others if each.tag == node.tag)
-
-
-def _is_mixed(candidate: Candidate) -> bool:
-    """A list whose entries are different fields, as are the two of `Leeds, UK`."""
-    pairs = mean(len(values) == 2 for values in candidate.values if values)
-    is_pair = traits.splits(candidate) and pairs >= PARAMETERS.nearly_all
-    return candidate.is_list and bool(is_pair or 2 * traits.list_is_mixed(candidate) > 1)
-
-
 def _is_plumbing(candidate: Candidate) -> bool:
-    """A link or an HTML attribute must be called something, such as a website or a price."""
+    """An HTML attribute must be called something, such as a price."""
     names = [term for term in features.names(candidate) if not term.is_vague]
-    if features.is_other_link(candidate):
-        return not any(term.type == "url" for term in names)
     if candidate.column.places[0].attribute == "class":
         return not features.spells_a_rating(candidate)
     is_hook = all(twin.places[0].attribute == "value" or _is_data(twin) for twin in candidate.twins)
-    return is_hook and not names and not candidate.column.holds_urls
+    return is_hook and not names
 
 
 def _is_data(column: Column) -> bool:
     return (column.places[0].attribute or "").startswith("data-")
 
 
-def _is_foreign(candidate: Candidate) -> bool:
-    """It tells of one of the page's reviews or related things."""
-    is_own = features.follows_a_set_off_label(candidate) or traits.stands_as_a_list(candidate)
-    return not is_own and 2 * traits.is_in_a_repeated_box(candidate) > 1
+def _is_head_of_a_list(candidate: Candidate) -> bool:
+    return not candidate.column.rule.steps and 2 * features.is_head_of_a_list(candidate) > 1
+
+
+def _tells_of_one_entry(candidate: Candidate) -> bool:
+    """Of a list that the page holds: one of its reviews or related things, or a row of a table."""
+    place, site = candidate.column.places[0], candidate.search.site
+    if site.records or traits.stands_as_a_list(candidate):
+        return False
+    row = next((n for n in (place.first, *place.first.ancestors()) if n.tag == "tr"), None)
+    label = place.route.labels.get(place.first.tree)
+    if row and row.element is not None and not (label and row in label.ancestors()):
+        is_long = row.parent is not None and len(row.parent.children) > _ROWS_OF_A_SHEET
+        if is_long and site.scopes[row.tree.scope].column_headings(row.element):
+            return True
+    is_labelled = features.follows_a_set_off_label(candidate)
+    return not is_labelled and 2 * traits.is_in_a_repeated_box(candidate) > 1
 
 
 def _tells_of_a_neighbour(candidate: Candidate) -> bool:
@@ -194,7 +153,7 @@ def _tells_of_a_neighbour(candidate: Candidate) -> bool:
 
 def _tells_of_a_picture(candidate: Candidate) -> bool:
     """As its width does, which no reader sees."""
-    if candidate.column.holds_urls or traits.is_shown(candidate):
+    if traits.is_shown(candidate):
         return False
     holders = (*candidate.names.own, *candidate.names.around[-2:])
     named = (term for name in holders for word in words_of(name) for term in terms_named(word))
