@@ -35,6 +35,7 @@ from redundancy_spiders.training.finishing import (
 from redundancy_spiders.training.measuring import measure_baseline, url_shapes
 from redundancy_spiders.training.sites import TrainingSite, lasting_location
 from redundancy_spiders.training.types import with_types_settled
+from redundancy_spiders.training.whole_texts import with_whole_texts
 from redundancy_spiders.wrappers.engine import Item, extract
 from redundancy_spiders.wrappers.identity import learn_key
 from redundancy_spiders.wrappers.model import Candidate, Origin, Shape, Wrapper
@@ -250,6 +251,7 @@ class Training:
             wrapper = with_types_settled(wrapper, sampler.pages, self.domain)
         else:
             own = sampler.chosen()
+            wrapper = with_whole_texts(wrapper, sampler.division.detail_pages, self.domain)
             wrapper = with_types_settled(wrapper, sampler.division.detail_pages, self.domain)
             wrapper = with_page_test(wrapper, sampler.division, self.domain)
         pages = [*own, *sorted(sampler.pages, key=lambda page: page.url)]

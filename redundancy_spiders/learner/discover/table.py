@@ -22,6 +22,7 @@ from redundancy_spiders.learner.propose.site import Offer, Site
 from redundancy_spiders.learner.ranker import shipped_weights
 from redundancy_spiders.learner.select.completion import completed
 from redundancy_spiders.learner.select.contest import Choice
+from redundancy_spiders.learner.select.miscuts import is_between_dividers
 from redundancy_spiders.learner.select.trimmings import trimmed
 
 _DECLARED = 0.99
@@ -137,11 +138,9 @@ class _Covering:
         chances = shipped_weights().cover.probabilities(measure(candidates))
         pairs = zip(candidates, map(float, chances), strict=True)
         likely = {each: chance for each, chance in pairs if chance >= PARAMETERS.least_chance}
-        # These leave no doubt of what they are, though few labelled tables have their like.
-        plain = (c for c in candidates if features.is_a_contact(c) or _is_a_drawn_rating(c))
-        return likely | {
-            each: max(likely.get(each, 0), 1 / 2) for each in plain if not each.is_list
-        }
+        # Few labelled tables have the like of these.
+        plain = filter(_is_plainly_a_value, candidates)
+        return likely | {each: max(likely.get(each, 0), 1 / 2) for each in plain}
 
     def _read_facts(
         self, cover: Cover, candidates: Sequence[Candidate], facts: dict[Candidate, str]
@@ -184,8 +183,11 @@ def _as_declared(column: declared.Declared, covering: _Covering) -> Iterator[_Fo
     yield replace(whole, label=f"{column.label} whole", is_kept=False, is_rival=True)
 
 
-def _is_a_drawn_rating(candidate: Candidate) -> bool:
-    return features.spells_a_rating(candidate) and all(" " not in each for each in candidate.flat)
+def _is_plainly_a_value(candidate: Candidate) -> bool:
+    """A way to get in touch, a rating that is drawn by a class, or a field between dividers."""
+    is_drawn = features.spells_a_rating(candidate) and all(" " not in v for v in candidate.flat)
+    is_plain = features.is_a_contact(candidate) or is_drawn or is_between_dividers(candidate)
+    return bool(is_plain) and not candidate.is_list
 
 
 def _is_main_text(candidate: Candidate) -> bool:

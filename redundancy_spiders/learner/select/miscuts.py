@@ -10,7 +10,7 @@ from redundancy_spiders.learner.knowledge.targets import readings_in
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.candidates import Candidate
 from redundancy_spiders.learner.trees.nodes import TEXT
-from redundancy_spiders.wrappers.steps.cutting import After, AfterLast, Split
+from redundancy_spiders.wrappers.steps.cutting import After, AfterLast, Before, BeforeLast, Split
 
 _VALUES = (
     r"\d\d?:\d\d ?(?:[AP]M|[ap]m)\b",
@@ -81,6 +81,16 @@ def joins_fields(candidate: Candidate) -> bool:
     texts = (column.parent if is_split and column.parent else column).distinct_texts
     counts = {len(_BETWEEN_FIELDS.findall(text)) for text in texts}
     return len(counts) == 1 and counts != {0} and not column.rule.paragraphs
+
+
+def is_between_dividers(candidate: Candidate) -> bool:
+    """It is one of the fields of such a line."""
+    column, kinds = candidate.column, After | AfterLast | Before | BeforeLast
+    marks = [step.text if isinstance(step, kinds) else "" for step in column.rule.steps]
+    if not marks or not all(map(_BETWEEN_FIELDS.fullmatch, marks)):
+        return False
+    line = Candidate(candidate.search, (column.origin,), is_list=False)
+    return joins_fields(line) and not any("\n" in text for text in column.origin.distinct_texts)
 
 
 def _parts_brackets(candidate: Candidate) -> bool:
