@@ -44,6 +44,7 @@ from redundancy_spiders.learner.ranker import WEIGHTS_VARIABLE, shipped_weights
 from redundancy_spiders.learner.samples import spread
 from redundancy_spiders.learner.segment import features as segment_features
 from redundancy_spiders.learner.segment.records import page_scopes, record_scopes, records_of
+from redundancy_spiders.learner.segment.search import segmentations_of
 from redundancy_spiders.learner.segment.segmentation import Segmentation
 from redundancy_spiders.learner.segment.survey import Survey
 from redundancy_spiders.pages.decoding import decode, saved_charset
@@ -158,7 +159,7 @@ class _Asker:
     def _sample(self) -> tuple[Site, Truths]:
         if self.labelled.truth.lists_records:
             survey, truths = self._surveyed
-            best = max(survey.segmentations, key=lambda each: _merit(each, truths))
+            best = max(segmentations_of(survey), key=lambda each: _merit(each, truths))
             return self._record_site(best, truths)
         site = Site(page_scopes(map(self._page, self._sampled()), _MOST_PAGES), None)
         return site, {scope.index: self._on(scope.page)[0] for scope in site.scopes}
@@ -217,7 +218,7 @@ class _Asker:
     def _segments(
         self, given: str, survey: Survey, truths: Mapping[int, Sequence[TrueRecord]]
     ) -> Question:
-        found = survey.segmentations
+        found = segmentations_of(survey)
         merits = [_f1(each, truths) if truths else 0 for each in found]
         rivals = [f"{each.records} rows={each.rows} n={len(each.starts)}" for each in found]
         measured = segment_features.FEATURES.measure(found)
@@ -243,7 +244,7 @@ class _Asker:
             domain = Domain(NEW_DOMAIN, {name: Attribute(name) for name in names}, records)
             survey = Survey(surveyed, domain, typed)
             yield self._segments("nested", survey, truths)
-            best = max(survey.segmentations, key=lambda s: _merit(s, truths))
+            best = max(segmentations_of(survey), key=lambda s: _merit(s, truths))
             inner, true = self._record_site(best, truths)
             true_names = {name: f"{group}.{name}" for name in names}
             yield from self._columns(

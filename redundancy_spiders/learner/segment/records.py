@@ -20,6 +20,7 @@ from redundancy_spiders.learner.segment.features import (
     is_in_menu_or_footer,
     unevenness,
 )
+from redundancy_spiders.learner.segment.search import segmentations_of
 from redundancy_spiders.learner.segment.segmentation import Run, Segmentation
 from redundancy_spiders.learner.segment.survey import Survey
 from redundancy_spiders.learner.segment.tables import as_table
@@ -43,7 +44,7 @@ def likely_lists(
     survey: Survey, admits: Callable[[Segmentation], bool] | None = None
 ) -> Iterator[LikelyList]:
     """The likeliest way to cut the pages, and then the best of each other part of them."""
-    found = [s for s in filter(admits, survey.segmentations) if not _is_out_of_step(s)]
+    found = [s for s in filter(admits, segmentations_of(survey)) if not _is_out_of_step(s)]
     scores = shipped_weights().segments.scores(FEATURES.measure(found))
     odds = dict(zip(found, np.exp(scores), strict=True))
     rich = {each for each in found if 2 * max(has_one_text(each), is_in_menu_or_footer(each)) < 1}
@@ -99,7 +100,9 @@ def _widest(chosen: Segmentation, found: Sequence[Segmentation]) -> Segmentation
 
 def chance_of_list(survey: Survey) -> float:
     """That the pages list records, and are not one record each."""
-    return float(shipped_weights().segments.chances(FEATURES.measure(survey.segmentations)).sum())
+    return float(
+        shipped_weights().segments.chances(FEATURES.measure(segmentations_of(survey))).sum()
+    )
 
 
 def _share_nodes(one: Segmentation, other: Segmentation) -> bool:

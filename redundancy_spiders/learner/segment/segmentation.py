@@ -13,13 +13,14 @@ from heapq import nlargest
 from itertools import islice, pairwise, takewhile
 from operator import is_not
 from statistics import fmean
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from redundancy_spiders.domains.model import Record
 from redundancy_spiders.learner.link import shown_share
 from redundancy_spiders.learner.parameters import PARAMETERS
 from redundancy_spiders.learner.propose.columns import spelled_xpath
 from redundancy_spiders.learner.samples import spread
+from redundancy_spiders.learner.segment.survey import Shape, Survey
 from redundancy_spiders.learner.trees.anchors import Fragility
 from redundancy_spiders.learner.trees.headings import column_headings
 from redundancy_spiders.learner.trees.nodes import TEXT, Node
@@ -27,11 +28,6 @@ from redundancy_spiders.learner.trees.routes import Nodes, Route
 from redundancy_spiders.pages.paths import literal, normalize_space
 from redundancy_spiders.wrappers.records import Records
 
-if TYPE_CHECKING:
-    from redundancy_spiders.learner.segment.survey import Survey
-
-Shape: TypeAlias = frozenset[str]
-"""What a record is made of, as XPath tests that hold for it."""
 Run: TypeAlias = tuple[Node, ...]
 """The siblings that make one record."""
 
