@@ -10,7 +10,7 @@ setup(
     packages=[*find_packages(include=["redundancy_spiders*"]), "redundancy_spiders.seeds"],
     package_dir={"redundancy_spiders.seeds": "seeds"},
     package_data={
-        "redundancy_spiders.learner": ["*.json"],
+        "redundancy_spiders.learning.learner": ["*.json"],
         "redundancy_spiders.seeds": [
             "*.toml",
             "lexicon/*",

@@ -27,8 +27,8 @@ import msgspec
 from benchmarks.experiments import EXPERIMENTS, Experiment, Part
 from benchmarks.peer import PEERS
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.datasets import find_sites
-from redundancy_spiders.evaluation.running import Result
+from redundancy_spiders.learning.evaluation.datasets import find_sites
+from redundancy_spiders.learning.evaluation.running import Result
 
 ROOT = Path(__file__).parents[1]
 
@@ -143,8 +143,8 @@ def _scores(part: Part, results: list[Result]) -> Iterator[str]:
 
 def _summary(parts: list[Part], store: Store, out: Path) -> Iterator[str]:
     # Imported here, so that the workers start without pandas.
-    from redundancy_spiders.evaluation.comparison import MethodComparison
-    from redundancy_spiders.evaluation.output import save_methods
+    from redundancy_spiders.learning.evaluation.comparison import MethodComparison
+    from redundancy_spiders.learning.evaluation.output import save_methods
 
     headings = "Sites|Failed|Precision|Recall|F1|Worst site|Records F1|Median columns"
     headings += "|Train s|Longest s|Peak MB"

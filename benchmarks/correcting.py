@@ -21,18 +21,18 @@ from typing import NamedTuple
 
 from benchmarks.timing import ROOT
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
-from redundancy_spiders.evaluation.matching import Item as ScoredItem
-from redundancy_spiders.evaluation.matching import ItemPair, pair_with_truth
-from redundancy_spiders.evaluation.running import train_trial
-from redundancy_spiders.evaluation.scoring import SiteScores, score_items
-from redundancy_spiders.evaluation.trials import Trial, plan, suits
-from redundancy_spiders.methods.base import Failed
+from redundancy_spiders.learning.evaluation.datasets import LabelledSite, find_sites
+from redundancy_spiders.learning.evaluation.matching import Item as ScoredItem
+from redundancy_spiders.learning.evaluation.matching import ItemPair, pair_with_truth
+from redundancy_spiders.learning.evaluation.running import train_trial
+from redundancy_spiders.learning.evaluation.scoring import SiteScores, score_items
+from redundancy_spiders.learning.evaluation.trials import Trial, plan, suits
+from redundancy_spiders.learning.methods.base import Failed
+from redundancy_spiders.learning.training.correcting.fixing import fix, read_correction
+from redundancy_spiders.learning.training.correcting.kept import KeptSample
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.sources.folder import Folder
+from redundancy_spiders.sites.sources.folder import Folder
 from redundancy_spiders.tables.cells import join_values
-from redundancy_spiders.training.correcting.fixing import fix, read_correction
-from redundancy_spiders.training.correcting.kept import KeptSample
 from redundancy_spiders.wrappers.engine import Item, extract
 from redundancy_spiders.wrappers.model import Wrapper
 

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from redundancy_spiders.evaluation.seeds import write_seeds
+from redundancy_spiders.learning.evaluation.seeds import write_seeds
 from redundancy_spiders.tables.model import Row, is_attribute
 from redundancy_spiders.tables.reading import read_table
 from redundancy_spiders.values.numbers import NUMBER, to_number

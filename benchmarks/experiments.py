@@ -8,9 +8,9 @@ from pathlib import Path
 
 from benchmarks.damage import DAMAGES, Seeds, damaged
 from benchmarks.peer import PEERS
-from redundancy_spiders.evaluation.datasets import LabelledSite
-from redundancy_spiders.evaluation.running import Result, learner_for, run_trial
-from redundancy_spiders.evaluation.trials import Trial, plan, suits
+from redundancy_spiders.learning.evaluation.datasets import LabelledSite
+from redundancy_spiders.learning.evaluation.running import Result, learner_for, run_trial
+from redundancy_spiders.learning.evaluation.trials import Trial, plan, suits
 
 UNDAMAGED = "none"
 

@@ -17,9 +17,9 @@ from types import ModuleType
 
 from ruff import find_ruff_bin
 
-from redundancy_spiders.evaluation.datasets import find_sites
-from redundancy_spiders.exporting.spider import exported_spider
+from redundancy_spiders.learning.evaluation.datasets import find_sites
 from redundancy_spiders.library import extract
+from redundancy_spiders.scraper.exporting.spider import exported_spider
 from redundancy_spiders.wrappers.files import load_wrapper
 
 _numbers = count()

@@ -17,9 +17,9 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.experiments import Experiment, Part
-from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
-from redundancy_spiders.evaluation.running import Result
-from redundancy_spiders.learner.ranker import WEIGHTS_VARIABLE, shipped_weights
+from redundancy_spiders.learning.evaluation.datasets import LabelledSite, find_sites
+from redundancy_spiders.learning.evaluation.running import Result
+from redundancy_spiders.learning.learner.ranker import WEIGHTS_VARIABLE, shipped_weights
 
 LEFT_OUT = Path(__file__).parents[1] / "output/left-out"
 RIGHT, WRONG = 0.95, 0.8

@@ -19,16 +19,16 @@ from time import process_time
 from benchmarks.baselines import mdr, roadrunner
 from benchmarks.baselines.regions import Region, text_in
 from benchmarks.timing import ROOT
-from redundancy_spiders.domains.loading import load_domain
-from redundancy_spiders.domains.model import Domain
-from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
-from redundancy_spiders.evaluation.scoring import Score, score_items
-from redundancy_spiders.evaluation.trials import suits
-from redundancy_spiders.evaluation.truth import TrueRecord
-from redundancy_spiders.methods import deepel
-from redundancy_spiders.methods.base import Learned, Sample
+from redundancy_spiders.learning.evaluation.datasets import LabelledSite, find_sites
+from redundancy_spiders.learning.evaluation.scoring import Score, score_items
+from redundancy_spiders.learning.evaluation.trials import suits
+from redundancy_spiders.learning.evaluation.truth import TrueRecord
+from redundancy_spiders.learning.methods import deepel
+from redundancy_spiders.learning.methods.base import Learned, Sample
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.tables.domains.loading import load_domain
+from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.tables.model import FILLED
 from redundancy_spiders.values.spelling import fold
 from redundancy_spiders.wrappers.engine import Item, extract
@@ -40,8 +40,8 @@ Finder = Callable[[Sequence[Page], Domain], list[Region]]
 def _deepel(pages: Sequence[Page], domain: Domain) -> list[Region]:
     parameters = deepel.Parameters()
     domain = deepel.with_similar_values(domain, pages, parameters)
-    lesson = deepel.relevant_structure(pages, domain, parameters)
-    records = lesson.site.records if lesson else None
+    learner = deepel.relevant_structure(pages, domain, parameters)
+    records = learner.site.records if learner else None
     return [[[node] for node in records.nodes(page)] if records else [] for page in pages]
 
 

@@ -16,8 +16,8 @@ from pathlib import Path
 from statistics import mean
 
 from redundancy_spiders import extract, train
-from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
-from redundancy_spiders.evaluation.trials import EXAMPLES, NEW_DOMAIN
+from redundancy_spiders.learning.evaluation.datasets import LabelledSite, find_sites
+from redundancy_spiders.learning.evaluation.trials import EXAMPLES, NEW_DOMAIN
 from redundancy_spiders.values.spelling import fold
 
 _TYPED_WORDS = 8

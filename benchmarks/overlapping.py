@@ -18,10 +18,10 @@ from statistics import mean
 from time import process_time
 
 from benchmarks.timing import time_scrapy
-from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
-from redundancy_spiders.evaluation.scoring import MOST_COLUMNS, score_items
-from redundancy_spiders.evaluation.seeds import write_seeds
-from redundancy_spiders.evaluation.trials import GIVENS
+from redundancy_spiders.learning.evaluation.datasets import LabelledSite, find_sites
+from redundancy_spiders.learning.evaluation.scoring import MOST_COLUMNS, score_items
+from redundancy_spiders.learning.evaluation.seeds import write_seeds
+from redundancy_spiders.learning.evaluation.trials import GIVENS
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.engine import extract

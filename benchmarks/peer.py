@@ -8,8 +8,8 @@ from functools import partial
 from io import StringIO
 from typing import Any, NamedTuple
 
-from redundancy_spiders.evaluation.running import Extractor, Learner
-from redundancy_spiders.evaluation.trials import PAGE, Trial
+from redundancy_spiders.learning.evaluation.running import Extractor, Learner
+from redundancy_spiders.learning.evaluation.trials import PAGE, Trial
 from redundancy_spiders.pages.decoding import decode
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.wrappers.engine import Item

@@ -23,15 +23,20 @@ from time import process_time
 from typing import NamedTuple
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
-from redundancy_spiders.evaluation.matching import Item, ItemPair, matches_truth, pair_with_truth
-from redundancy_spiders.evaluation.scoring import Score
-from redundancy_spiders.evaluation.truth import Spellings, Truth
-from redundancy_spiders.fetching.child import ChildFetcher
+from redundancy_spiders.learning.evaluation.datasets import LabelledSite, find_sites
+from redundancy_spiders.learning.evaluation.matching import (
+    Item,
+    ItemPair,
+    matches_truth,
+    pair_with_truth,
+)
+from redundancy_spiders.learning.evaluation.scoring import Score
+from redundancy_spiders.learning.evaluation.truth import Spellings, Truth
 from redundancy_spiders.pages.text import squeeze
 from redundancy_spiders.review import steps
 from redundancy_spiders.review.session import Session
 from redundancy_spiders.scraper.core import Scraper
+from redundancy_spiders.scraper.fetchers.child import ChildFetcher
 from redundancy_spiders.scraper.pointing import Pointer
 from redundancy_spiders.scraper.progress import ignore
 from redundancy_spiders.scraper.sample import Record

@@ -14,10 +14,10 @@ from pathlib import Path
 from redundancy_spiders.pages.decoding import decode
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
-from redundancy_spiders.pagination import api, envelope_of, next_pages
-from redundancy_spiders.pagination.surroundings import other_parts, scripted_control
-from redundancy_spiders.pagination.totals import stated_on
-from redundancy_spiders.pagination.turns import Turn
+from redundancy_spiders.sites.pagination import api, envelope_of, next_pages
+from redundancy_spiders.sites.pagination.surroundings import other_parts, scripted_control
+from redundancy_spiders.sites.pagination.totals import stated_on
+from redundancy_spiders.sites.pagination.turns import Turn
 
 
 def record_nodes(page, records):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from redundancy_spiders.scraper.inputs import Columns, Location, Seeds
-    from redundancy_spiders.sources import Source
+    from redundancy_spiders.sites.sources import Source
 
 Html: TypeAlias = str | bytes
 
@@ -37,9 +37,9 @@ def table(
     cause, if there are no records. `settings` are Scrapy's.
     """
     # Imported here, because every crawl imports this module and none of them learns.
-    from redundancy_spiders.report.progress import ProgressDisplay
     from redundancy_spiders.scraper.core import Scraper
     from redundancy_spiders.scraper.inputs import check_count
+    from redundancy_spiders.scraper.report.progress import ProgressDisplay
 
     check_count("limit", limit)
     with ProgressDisplay().shown() as show:
@@ -73,13 +73,13 @@ def train(
     The other arguments are those of `scrapy train`. `seeds` is a file, a DataFrame, or a mapping
     for each known record. Raises UserError, with the cause, if nothing can be learned.
     """
-    from redundancy_spiders.fetching.child import ChildFetcher
-    from redundancy_spiders.methods.base import Failed
-    from redundancy_spiders.report.progress import ProgressDisplay
+    from redundancy_spiders.learning.methods.base import Failed
+    from redundancy_spiders.learning.training.sites import TrainingSite
+    from redundancy_spiders.learning.training.trainer import Options
     from redundancy_spiders.scraper.core import Scraper
+    from redundancy_spiders.scraper.fetchers.child import ChildFetcher
     from redundancy_spiders.scraper.inputs import domain_of
-    from redundancy_spiders.training.sites import TrainingSite
-    from redundancy_spiders.training.trainer import Options
+    from redundancy_spiders.scraper.report.progress import ProgressDisplay
 
     sites = {TrainingSite(site, *_source(pages)): None}
     known = domain_of(os.fspath(domain), seeds, columns, discover)
@@ -101,8 +101,8 @@ def extract(wrapper: Wrapper, html: Html, url: str = "") -> list[dict[str, Any]]
 
 def _source(pages: Location | Iterable[Html] | Mapping[str, Html]) -> tuple[str | None, Source]:
     """The location, if the pages are given by one, and the source."""
-    from redundancy_spiders.sources import locate
-    from redundancy_spiders.sources.memory import InMemory
+    from redundancy_spiders.sites.sources import locate
+    from redundancy_spiders.sites.sources.memory import InMemory
 
     if isinstance(pages, bytes) or (isinstance(pages, str) and "<" in pages):
         raise UserError("pages is one text. Give a list of pages, or a mapping from URL to page.")

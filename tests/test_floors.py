@@ -10,7 +10,7 @@ from statistics import mean
 import pytest
 
 from benchmarks.experiments import Experiment
-from redundancy_spiders.evaluation.datasets import find_sites
+from redundancy_spiders.learning.evaluation.datasets import find_sites
 
 pytestmark = pytest.mark.corpus
 

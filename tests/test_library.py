@@ -8,10 +8,10 @@ import pytest
 import redundancy_spiders
 from redundancy_spiders import UserError, extract, load_wrapper, save_wrapper, table, train
 from redundancy_spiders.pages.page import Page
+from tests.learning.training.library import HOST, book, classic, path_of, site, write_seeds
+from tests.learning.training.shop import PRODUCTS, shop
 from tests.support.runner import ROOT
 from tests.support.server import Server
-from tests.training.library import HOST, book, classic, path_of, site, write_seeds
-from tests.training.shop import PRODUCTS, shop
 
 PAGES = [classic(book(number)) for number in range(12)]
 SEEDS = [book(number) for number in range(3)]

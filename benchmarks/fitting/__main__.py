@@ -27,11 +27,11 @@ from benchmarks.fitting.questions import Question
 from benchmarks.generated import write_apis, write_cards, write_ledgers, write_sites
 from benchmarks.left_out import LEFT_OUT
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.datasets import LabelledSite, find_sites
-from redundancy_spiders.learner.ranker import Ranker, Weights
+from redundancy_spiders.learning.evaluation.datasets import LabelledSite, find_sites
+from redundancy_spiders.learning.learner.ranker import Ranker, Weights
 from redundancy_spiders.wrappers.model import DOUBTFUL_BELOW
 
-SHIPPED = ROOT / "redundancy_spiders/learner/weights.json"
+SHIPPED = ROOT / "redundancy_spiders/learning/learner/weights.json"
 FOLDS = 5
 GENERATED_SITES = 66
 GENERATED_APIS = 16

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import lightgbm
 
-from redundancy_spiders.learner.measuring import Matrix, Measured
-from redundancy_spiders.learner.ranker import Forest
+from redundancy_spiders.learning.learner.measuring import Matrix, Measured
+from redundancy_spiders.learning.learner.ranker import Forest
 
 
 class Growth(NamedTuple):

@@ -10,8 +10,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from redundancy_spiders.evaluation.datasets import LabelledSite
 from redundancy_spiders.files import write_atomically
+from redundancy_spiders.learning.evaluation.datasets import LabelledSite
 
 T = TypeVar("T")
 ROOT = Path(__file__).parents[2]
@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 _MEASURING = (
     "benchmarks/fitting/*.py",
     "benchmarks/generated/*.*",
-    "redundancy_spiders/learner/**/*.py",
+    "redundancy_spiders/learning/learner/**/*.py",
     "seeds/lexicon/*",
 )
 

@@ -11,15 +11,15 @@ import numpy as np
 from benchmarks.fitting.boosting import Growth, fit_probabilities
 from benchmarks.fitting.labelling import Truths, f1_of
 from benchmarks.fitting.logistic import fit_each
-from redundancy_spiders.learner.discover import cover, measure
-from redundancy_spiders.learner.discover.footprints import Overlaps, overlaps_of
-from redundancy_spiders.learner.discover.kinds import type_of
-from redundancy_spiders.learner.discover.roles import role_features
-from redundancy_spiders.learner.discover.search import Discovery
-from redundancy_spiders.learner.measuring import Matrix, Measured
-from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.propose.site import Site
-from redundancy_spiders.learner.ranker import Forest, Ranker
+from redundancy_spiders.learning.learner.discover import cover, measure
+from redundancy_spiders.learning.learner.discover.kinds import type_of
+from redundancy_spiders.learning.learner.discover.overlaps import Overlaps, overlaps_of
+from redundancy_spiders.learning.learner.discover.roles import role_features
+from redundancy_spiders.learning.learner.discover.search import Discovery
+from redundancy_spiders.learning.learner.measuring import Matrix, Measured
+from redundancy_spiders.learning.learner.parameters import PARAMETERS
+from redundancy_spiders.learning.learner.propose.site import Site
+from redundancy_spiders.learning.learner.ranker import Forest, Ranker
 
 RIGHT = 0.95
 """The F1 from which a column counts as right."""

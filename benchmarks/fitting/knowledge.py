@@ -9,13 +9,13 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.damage import DAMAGES, Seeds, damaged
-from redundancy_spiders.domains.loading import built_in_domains, load_domain
-from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.evaluation.datasets import LabelledSite
-from redundancy_spiders.evaluation.seeds import write_seeds
-from redundancy_spiders.evaluation.trials import EXAMPLES, NEW_DOMAIN
-from redundancy_spiders.evaluation.truth import TrueRecord
+from redundancy_spiders.learning.evaluation.datasets import LabelledSite
+from redundancy_spiders.learning.evaluation.seeds import write_seeds
+from redundancy_spiders.learning.evaluation.trials import EXAMPLES, NEW_DOMAIN
+from redundancy_spiders.learning.evaluation.truth import TrueRecord
+from redundancy_spiders.tables.domains.loading import built_in_domains, load_domain
+from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.tables.model import Row
 
 _FOREIGN_ROWS = 400

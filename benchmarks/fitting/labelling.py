@@ -7,16 +7,16 @@ from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
 from benchmarks.long_text import shingles
-from redundancy_spiders.domains.model import Record
-from redundancy_spiders.evaluation.matching import ItemPair, Value
-from redundancy_spiders.evaluation.truth import TrueRecord
-from redundancy_spiders.learner.knowledge.targets import reading_of
-from redundancy_spiders.learner.propose.candidates import Candidate
-from redundancy_spiders.learner.propose.columns import Texts
-from redundancy_spiders.learner.segment.segmentation import Segmentation
-from redundancy_spiders.learner.trees.nodes import Tree
-from redundancy_spiders.learner.trees.scopes import Scope
+from redundancy_spiders.learning.evaluation.matching import ItemPair, Value
+from redundancy_spiders.learning.evaluation.truth import TrueRecord
+from redundancy_spiders.learning.learner.knowledge.targets import reading_of
+from redundancy_spiders.learning.learner.propose.candidates import Candidate
+from redundancy_spiders.learning.learner.propose.columns import Texts
+from redundancy_spiders.learning.learner.segment.segmentation import Segmentation
+from redundancy_spiders.learning.learner.trees.nodes import Tree
+from redundancy_spiders.learning.learner.trees.scopes import Scope
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.tables.domains.model import Record
 from redundancy_spiders.values.phrases import phrase_key
 
 Truths = Mapping[int, TrueRecord]

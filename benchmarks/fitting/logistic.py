@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 
-from redundancy_spiders.learner.measuring import Matrix, Measured
-from redundancy_spiders.learner.ranker import ALWAYS, Ranker
+from redundancy_spiders.learning.learner.measuring import Matrix, Measured
+from redundancy_spiders.learning.learner.ranker import ALWAYS, Ranker
 
 _ITERATIONS = 150
 _DECIMALS = 3

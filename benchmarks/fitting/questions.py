@@ -26,29 +26,33 @@ from benchmarks.fitting.labelling import (
     with_bare_numbers,
 )
 from benchmarks.long_text import abridged, bodies_of
-from redundancy_spiders.domains.model import Attribute, Domain, Record
-from redundancy_spiders.evaluation.datasets import LabelledSite as Labelled
-from redundancy_spiders.evaluation.trials import EXAMPLES, NEW_DOMAIN
-from redundancy_spiders.evaluation.truth import TrueRecord, read_truth
-from redundancy_spiders.learner.discover.table import offer_columns
-from redundancy_spiders.learner.knowledge.targets import targets_of
-from redundancy_spiders.learner.lesson import chooses_among_columns
-from redundancy_spiders.learner.link import Example, link
-from redundancy_spiders.learner.measure import features
-from redundancy_spiders.learner.measure.overlap import overlaps
-from redundancy_spiders.learner.measuring import Matrix, Measured
-from redundancy_spiders.learner.parameters import PARAMETERS
-from redundancy_spiders.learner.propose.candidates import Search
-from redundancy_spiders.learner.propose.site import Site
-from redundancy_spiders.learner.ranker import WEIGHTS_VARIABLE, shipped_weights
-from redundancy_spiders.learner.samples import spread
-from redundancy_spiders.learner.segment import features as segment_features
-from redundancy_spiders.learner.segment.records import page_scopes, record_scopes, records_of
-from redundancy_spiders.learner.segment.search import segmentations_of
-from redundancy_spiders.learner.segment.segmentation import Segmentation
-from redundancy_spiders.learner.segment.survey import Survey
+from redundancy_spiders.learning.evaluation.datasets import LabelledSite as Labelled
+from redundancy_spiders.learning.evaluation.trials import EXAMPLES, NEW_DOMAIN
+from redundancy_spiders.learning.evaluation.truth import TrueRecord, read_truth
+from redundancy_spiders.learning.learner.discover.table import offer_columns
+from redundancy_spiders.learning.learner.knowledge.targets import targets_of
+from redundancy_spiders.learning.learner.link import Example, link
+from redundancy_spiders.learning.learner.measure import features
+from redundancy_spiders.learning.learner.measure.overlap import overlaps
+from redundancy_spiders.learning.learner.measuring import Matrix, Measured
+from redundancy_spiders.learning.learner.parameters import PARAMETERS
+from redundancy_spiders.learning.learner.propose.candidates import Search
+from redundancy_spiders.learning.learner.propose.site import Site
+from redundancy_spiders.learning.learner.ranker import WEIGHTS_VARIABLE, shipped_weights
+from redundancy_spiders.learning.learner.samples import spread
+from redundancy_spiders.learning.learner.segment import features as segment_features
+from redundancy_spiders.learning.learner.segment.records import (
+    page_scopes,
+    record_scopes,
+    records_of,
+)
+from redundancy_spiders.learning.learner.segment.search import segmentations_of
+from redundancy_spiders.learning.learner.segment.segmentation import Segmentation
+from redundancy_spiders.learning.learner.segment.survey import Survey
+from redundancy_spiders.learning.learner.site_learner import chooses_among_columns
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.tables.domains.model import Attribute, Domain, Record
 from redundancy_spiders.values.spelling import name_key
 
 _MOST_PAGES = 16

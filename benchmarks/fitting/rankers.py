@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from benchmarks.fitting.covers import RIGHT, WORTH_OF_A_WARNING
 from benchmarks.fitting.logistic import Choice, fit, fit_each
 from benchmarks.fitting.questions import Question
-from redundancy_spiders.learner.measure import features
-from redundancy_spiders.learner.measure.traits import TRAITS
-from redundancy_spiders.learner.measuring import AGAINST_BEST, Measured
-from redundancy_spiders.learner.ranker import STANDING, Ranker, Ranking
-from redundancy_spiders.learner.segment import features as segment_features
+from redundancy_spiders.learning.learner.measure import features
+from redundancy_spiders.learning.learner.measure.traits import TRAITS
+from redundancy_spiders.learning.learner.measuring import AGAINST_BEST, Measured
+from redundancy_spiders.learning.learner.ranker import STANDING, Ranker, Ranking
+from redundancy_spiders.learning.learner.segment import features as segment_features
 
 _WORTH_OF_NONE = 0.4
 """Below this F1, a column is worse than none."""

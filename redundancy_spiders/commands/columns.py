@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import UsageError
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.command import ScraperCommand
+from redundancy_spiders.scraper.fetchers.command import ScraperCommand
 
 if TYPE_CHECKING:
     from redundancy_spiders.scraper.core import Scraper
@@ -43,10 +43,10 @@ class Command(ScraperCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) != 1:
             raise UsageError("Write: scrapy columns WRAPPER [--keep NAMES]", print_help=False)
-        from redundancy_spiders.report import preview
-        from redundancy_spiders.report.results import table_as_json
-        from redundancy_spiders.report.terminal import say
         from redundancy_spiders.scraper.core import Scraper
+        from redundancy_spiders.scraper.report import preview
+        from redundancy_spiders.scraper.report.results import table_as_json
+        from redundancy_spiders.scraper.report.terminal import say
 
         with self.fetcher(opts) as fetcher:
             scraper = Scraper.load(args[0], fetcher=fetcher)

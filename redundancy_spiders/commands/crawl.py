@@ -10,9 +10,9 @@ from scrapy.utils.conf import feed_process_params_from_cli
 
 from redundancy_spiders.crawling.command import INTERRUPTED, JSON_NEEDS_OUTPUT
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.command import ScraperCommand
-from redundancy_spiders.fetching.interface import Crawl
-from redundancy_spiders.fetching.local import ending_of, quieten
+from redundancy_spiders.scraper.fetchers.command import ScraperCommand
+from redundancy_spiders.scraper.fetchers.interface import Crawl
+from redundancy_spiders.scraper.fetchers.local import ending_of, quieten
 
 
 class Command(ScraperCommand):

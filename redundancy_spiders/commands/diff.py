@@ -12,7 +12,7 @@ from redundancy_spiders.crawling.command import JSON_NEEDS_OUTPUT, BaseCommand
 from redundancy_spiders.feeds.writing import Outputs
 
 if TYPE_CHECKING:
-    from redundancy_spiders.integration.diffing import Diff
+    from redundancy_spiders.tables.comparing.diffing import Diff
 
 
 class Command(BaseCommand):
@@ -35,7 +35,7 @@ class Command(BaseCommand):
         )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from redundancy_spiders.integration.diffing import diff
+        from redundancy_spiders.tables.comparing.diffing import diff
 
         if len(args) != 2:
             raise UsageError(f"Give two feeds: diff {self.syntax()}", print_help=False)

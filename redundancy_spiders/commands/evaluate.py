@@ -14,7 +14,7 @@ from redundancy_spiders.crawling.command import BaseCommand
 from redundancy_spiders.errors import UserError
 
 if TYPE_CHECKING:
-    from redundancy_spiders.evaluation.running import Result
+    from redundancy_spiders.learning.evaluation.running import Result
 
 _OUT = Path("output", "evaluation")
 _GIVENS = {
@@ -69,10 +69,10 @@ class Command(BaseCommand):
             self._score_feed(paths[0], paths[1], opts)
 
     def _score_feed(self, feed: Path, truth: Path, opts: argparse.Namespace) -> None:
-        from redundancy_spiders.evaluation.comparison import MethodComparison
-        from redundancy_spiders.evaluation.feed import score_feed
-        from redundancy_spiders.evaluation.output import save_feed, show_feed
-        from redundancy_spiders.evaluation.running import Result
+        from redundancy_spiders.learning.evaluation.comparison import MethodComparison
+        from redundancy_spiders.learning.evaluation.feed import score_feed
+        from redundancy_spiders.learning.evaluation.output import save_feed, show_feed
+        from redundancy_spiders.learning.evaluation.running import Result
 
         scores = score_feed(feed, truth)
         wanted = _attributes(opts.attributes, list(scores.attributes))
@@ -82,11 +82,15 @@ class Command(BaseCommand):
             save_feed(comparison, opts.out)
 
     def _compare_methods(self, folders: list[Path], opts: argparse.Namespace) -> None:
-        from redundancy_spiders.evaluation.comparison import MethodComparison
-        from redundancy_spiders.evaluation.datasets import find_sites
-        from redundancy_spiders.evaluation.output import prepare_folder, save_methods, show_methods
-        from redundancy_spiders.evaluation.running import learner_for, run_trial
-        from redundancy_spiders.evaluation.trials import plan, suits
+        from redundancy_spiders.learning.evaluation.comparison import MethodComparison
+        from redundancy_spiders.learning.evaluation.datasets import find_sites
+        from redundancy_spiders.learning.evaluation.output import (
+            prepare_folder,
+            save_methods,
+            show_methods,
+        )
+        from redundancy_spiders.learning.evaluation.running import learner_for, run_trial
+        from redundancy_spiders.learning.evaluation.trials import plan, suits
 
         learners = {method: learner_for(method) for method in opts.method or ["auto"]}
         sites = find_sites(*folders)

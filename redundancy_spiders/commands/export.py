@@ -35,7 +35,7 @@ class Command(BaseCommand):
         )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from redundancy_spiders.exporting.spider import exported_spider, start_url
+        from redundancy_spiders.scraper.exporting.spider import exported_spider, start_url
         from redundancy_spiders.wrappers.files import load_wrapper
 
         if len(args) != 1 or not opts.output:

@@ -9,8 +9,8 @@ from scrapy.exceptions import UsageError
 from redundancy_spiders.crawling.command import FetchingCommand
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.sources import LiveSite, locate
-from redundancy_spiders.sources.locating import only_page
+from redundancy_spiders.sites.sources import LiveSite, locate
+from redundancy_spiders.sites.sources.locating import only_page
 from redundancy_spiders.spiders.pages import PagesSpider
 
 
@@ -26,7 +26,7 @@ class Command(FetchingCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) != 2:
             raise UsageError("Write: scrapy extract WRAPPER PAGE", print_help=False)
-        from redundancy_spiders.report.terminal import print_extraction
+        from redundancy_spiders.scraper.report.terminal import print_extraction
         from redundancy_spiders.wrappers.engine import extract
         from redundancy_spiders.wrappers.files import load_wrapper
 
@@ -42,7 +42,7 @@ class Command(FetchingCommand):
             raise UserError("No rule finds a value on the page. Try `scrapy repair`.")
 
     def _read(self, location: str, arguments: dict[str, str]) -> Page:
-        from redundancy_spiders.sampling.survey import read_stored
+        from redundancy_spiders.learning.sampling.survey import read_stored
 
         source = locate(location)
         if isinstance(source, LiveSite):

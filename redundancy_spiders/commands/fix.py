@@ -7,7 +7,7 @@ import argparse
 from scrapy.exceptions import UsageError
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.command import ScraperCommand
+from redundancy_spiders.scraper.fetchers.command import ScraperCommand
 
 
 class Command(ScraperCommand):
@@ -40,10 +40,10 @@ class Command(ScraperCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) < 3:
             raise UsageError("Write: scrapy fix WRAPPER PAGE ATTR=VALUE...", print_help=False)
-        from redundancy_spiders.report.corrections import print_fixed
-        from redundancy_spiders.report.results import correction_as_json
-        from redundancy_spiders.report.terminal import say
         from redundancy_spiders.scraper.core import Scraper
+        from redundancy_spiders.scraper.report.corrections import print_fixed
+        from redundancy_spiders.scraper.report.results import correction_as_json
+        from redundancy_spiders.scraper.report.terminal import say
 
         path, page, *assignments = args
         with self.fetcher(opts) as fetcher:

@@ -27,7 +27,7 @@ class Command(BaseCommand):
         )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from redundancy_spiders.domains.growing import grow
+        from redundancy_spiders.tables.domains.growing import grow
 
         if len(args) < 2 or not opts.out:
             raise UsageError(f"Write it as: grow {self.syntax()}", print_help=False)

@@ -14,7 +14,7 @@ from redundancy_spiders.crawling.command import BaseCommand
 from redundancy_spiders.feeds.writing import Outputs
 
 if TYPE_CHECKING:
-    from redundancy_spiders.integration.merging import Merged
+    from redundancy_spiders.tables.comparing.merging import Merged
 
 
 class Command(BaseCommand):
@@ -40,9 +40,9 @@ class Command(BaseCommand):
         )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from redundancy_spiders.domains.loading import likeliest_attributes
-        from redundancy_spiders.integration.mentions import read_feeds
-        from redundancy_spiders.integration.merging import merge
+        from redundancy_spiders.tables.comparing.mentions import read_feeds
+        from redundancy_spiders.tables.comparing.merging import merge
+        from redundancy_spiders.tables.domains.loading import likeliest_attributes
 
         if not args or not opts.outputs:
             raise UsageError(

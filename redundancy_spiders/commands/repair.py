@@ -9,7 +9,7 @@ from scrapy.exceptions import UsageError
 
 from redundancy_spiders.commands.train import add_sampling_options, patterns
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.command import ScraperCommand
+from redundancy_spiders.scraper.fetchers.command import ScraperCommand
 
 
 class Command(ScraperCommand):
@@ -34,10 +34,10 @@ class Command(ScraperCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) not in (1, 2):
             raise UsageError("Write: scrapy repair WRAPPER [LOCATION]", print_help=False)
-        from redundancy_spiders.report.progress import ProgressDisplay
-        from redundancy_spiders.report.terminal import print_comparison, say
         from redundancy_spiders.scraper.core import Scraper
         from redundancy_spiders.scraper.files import back_up
+        from redundancy_spiders.scraper.report.progress import ProgressDisplay
+        from redundancy_spiders.scraper.report.terminal import print_comparison, say
 
         path, (allow, deny) = Path(args[0]), patterns(opts)
         with self.fetcher(opts) as fetcher, ProgressDisplay().shown(say) as show:

@@ -11,7 +11,7 @@ from threading import Thread
 
 from scrapy.exceptions import UsageError
 
-from redundancy_spiders.fetching.command import ScraperCommand
+from redundancy_spiders.scraper.fetchers.command import ScraperCommand
 
 _HIGHEST_PORT = 65535
 

@@ -12,9 +12,9 @@ from scrapy.exceptions import UsageError
 
 from redundancy_spiders.crawling.command import INTERRUPTED
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.command import ScraperCommand
-from redundancy_spiders.report.progress import ProgressDisplay
+from redundancy_spiders.scraper.fetchers.command import ScraperCommand
 from redundancy_spiders.scraper.progress import ignore
+from redundancy_spiders.scraper.report.progress import ProgressDisplay
 
 
 class Command(ScraperCommand):
@@ -53,10 +53,10 @@ class Command(ScraperCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if not args:
             raise UsageError("Write: scrapy run WRAPPER|FOLDER... [--out DIR]", print_help=False)
-        from redundancy_spiders.report.terminal import say
-        from redundancy_spiders.running.roster import enrol, find_wrappers
-        from redundancy_spiders.running.scheduling import Run, only_run_in
-        from redundancy_spiders.running.summary import summary
+        from redundancy_spiders.scraper.report.terminal import say
+        from redundancy_spiders.scraper.running.roster import enrol, find_wrappers
+        from redundancy_spiders.scraper.running.scheduling import Run, only_run_in
+        from redundancy_spiders.scraper.running.summary import summary
 
         wrappers = find_wrappers(args)
         if len(wrappers) > 1:
@@ -77,7 +77,7 @@ class Command(ScraperCommand):
             self.fail(f"{len(failed)} of {len(results)} scrapers failed: {', '.join(failed)}.")
 
     def _refuse_what_cannot_be_shared(self, opts: argparse.Namespace) -> None:
-        from redundancy_spiders.running.roster import OPTIONS_SUFFIX
+        from redundancy_spiders.scraper.running.roster import OPTIONS_SUFFIX
 
         shared = [f"-a {name}" for name in opts.spargs]
         shared += [name for name in ("JOBDIR", "REDIS_URL") if self.settings[name]]

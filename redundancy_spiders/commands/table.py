@@ -15,17 +15,17 @@ from scrapy.exceptions import UsageError
 
 from redundancy_spiders.commands import crawl, train
 from redundancy_spiders.feeds.local import spare_inputs
-from redundancy_spiders.fetching.command import shown_options
 from redundancy_spiders.files import refuse_replacing, write_atomically
 from redundancy_spiders.program import program
-from redundancy_spiders.report.progress import ProgressDisplay
-from redundancy_spiders.sources import LiveSite
-from redundancy_spiders.sources.passwords import keys_in, masked, without_password
+from redundancy_spiders.scraper.fetchers.command import shown_options
+from redundancy_spiders.scraper.report.progress import ProgressDisplay
+from redundancy_spiders.sites.sources import LiveSite
+from redundancy_spiders.sites.sources.passwords import keys_in, masked, without_password
 
 if TYPE_CHECKING:
-    from redundancy_spiders.fetching.interface import Fetcher
+    from redundancy_spiders.learning.training.sites import TrainingSite
     from redundancy_spiders.scraper.core import Scraper
-    from redundancy_spiders.training.sites import TrainingSite
+    from redundancy_spiders.scraper.fetchers.interface import Fetcher
 
 
 class Command(crawl.Command):
@@ -92,8 +92,8 @@ class Command(crawl.Command):
         progress.start()
         try:
             # Imported here, because Scrapy imports every command to run any of them.
-            from redundancy_spiders.report.terminal import say
             from redundancy_spiders.scraper.core import Scraper
+            from redundancy_spiders.scraper.report.terminal import say
         finally:
             progress.stop()
         allow, deny = train.patterns(opts)
@@ -130,11 +130,11 @@ class Command(crawl.Command):
 
     def _present(self, scraper: Scraper, path: Path) -> None:
         """Write the report, and show the first rows and what else could be had."""
-        from redundancy_spiders.report import preview
-        from redundancy_spiders.report.corrections import print_questions
-        from redundancy_spiders.report.page import render_report
-        from redundancy_spiders.report.results import table_as_json
-        from redundancy_spiders.report.terminal import say
+        from redundancy_spiders.scraper.report import preview
+        from redundancy_spiders.scraper.report.corrections import print_questions
+        from redundancy_spiders.scraper.report.page import render_report
+        from redundancy_spiders.scraper.report.results import table_as_json
+        from redundancy_spiders.scraper.report.terminal import say
 
         trained, wrapper, limit = scraper.trained, scraper.wrapper, self._opts.limit or preview.ROWS
         report = path.with_name(train.REPORT)
@@ -160,7 +160,7 @@ class Command(crawl.Command):
         return redirect_stdout(sys.stderr if self.prints_rows() else sys.stdout)
 
     def _say_how_to_go_on(self, wrapper: Path) -> None:
-        from redundancy_spiders.report.terminal import say
+        from redundancy_spiders.scraper.report.terminal import say
 
         feeds = [part for feed in self._opts.overwrite_output or () for part in ("-O", feed)]
         feeds += [part for feed in self._opts.output or () for part in ("-o", feed)]

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import UsageError
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.command import ScraperCommand
 from redundancy_spiders.files import refuse_replacing, write_atomically
+from redundancy_spiders.scraper.fetchers.command import ScraperCommand
 
 if TYPE_CHECKING:
-    from redundancy_spiders.domains.model import Domain
-    from redundancy_spiders.methods.base import Failed
+    from redundancy_spiders.learning.methods.base import Failed
+    from redundancy_spiders.learning.training.sites import TrainingSite
+    from redundancy_spiders.learning.training.trainer import Trained
     from redundancy_spiders.scraper.core import Scraper
-    from redundancy_spiders.training.sites import TrainingSite
-    from redundancy_spiders.training.trainer import Trained
+    from redundancy_spiders.tables.domains.model import Domain
 
 REPORT = "report.html"
 
@@ -79,11 +79,11 @@ class Command(ScraperCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         if len(args) < 2:
             raise UsageError("Write: scrapy train DOMAIN SITE...", print_help=False)
-        from redundancy_spiders.domains.loading import load_domain
-        from redundancy_spiders.report.progress import ProgressDisplay
-        from redundancy_spiders.report.terminal import say
+        from redundancy_spiders.learning.training.trainer import Options
         from redundancy_spiders.scraper.core import Scraper
-        from redundancy_spiders.training.trainer import Options
+        from redundancy_spiders.scraper.report.progress import ProgressDisplay
+        from redundancy_spiders.scraper.report.terminal import say
+        from redundancy_spiders.tables.domains.loading import load_domain
 
         domain = load_domain(args[0], opts.seeds, opts.columns, opts.discover)
         folder: Path = opts.out or Path("output", "wrappers", domain.name)
@@ -100,8 +100,8 @@ class Command(ScraperCommand):
         self, arguments: list[str], domain: Domain, folder: Path, opts: argparse.Namespace
     ) -> dict[TrainingSite, Path]:
         """The sites that can be trained on, each with its wrapper's file."""
+        from redundancy_spiders.learning.training.sites import name_and_location, open_site
         from redundancy_spiders.scraper.files import with_own_work
-        from redundancy_spiders.training.sites import name_and_location, open_site
 
         labels = _labels(opts.label, domain)
         allow, deny = patterns(opts)
@@ -121,10 +121,10 @@ class Command(ScraperCommand):
         return sites
 
     def _write(self, scrapers: dict[str, Scraper | Failed], domain: Domain, folder: Path) -> None:
-        from redundancy_spiders.methods.base import Failed
-        from redundancy_spiders.report.corrections import print_review, replaced_wrapper
-        from redundancy_spiders.report.page import render_report
-        from redundancy_spiders.report.terminal import print_trained, say
+        from redundancy_spiders.learning.methods.base import Failed
+        from redundancy_spiders.scraper.report.corrections import print_review, replaced_wrapper
+        from redundancy_spiders.scraper.report.page import render_report
+        from redundancy_spiders.scraper.report.terminal import print_trained, say
 
         outcomes: dict[str, Trained | Failed] = {}
         for name, scraper in scrapers.items():

@@ -9,10 +9,10 @@ from pathlib import Path
 from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.starts import copied_headers
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.sampling.cache import SampleCache
-from redundancy_spiders.sampling.secrets import Secrets
-from redundancy_spiders.sources import LiveSite, UrlList, locate
-from redundancy_spiders.training.sites import lasting_location
+from redundancy_spiders.learning.sampling.cache import SampleCache
+from redundancy_spiders.learning.sampling.secrets import Secrets
+from redundancy_spiders.learning.training.sites import lasting_location
+from redundancy_spiders.sites.sources import LiveSite, UrlList, locate
 
 
 def account_cache(

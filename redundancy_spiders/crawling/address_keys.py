@@ -16,7 +16,7 @@ from scrapy.utils.misc import build_from_crawler, load_object
 
 from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.sources import passwords
+from redundancy_spiders.sites.sources import passwords
 
 _HANDLERS = "KEYLESS_DOWNLOAD_HANDLERS"
 _SCHEMES = ("http", "https")

@@ -15,7 +15,7 @@ from redundancy_spiders.crawling import misses, urls
 from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.scope import CrawlScope
-from redundancy_spiders.sources import Archive
+from redundancy_spiders.sites.sources import Archive
 
 AUXILIARY = "auxiliary"
 """The meta key of a request for robots.txt, a sitemap or a script, which may be on another site."""

@@ -11,12 +11,12 @@ from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.reading import UNCOUNTED
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
-from redundancy_spiders.pagination import envelope_of
-from redundancy_spiders.pagination.turns import Certainty, Turn
-from redundancy_spiders.pagination.walk import Walk
+from redundancy_spiders.sites.pagination import envelope_of
+from redundancy_spiders.sites.pagination.turns import Certainty, Turn
+from redundancy_spiders.sites.pagination.walk import Walk
 
 if TYPE_CHECKING:
-    from redundancy_spiders.sampling.sampler import Fetched
+    from redundancy_spiders.learning.sampling.sampler import Fetched
 
 _PAGES = 4
 

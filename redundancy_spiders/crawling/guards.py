@@ -15,7 +15,7 @@ from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.fetching import AUXILIARY, PICTURE, FetchingSpider, spider_of
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.pages.sessions import without_session
-from redundancy_spiders.sources.passwords import without_password
+from redundancy_spiders.sites.sources.passwords import without_password
 
 _NEVER_PAGES = (b"image/", b"video/", b"audio/", b"font/", b"application/pdf", b"application/zip")
 

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, text_of
-from redundancy_spiders.pagination import next_pages
-from redundancy_spiders.pagination.controls import batch_controls
+from redundancy_spiders.sites.pagination import next_pages
+from redundancy_spiders.sites.pagination.controls import batch_controls
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 

@@ -27,13 +27,13 @@ from redundancy_spiders.forms.pagination import may_be_pressed, next_submissions
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.sessions import without_session
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.pagination import api, batches, controls, envelope_of, surroundings
-from redundancy_spiders.pagination.headers import relations
-from redundancy_spiders.pagination.numbers import path_of
-from redundancy_spiders.pagination.totals import Stated, stated_on
-from redundancy_spiders.pagination.turns import Certainty, Turn
-from redundancy_spiders.pagination.walk import Gap, ListPage, Loss, Walk
-from redundancy_spiders.sources.passwords import without_password
+from redundancy_spiders.sites.pagination import api, batches, controls, envelope_of, surroundings
+from redundancy_spiders.sites.pagination.headers import relations
+from redundancy_spiders.sites.pagination.numbers import path_of
+from redundancy_spiders.sites.pagination.totals import Stated, stated_on
+from redundancy_spiders.sites.pagination.turns import Certainty, Turn
+from redundancy_spiders.sites.pagination.walk import Gap, ListPage, Loss, Walk
+from redundancy_spiders.sites.sources.passwords import without_password
 
 WALK = "walk"
 """The meta key of a request for a list's page."""

@@ -8,9 +8,9 @@ from functools import lru_cache
 from redundancy_spiders.crawling import urls
 from redundancy_spiders.pages.sessions import LINKS_REMEMBERED
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.pagination.controls import ARROWS, DOUBLE_ARROWS
-from redundancy_spiders.pagination.numbers import is_page_number
-from redundancy_spiders.pagination.words import MORE, NEXT, PAGING
+from redundancy_spiders.sites.pagination.controls import ARROWS, DOUBLE_ARROWS
+from redundancy_spiders.sites.pagination.numbers import is_page_number
+from redundancy_spiders.sites.pagination.words import MORE, NEXT, PAGING
 
 _NUMBERED_PATH = re.compile(r"([^\W\d_]{2,})[/_-]?\d{1,6}(?:/|\.\w+)?$")
 _LONGEST_LABEL = 30

@@ -15,7 +15,7 @@ from redundancy_spiders.crawling.fetching import AUXILIARY
 from redundancy_spiders.crawling.lists import WALK
 from redundancy_spiders.crawling.misses import Missed
 from redundancy_spiders.crawling.outcome import wrapper_of
-from redundancy_spiders.pagination.api import first_page
+from redundancy_spiders.sites.pagination.api import first_page
 from redundancy_spiders.wrappers.records import Records
 
 if TYPE_CHECKING:

@@ -16,7 +16,7 @@ from redundancy_spiders.crawling.parsing import ReadAhead, parsed
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import decode, is_json, is_page
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pagination.batches import framed
+from redundancy_spiders.sites.pagination.batches import framed
 
 MAX_DEPTH = 2000
 """libxml2 gives up, without a word, a little deeper than this."""

@@ -10,7 +10,7 @@ from scrapy.utils.conf import closest_scrapy_cfg
 from scrapy.utils.project import data_path
 
 from redundancy_spiders.crawling.accounts import account_cache
-from redundancy_spiders.sampling.cache import SampleCache
+from redundancy_spiders.learning.sampling.cache import SampleCache
 
 
 def sample_cache(

@@ -8,10 +8,10 @@ import warnings
 from scrapy import Request
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.pagination.turns import Turn
-from redundancy_spiders.sources import LiveSite
-from redundancy_spiders.sources.curl import COPY_AGAIN
-from redundancy_spiders.sources.locating import Source
+from redundancy_spiders.sites.pagination.turns import Turn
+from redundancy_spiders.sites.sources import LiveSite
+from redundancy_spiders.sites.sources.curl import COPY_AGAIN
+from redundancy_spiders.sites.sources.locating import Source
 
 _THE_BROWSERS_OWN = re.compile(
     r"Accept-Encoding|Cache-Control|Connection|Content-.*|Host|If-.*|Pragma|Priority|Sec-.*|Te"

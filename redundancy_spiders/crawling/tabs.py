@@ -26,8 +26,8 @@ from redundancy_spiders.forms.model import forms_of
 from redundancy_spiders.forms.pagination import may_be_pressed
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, text_of
-from redundancy_spiders.pagination.numbers import path_of
-from redundancy_spiders.pagination.surroundings import scripted_control
+from redundancy_spiders.sites.pagination.numbers import path_of
+from redundancy_spiders.sites.pagination.surroundings import scripted_control
 from redundancy_spiders.wrappers.records import Records
 
 _T = TypeVar("_T")

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 
 from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.outcome import FAILURE, wrapper_of
-from redundancy_spiders.sources.passwords import masked
+from redundancy_spiders.sites.sources.passwords import masked
 from redundancy_spiders.wrappers.identity import KEY_LENGTH
 
 

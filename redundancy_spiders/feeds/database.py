@@ -10,7 +10,7 @@ import sqlalchemy as sql
 from sqlalchemy.exc import ArgumentError
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.sources.passwords import PASSWORD_FIELD
+from redundancy_spiders.sites.sources.passwords import PASSWORD_FIELD
 
 # Each scheme's dialect, which is also the name of its extra, and the driver in that extra.
 _DRIVERS = {

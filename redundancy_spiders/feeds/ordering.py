@@ -14,7 +14,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from redundancy_spiders.items import Row, RowOrder
-from redundancy_spiders.pagination.numbers import position, without_position
+from redundancy_spiders.sites.pagination.numbers import position, without_position
 
 _WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|\d+")
 _ENDING = re.compile(r"(?:/index)?\.(?:s?html?|php|aspx?|jsp|json)(?=$|\?)")

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.forms.controls import Control
 from redundancy_spiders.forms.finding import is_keyword_box, search_button
 from redundancy_spiders.forms.model import Form, Submission
 from redundancy_spiders.forms.queries import FREE_TEXT, Query, commonest_values, searchable
+from redundancy_spiders.tables.domains.model import Attribute, Domain
 from redundancy_spiders.values.spelling import fold
 from redundancy_spiders.values.words import folded_words
 

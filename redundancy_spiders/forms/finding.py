@@ -10,7 +10,14 @@ from urllib.parse import parse_qsl, urlsplit
 
 from redundancy_spiders.forms.controls import Control
 from redundancy_spiders.forms.model import Form
-from redundancy_spiders.forms.words import KEYWORDS, OTHER_PURPOSE, PERSONAL, RESET, SEARCH, TRADE
+from redundancy_spiders.forms.words import (
+    KEYWORDS,
+    OTHER_PURPOSE,
+    PERSONAL,
+    RESET,
+    SEARCH,
+    TRADE,
+)
 
 _PERSONAL_KINDS = frozenset({"password", "email", "tel", "file", "textarea"})
 _COMMAND_FIELDS = frozenset(

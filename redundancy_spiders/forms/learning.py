@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.learner import lists_records
-from redundancy_spiders.methods.auto import Auto
-from redundancy_spiders.methods.base import Failed, Sample
-from redundancy_spiders.methods.deepel import detect_domain
+from redundancy_spiders.learning.learner import lists_records
+from redundancy_spiders.learning.methods.auto import Auto
+from redundancy_spiders.learning.methods.base import Failed, Sample
+from redundancy_spiders.learning.methods.deepel import detect_domain
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.wrappers.model import Wrapper
 
 _LISTINGS_WANTED = 5  # From several searches, or the value searched for would pass for a label.

@@ -10,9 +10,9 @@ from redundancy_spiders.forms.finding import is_harmless
 from redundancy_spiders.forms.model import Form, Submission
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.pagination.controls import Sign, controls, is_in_pager
-from redundancy_spiders.pagination.numbers import path_of, position
-from redundancy_spiders.pagination.surroundings import is_usable
+from redundancy_spiders.sites.pagination.controls import Sign, controls, is_in_pager
+from redundancy_spiders.sites.pagination.numbers import path_of, position
+from redundancy_spiders.sites.pagination.surroundings import is_usable
 
 # ASP.NET's links are these.
 _POST_BACK = re.compile(

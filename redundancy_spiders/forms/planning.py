@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
-from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.forms.filling import Filler
 from redundancy_spiders.forms.model import Form, Submission
 from redundancy_spiders.forms.queries import Query
+from redundancy_spiders.tables.domains.model import Domain
 
 
 class SearchPlan:

@@ -6,9 +6,9 @@ from collections import Counter
 from pathlib import Path
 from typing import TypeAlias
 
-from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.text import squeeze
+from redundancy_spiders.tables.domains.model import Attribute, Domain
 from redundancy_spiders.tables.model import is_attribute
 from redundancy_spiders.tables.reading import read_bytes, read_table, to_text
 

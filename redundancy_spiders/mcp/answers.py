@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.interface import Crawl
+from redundancy_spiders.scraper.fetchers.interface import Crawl
 
 MOST_BYTES = 15_000
 """Under 8,000 tokens even at two bytes a token, as in addresses and numbers."""

@@ -18,10 +18,10 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.mcp import answers
 from redundancy_spiders.mcp.calls import Call, as_tool_error
 from redundancy_spiders.mcp.workspace import Workspace
-from redundancy_spiders.report.results import correction_as_json, table_as_json
 from redundancy_spiders.scraper.core import Scraper
 from redundancy_spiders.scraper.correcting import assignments
-from redundancy_spiders.sources.passwords import keys_in, masked
+from redundancy_spiders.scraper.report.results import correction_as_json, table_as_json
+from redundancy_spiders.sites.sources.passwords import keys_in, masked
 
 _T = TypeVar("_T")
 

@@ -18,9 +18,9 @@ from redundancy_spiders.crawling.misses import Missed
 from redundancy_spiders.crawling.reading import content_type
 from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.local import quieten
-from redundancy_spiders.fetching.reactor import Reactor
-from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
+from redundancy_spiders.scraper.fetchers.local import quieten
+from redundancy_spiders.scraper.fetchers.reactor import Reactor
+from redundancy_spiders.sites.sources import Archive, LiveSite, UrlList, locate
 from redundancy_spiders.spiders.idle import IdleSpider
 
 _MOST_BYTES = 10 << 20

@@ -11,7 +11,7 @@ from redundancy_spiders.program import program, with_program
 from redundancy_spiders.review.jobs import Job
 from redundancy_spiders.review.session import Session
 from redundancy_spiders.review.shown import Json
-from redundancy_spiders.sources.passwords import MASK, keys_in, masked
+from redundancy_spiders.sites.sources.passwords import MASK, keys_in, masked
 
 _FORMATS = ("xlsx", "csv", "json")
 

@@ -11,21 +11,21 @@ from itertools import count
 from pathlib import Path
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.command import shown_options
-from redundancy_spiders.fetching.local import LocalFetcher
-from redundancy_spiders.fetching.reactor import Reactor
+from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.review.assets import Assets
 from redundancy_spiders.review.crawls import crawl_command, run_crawl
 from redundancy_spiders.review.jobs import Job
 from redundancy_spiders.review.session import Session
 from redundancy_spiders.review.shown import Json
 from redundancy_spiders.scraper.core import Scraper
+from redundancy_spiders.scraper.fetchers.command import shown_options
+from redundancy_spiders.scraper.fetchers.local import LocalFetcher
+from redundancy_spiders.scraper.fetchers.reactor import Reactor
 from redundancy_spiders.scraper.files import TABLES, content_of, table_folder, wrapper_at
 from redundancy_spiders.scraper.progress import Progress
-from redundancy_spiders.sources import locate
-from redundancy_spiders.sources.passwords import masked
-from redundancy_spiders.sources.url_list import advice
-from redundancy_spiders.training.sites import TrainingSite
+from redundancy_spiders.sites.sources import locate
+from redundancy_spiders.sites.sources.passwords import masked
+from redundancy_spiders.sites.sources.url_list import advice
 from redundancy_spiders.wrappers.files import load_wrapper
 
 _SECONDS_TO_STOP = 5

@@ -10,13 +10,13 @@ from threading import RLock
 from typing import NamedTuple
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.interface import Fetcher
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import squeeze
 from redundancy_spiders.review import shown, steps
 from redundancy_spiders.review.frames import Frame
 from redundancy_spiders.review.shown import Json
 from redundancy_spiders.scraper.core import Scraper
+from redundancy_spiders.scraper.fetchers.interface import Fetcher
 from redundancy_spiders.scraper.files import content_of, short_digest
 from redundancy_spiders.scraper.pointing import Offer, Pointer
 from redundancy_spiders.scraper.progress import OnProgress

@@ -11,7 +11,7 @@ from redundancy_spiders.review.frames import Frame
 from redundancy_spiders.scraper.columns import Column
 from redundancy_spiders.scraper.core import Scraper
 from redundancy_spiders.scraper.pointing import Offer, Pointer
-from redundancy_spiders.sources.passwords import masked
+from redundancy_spiders.sites.sources.passwords import masked
 from redundancy_spiders.tables.cells import cell_text
 from redundancy_spiders.values.types import TYPES
 from redundancy_spiders.wrappers.model import Wrapper

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from redundancy_spiders.methods.base import Failed
-from redundancy_spiders.pagination import next_pages
-from redundancy_spiders.pagination.surroundings import scripted_control
-from redundancy_spiders.training.trainer import Trained
+from redundancy_spiders.learning.methods.base import Failed
+from redundancy_spiders.learning.training.trainer import Trained
+from redundancy_spiders.sites.pagination import next_pages
+from redundancy_spiders.sites.pagination.surroundings import scripted_control
 from redundancy_spiders.values.spelling import fold
 from redundancy_spiders.wrappers.engine import record_nodes
 

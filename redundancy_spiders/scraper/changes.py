@@ -9,14 +9,14 @@ from difflib import get_close_matches
 from msgspec.structs import replace
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.learning.training.measuring import measure_baseline
+from redundancy_spiders.learning.training.types import settled
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.scraper.columns import KEPT_ROWS, with_kept_values_taken
 from redundancy_spiders.scraper.sample import Sample, start_of
 from redundancy_spiders.tables.cells import cell_text
 from redundancy_spiders.tables.headers import column_name, read_header
 from redundancy_spiders.tables.model import ColumnHeader, TableError, is_attribute
-from redundancy_spiders.training.measuring import measure_baseline
-from redundancy_spiders.training.types import settled
 from redundancy_spiders.values.notation import infer_notation
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.values.types import PAIRS, TYPES, read

@@ -9,10 +9,10 @@ from textwrap import shorten
 
 from msgspec.structs import replace
 
+from redundancy_spiders.learning.training.trainer import Trained
 from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.scraper.sample import Sample
 from redundancy_spiders.tables.cells import cell_text, split_values
-from redundancy_spiders.training.trainer import Trained
 from redundancy_spiders.values.types import read
 from redundancy_spiders.wrappers import engine
 from redundancy_spiders.wrappers.engine import Item, Scalar

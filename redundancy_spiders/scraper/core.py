@@ -14,19 +14,28 @@ from tempfile import TemporaryDirectory
 from threading import Event
 from typing import TYPE_CHECKING, Self
 
-from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.child import ChildFetcher
-from redundancy_spiders.fetching.interface import Crawl, CrawlOrder, Fetcher
 from redundancy_spiders.files import refuse_read_only, refuse_replacing
-from redundancy_spiders.methods.base import Failed
+from redundancy_spiders.learning.methods.base import Failed
+from redundancy_spiders.learning.sampling.sampler import Kind
+from redundancy_spiders.learning.training.correcting.fixing import Correction, read_correction
+from redundancy_spiders.learning.training.correcting.kept import KeptSample
+from redundancy_spiders.learning.training.correcting.repair import WrapperComparison, known_domain
+from redundancy_spiders.learning.training.sites import (
+    TrainingSite,
+    name_and_location,
+    open_site,
+    with_corrected_pages,
+)
+from redundancy_spiders.learning.training.trainer import Options, Trained
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.sampling.sampler import Kind
 from redundancy_spiders.scraper import correcting, saved
 from redundancy_spiders.scraper.columns import with_findings
 from redundancy_spiders.scraper.correcting import Corrected, Value
 from redundancy_spiders.scraper.crawls import run_crawl
 from redundancy_spiders.scraper.draft import Draft
+from redundancy_spiders.scraper.fetchers.child import ChildFetcher
+from redundancy_spiders.scraper.fetchers.interface import Crawl, CrawlOrder, Fetcher
 from redundancy_spiders.scraper.files import (
     back_up,
     check_writable,
@@ -49,17 +58,8 @@ from redundancy_spiders.scraper.progress import OnProgress, Progress, ignore
 from redundancy_spiders.scraper.reshaping import as_learned, reshaped, succeeds
 from redundancy_spiders.scraper.sample import Sample
 from redundancy_spiders.scraper.storing import in_own_table, in_place_of
-from redundancy_spiders.sources import LiveSite
-from redundancy_spiders.training.correcting.fixing import Correction, read_correction
-from redundancy_spiders.training.correcting.kept import KeptSample
-from redundancy_spiders.training.correcting.repair import WrapperComparison, known_domain
-from redundancy_spiders.training.sites import (
-    TrainingSite,
-    name_and_location,
-    open_site,
-    with_corrected_pages,
-)
-from redundancy_spiders.training.trainer import Options, Trained
+from redundancy_spiders.sites.sources import LiveSite
+from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
 from redundancy_spiders.wrappers.model import Shape, Wrapper
 
@@ -221,7 +221,11 @@ class Scraper(Draft):
             run, site = self._learning.run, self._learning.site
         else:
             run, site = self._run_again(
-                None, domain_of(DOMAIN, None, (), True), Options(scouts=True), False, on_progress
+                None,
+                domain_of(DOMAIN, None, (), True),
+                Options(from_address=True),
+                False,
+                on_progress,
             )
         run.training.options = run.training.options._replace(list_number=number)
         run.on_progress = on_progress
@@ -271,7 +275,8 @@ class Scraper(Draft):
             method,
             sample,
             budget,
-            scouts=old.source.distinct,  # A table of one list stays that, and is not of the site.
+            # A table of one list stays that, and is not of the site.
+            from_address=old.source.distinct,
             follow=bool(old.follow),
             columns=old.source.columns,
         )

@@ -9,20 +9,20 @@ from typing import NamedTuple, TypeAlias
 from msgspec import structs
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.methods.base import Failed, Learned
-from redundancy_spiders.pages.page import Page
-from redundancy_spiders.tables.cells import join_values
-from redundancy_spiders.training.correcting.changes import Changes, changes
-from redundancy_spiders.training.correcting.fixing import (
+from redundancy_spiders.learning.methods.base import Failed, Learned
+from redundancy_spiders.learning.training.correcting.changes import Changes, changes
+from redundancy_spiders.learning.training.correcting.fixing import (
     Correction,
     Fixed,
     fix,
     is_about_own_page,
     own_page_part,
 )
-from redundancy_spiders.training.correcting.repair import WrapperComparison, compare
-from redundancy_spiders.training.following import with_rows_joined
-from redundancy_spiders.training.trainer import Trained, Training
+from redundancy_spiders.learning.training.correcting.repair import WrapperComparison, compare
+from redundancy_spiders.learning.training.following import with_rows_joined
+from redundancy_spiders.learning.training.trainer import Trained, Training
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.tables.cells import join_values
 from redundancy_spiders.wrappers.model import Wrapper
 
 Value: TypeAlias = str | float | Sequence[str] | None

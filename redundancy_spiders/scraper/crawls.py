@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from threading import Event
 
-from redundancy_spiders.fetching.interface import Crawl, CrawlOrder, Fetcher
+from redundancy_spiders.scraper.fetchers.interface import Crawl, CrawlOrder, Fetcher
 from redundancy_spiders.scraper.progress import OnProgress, Progress
 
 _SECONDS_BETWEEN_LOOKS = 0.2

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pagination import stated_total
 from redundancy_spiders.scraper import changes, columns
 from redundancy_spiders.scraper.columns import Column, OtherList
 from redundancy_spiders.scraper.files import Conflict, content_of, turn_at
 from redundancy_spiders.scraper.frames import frame_of
 from redundancy_spiders.scraper.inputs import Location
 from redundancy_spiders.scraper.sample import Sample
+from redundancy_spiders.sites.pagination import stated_total
 from redundancy_spiders.tables.cells import cell_text
 from redundancy_spiders.wrappers.display import html_table
 from redundancy_spiders.wrappers.engine import Item, record_nodes

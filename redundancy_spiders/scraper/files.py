@@ -15,9 +15,9 @@ from filelock import SoftFileLock, Timeout
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.files import write_atomically
-from redundancy_spiders.sources import LiveSite
-from redundancy_spiders.sources.passwords import bare, masked
-from redundancy_spiders.training.sites import TrainingSite, lasting_location
+from redundancy_spiders.learning.training.sites import TrainingSite, lasting_location
+from redundancy_spiders.sites.sources import LiveSite
+from redundancy_spiders.sites.sources.passwords import bare, masked
 from redundancy_spiders.wrappers.files import load_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
 

@@ -9,9 +9,9 @@ from datetime import datetime, time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from redundancy_spiders.domains.loading import load_domain
-from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.tables.domains.loading import load_domain
+from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.tables.model import TableError
 from redundancy_spiders.tables.objects import json_records, table_from_records
 

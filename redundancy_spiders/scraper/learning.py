@@ -11,25 +11,25 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from redundancy_spiders.crawling.scope import CrawlScope
-from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.interface import Entries, Fetcher, SampleOrder, Session
-from redundancy_spiders.methods.base import Failed
-from redundancy_spiders.sampling.sampler import Sampler
-from redundancy_spiders.sampling.survey import read_stored
-from redundancy_spiders.scraper import apis
-from redundancy_spiders.scraper.progress import OnProgress, Progress
-from redundancy_spiders.sources import Archive, LiveSite, locate
-from redundancy_spiders.sources.passwords import keys_in, with_secrets_of
-from redundancy_spiders.training.following import (
+from redundancy_spiders.learning.methods.base import Failed
+from redundancy_spiders.learning.sampling.sampler import Sampler
+from redundancy_spiders.learning.sampling.survey import read_stored
+from redundancy_spiders.learning.training.following import (
     LINKED,
     Following,
     LinkedSampler,
     learn_lists,
     why_unjoined,
 )
-from redundancy_spiders.training.sites import TrainingSite
-from redundancy_spiders.training.trainer import Options, Trained, Training
+from redundancy_spiders.learning.training.sites import TrainingSite
+from redundancy_spiders.learning.training.trainer import Options, Trained, Training
+from redundancy_spiders.scraper import apis
+from redundancy_spiders.scraper.fetchers.interface import Entries, Fetcher, SampleOrder, Session
+from redundancy_spiders.scraper.progress import OnProgress, Progress
+from redundancy_spiders.sites.sources import Archive, LiveSite, locate
+from redundancy_spiders.sites.sources.passwords import keys_in, with_secrets_of
+from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.wrappers.model import Wrapper
 from redundancy_spiders.wrappers.shaping import column_ids
 
@@ -114,7 +114,7 @@ class TrainingRun:
     ) -> Trained | Failed:
         """Where fetching is to blame for a failure, say so. Otherwise keep what was fetched."""
         details = self.training.samplers[site].division.details
-        if self.training.options.scouts and not self._is_sampled:
+        if self.training.options.from_address and not self._is_sampled:
             self._look_for_api(site, session, outcome)
         has_details = any(each.is_convincing for each in details)
         if isinstance(outcome, Failed) and not has_details and (obstacle := session.obstacle()):

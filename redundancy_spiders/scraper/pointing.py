@@ -8,26 +8,26 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from redundancy_spiders.domains.model import Attribute
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.pages.page import Page
-from redundancy_spiders.scraper import changes, spots
-from redundancy_spiders.scraper.columns import OtherList
-from redundancy_spiders.scraper.core import Scraper
-from redundancy_spiders.scraper.spots import Aspect
-from redundancy_spiders.tables.headers import column_name
-from redundancy_spiders.tables.model import is_attribute
-from redundancy_spiders.training.correcting.answers import (
+from redundancy_spiders.learning.training.correcting.answers import (
     ShownRecord,
     answer_at,
     placed,
     record_of,
     records_on,
 )
-from redundancy_spiders.training.correcting.fixing import Correction, fix, forgetting
-from redundancy_spiders.training.correcting.relearning import Proposals, Relearning
-from redundancy_spiders.training.correcting.repair import built_in_knowledge
-from redundancy_spiders.training.types import settled
+from redundancy_spiders.learning.training.correcting.fixing import Correction, fix, forgetting
+from redundancy_spiders.learning.training.correcting.relearning import Proposals, Relearning
+from redundancy_spiders.learning.training.correcting.repair import built_in_knowledge
+from redundancy_spiders.learning.training.types import settled
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.scraper import changes, spots
+from redundancy_spiders.scraper.columns import OtherList
+from redundancy_spiders.scraper.core import Scraper
+from redundancy_spiders.scraper.spots import Aspect
+from redundancy_spiders.tables.domains.model import Attribute
+from redundancy_spiders.tables.headers import column_name
+from redundancy_spiders.tables.model import is_attribute
 from redundancy_spiders.values.distance import infer_type
 from redundancy_spiders.values.types import read
 from redundancy_spiders.wrappers import engine

@@ -8,10 +8,10 @@ from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
-from redundancy_spiders.domains.model import Domain
 from redundancy_spiders.scraper.changes import remeasured, with_type
 from redundancy_spiders.scraper.sample import Sample, start_of
 from redundancy_spiders.tables.cells import cell_text, split_values
+from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.wrappers.identity import unknown_in_key
 from redundancy_spiders.wrappers.model import Candidate, Shape, Wrapper

@@ -7,16 +7,16 @@ from contextlib import suppress
 from itertools import islice
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.fetching.interface import Fetcher, SampleOrder
+from redundancy_spiders.learning.sampling.survey import read_stored
+from redundancy_spiders.learning.training.correcting.fixing import Correction
+from redundancy_spiders.learning.training.correcting.kept import KeptSample, source_of
+from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.sampling.survey import read_stored
+from redundancy_spiders.scraper.fetchers.interface import Fetcher, SampleOrder
 from redundancy_spiders.scraper.learning import may_follow
 from redundancy_spiders.scraper.sample import Sample
-from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
-from redundancy_spiders.sources.passwords import masked, with_secrets_of
-from redundancy_spiders.training.correcting.fixing import Correction
-from redundancy_spiders.training.correcting.kept import KeptSample, source_of
-from redundancy_spiders.training.sites import TrainingSite
+from redundancy_spiders.sites.sources import Archive, LiveSite, UrlList, locate
+from redundancy_spiders.sites.sources.passwords import masked, with_secrets_of
 from redundancy_spiders.wrappers.engine import extract
 from redundancy_spiders.wrappers.model import Wrapper
 

@@ -6,10 +6,10 @@ import re
 
 from msgspec.structs import replace
 
-from redundancy_spiders.domains.model import Domain
+from redundancy_spiders.learning.training.sites import TrainingSite
+from redundancy_spiders.learning.training.trainer import Options
 from redundancy_spiders.scraper.files import short_digest, site_words
-from redundancy_spiders.training.sites import TrainingSite
-from redundancy_spiders.training.trainer import Options
+from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.wrappers.identity import unknown_in_key
 from redundancy_spiders.wrappers.model import Wrapper
 
@@ -18,7 +18,7 @@ _LONGEST_NAME = 40  # In bytes. It leaves room for the digest, and for `_history
 
 def in_own_table(new: Wrapper, site: TrainingSite, domain: Domain, options: Options) -> Wrapper:
     """The same order always names the same table. The sites of a trained domain share its one."""
-    if not options.scouts:
+    if not options.from_address:
         return new
     words = re.sub(r"\W+", "_", "_".join(site_words(site))).lower()
     name = f"site_{words}" if words[0].isdigit() else words

@@ -35,11 +35,11 @@ from redundancy_spiders.items import PAGE_NUMBER
 from redundancy_spiders.pages.decoding import is_json_type
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.sessions import without_session
-from redundancy_spiders.pagination.batches import frame_of
-from redundancy_spiders.sources import Archive, LiveSite, UrlList, locate
-from redundancy_spiders.sources.folder import Files
-from redundancy_spiders.sources.index import escaped
-from redundancy_spiders.sources.passwords import masked, without_password
+from redundancy_spiders.sites.pagination.batches import frame_of
+from redundancy_spiders.sites.sources import Archive, LiveSite, UrlList, locate
+from redundancy_spiders.sites.sources.folder import Files
+from redundancy_spiders.sites.sources.index import escaped
+from redundancy_spiders.sites.sources.passwords import masked, without_password
 
 _QUEUED_AT_ONCE = 256  # Of a stored source's or a list's URLs, so that memory stays flat.
 

@@ -15,16 +15,16 @@ from redundancy_spiders.crawling.pressing import api_behind
 from redundancy_spiders.crawling.reading import encoding_of, html_of, link_header
 from redundancy_spiders.crawling.starts import first_turn
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.learning.sampling.visits import Visited
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pagination import envelope_of
-from redundancy_spiders.sampling.visits import Visited
-from redundancy_spiders.sources import LiveSite
+from redundancy_spiders.sites.pagination import envelope_of
+from redundancy_spiders.sites.sources import LiveSite
 from redundancy_spiders.spiders.idle import IdleSpider
 from redundancy_spiders.wrappers.records import Records
 
 if TYPE_CHECKING:
-    from redundancy_spiders.sampling.cache import SampleCache
-    from redundancy_spiders.sampling.sampler import Fetched
+    from redundancy_spiders.learning.sampling.cache import SampleCache
+    from redundancy_spiders.learning.sampling.sampler import Fetched
 
 _MOST_SITEMAP_URLS = 20_000
 
@@ -91,7 +91,9 @@ class SampleSpider(IdleSpider):
         return self.cache[address]
 
     async def _store(self, url: str, **options: Any) -> None:
-        from redundancy_spiders.sampling.sampler import Fetched  # A crawl does not load training.
+        from redundancy_spiders.learning.sampling.sampler import (
+            Fetched,  # A crawl does not load training.
+        )
 
         if page := await self.fetch(url, **options):
             fetched = Fetched(url if options.get("body") else page.url, *self._texts[page.url])

@@ -21,8 +21,6 @@ from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.lists import WALK, Answer, Lists, sending
 from redundancy_spiders.crawling.outcome import page_examined
 from redundancy_spiders.crawling.reading import html_of, why_unread
-from redundancy_spiders.domains.loading import built_in_domains, domain_folder, load_domain
-from redundancy_spiders.domains.model import Attribute, Domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.forms.finding import is_search, search_button
 from redundancy_spiders.forms.model import Form, Submission, forms_of
@@ -31,10 +29,12 @@ from redundancy_spiders.forms.queries import read_queries
 from redundancy_spiders.items import RECORD, Row, RowOrder, record_items
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.sessions import without_session
-from redundancy_spiders.pagination.turns import Turn
-from redundancy_spiders.pagination.walk import Walk
-from redundancy_spiders.sources import LiveSite
+from redundancy_spiders.sites.pagination.turns import Turn
+from redundancy_spiders.sites.pagination.walk import Walk
+from redundancy_spiders.sites.sources import LiveSite
 from redundancy_spiders.spiders.joining import JoiningSpider
+from redundancy_spiders.tables.domains.loading import built_in_domains, domain_folder, load_domain
+from redundancy_spiders.tables.domains.model import Attribute, Domain
 from redundancy_spiders.wrappers.engine import record_nodes
 from redundancy_spiders.wrappers.files import load_wrapper
 from redundancy_spiders.wrappers.identity import Keys, result_keys
@@ -218,8 +218,8 @@ class SearchSpider(JoiningSpider):
         """The domain and wrapper from trial searches, and those of them that found nothing."""
         # Scrapy imports every spider on each call, and few calls need a method.
         from redundancy_spiders.forms.learning import TrialSearches
-        from redundancy_spiders.training.sites import name_and_location
-        from redundancy_spiders.training.types import with_types_settled
+        from redundancy_spiders.learning.training.sites import name_and_location
+        from redundancy_spiders.learning.training.types import with_types_settled
 
         trials, pages = TrialSearches(self._domains), {}
         for number, search in enumerate(searches, start=1):

@@ -31,10 +31,10 @@ from redundancy_spiders.pages.decoding import is_json
 from redundancy_spiders.pages.page import JSON, Page
 from redundancy_spiders.pages.sessions import TOKEN, without_session
 from redundancy_spiders.pages.text import text_of
-from redundancy_spiders.pagination.surroundings import is_a_notice
-from redundancy_spiders.pagination.turns import Certainty, Turn
-from redundancy_spiders.pagination.walk import Walk
-from redundancy_spiders.sources import LiveSite
+from redundancy_spiders.sites.pagination.surroundings import is_a_notice
+from redundancy_spiders.sites.pagination.turns import Certainty, Turn
+from redundancy_spiders.sites.pagination.walk import Walk
+from redundancy_spiders.sites.sources import LiveSite
 from redundancy_spiders.spiders.joining import RECORD_KEY, JoiningSpider
 from redundancy_spiders.wrappers.engine import Item, is_empty
 from redundancy_spiders.wrappers.files import format_wrapper, load_wrapper

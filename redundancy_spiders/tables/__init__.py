@@ -1,1 +1,1 @@
-"""Reading tables, however they were saved: seeds, feeds and queries."""
+"""Tables as users have them: reading them, the domains that they describe, and comparing them."""

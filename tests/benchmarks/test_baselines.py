@@ -4,7 +4,7 @@ from benchmarks.baselines import mdr, roadrunner
 from benchmarks.baselines.regions import text_in
 from benchmarks.baselines.trees import Trees
 from redundancy_spiders.pages.page import Page
-from tests.training.library import book, frame
+from tests.learning.training.library import book, frame
 
 
 def card(values):

@@ -9,8 +9,8 @@ from benchmarks.fitting.__main__ import folds_of
 from benchmarks.fitting.cache import Cache
 from benchmarks.fitting.logistic import fit_each
 from benchmarks.generated import write_cards
-from redundancy_spiders.evaluation.datasets import find_sites
-from redundancy_spiders.learner.measuring import Measured
+from redundancy_spiders.learning.evaluation.datasets import find_sites
+from redundancy_spiders.learning.learner.measuring import Measured
 
 ROWS = Measured(("help", "noise"), np.random.default_rng(0).normal(size=(400, 2)).round(2))
 IS_RIGHT = ROWS.matrix[:, 0] > 0

@@ -6,7 +6,7 @@ import sys
 import lxml.html
 
 from benchmarks.generated import write_sites
-from redundancy_spiders.evaluation.datasets import find_sites
+from redundancy_spiders.learning.evaluation.datasets import find_sites
 from tests.support.runner import ROOT
 
 COUNT = 30

@@ -10,8 +10,8 @@ from redundancy_spiders.crawling.accounts import account_cache
 from redundancy_spiders.crawling.address_keys import AddressKeys
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.database import connect
-from redundancy_spiders.sampling.sampler import Fetched
-from redundancy_spiders.sources.passwords import masked, shown_setting
+from redundancy_spiders.learning.sampling.sampler import Fetched
+from redundancy_spiders.sites.sources.passwords import masked, shown_setting
 from tests.support.runner import error_of, read_items
 from tests.support.server import Reply, redirect
 

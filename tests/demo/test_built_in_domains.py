@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from redundancy_spiders.domains.loading import built_in_domains, load_domain
+from redundancy_spiders.tables.domains.loading import built_in_domains, load_domain
 
 
 @pytest.fixture(scope="module", params=built_in_domains())

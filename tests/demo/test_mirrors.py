@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from redundancy_spiders.sources import locate
+from redundancy_spiders.sites.sources import locate
 from seeds.demo import PORTS, SITES, DemoServer
 from seeds.demo.server import Visit
 from tests.support.runner import ROOT, read_items

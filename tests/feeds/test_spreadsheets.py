@@ -8,8 +8,8 @@ from scrapy.settings import Settings
 
 from redundancy_spiders import errors
 from redundancy_spiders.feeds.writing import Outputs
-from redundancy_spiders.integration.diffing import diff
 from redundancy_spiders.tables import spreadsheet
+from redundancy_spiders.tables.comparing.diffing import diff
 from redundancy_spiders.tables.reading import read_table
 
 

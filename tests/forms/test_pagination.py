@@ -5,7 +5,7 @@ import pytest
 from redundancy_spiders.forms.model import Submission, forms_of
 from redundancy_spiders.forms.pagination import next_submissions
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.pagination import next_pages
+from redundancy_spiders.sites.pagination import next_pages
 
 URL = "http://site.test/find?q=a"
 

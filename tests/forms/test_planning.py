@@ -2,12 +2,12 @@ from itertools import islice
 
 import pytest
 
-from redundancy_spiders.domains.loading import load_domain
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.forms.model import forms_of
 from redundancy_spiders.forms.planning import SearchPlan
 from redundancy_spiders.forms.queries import read_queries
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.tables.domains.loading import load_domain
 
 DOMAINS = {name: load_domain(name) for name in ("books", "cars", "movies")}
 KEYWORDS = "<form><input name=q></form>"

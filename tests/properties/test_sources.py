@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import decode, is_page
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.sources import Archive, locate
-from redundancy_spiders.sources.index import url_key
+from redundancy_spiders.sites.sources import Archive, locate
+from redundancy_spiders.sites.sources.index import url_key
 
 MARKUP = [
     *(b"<meta charset=%s>" % name for name in b"utf-16 latin1 sjis rot13 hz punycode x".split()),

@@ -1,7 +1,7 @@
 """A made-up shop with styles, pictures, a second list, and a page that tries what it may not."""
 
+from tests.learning.training.library import word
 from tests.support.server import Reply
-from tests.training.library import word
 
 PIXEL = '<svg xmlns="http://www.w3.org/2000/svg" width="24" height="24"/>'
 MARKUP_AS_TEXT = "<img src=x onerror=document.title='ran'> lamp"

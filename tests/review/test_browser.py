@@ -15,9 +15,9 @@ from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
 from redundancy_spiders.wrappers.model import Candidate, Field, Origin, Wrapper
 from redundancy_spiders.wrappers.records import Records
 from redundancy_spiders.wrappers.rules import Rule
+from tests.learning.training.library import word
 from tests.review.shop import MARKUP_AS_TEXT, name, shop
 from tests.support.runner import finish, start_scrapy
-from tests.training.library import word
 
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect

@@ -1,6 +1,6 @@
 """A made-up job board in two designs, with a second list beside its jobs."""
 
-from tests.training.library import word
+from tests.learning.training.library import word
 
 TOWNS = "Leeds Bristol Glasgow Cardiff Derby".split()
 

@@ -4,9 +4,9 @@ import json
 import sqlite3
 from contextlib import closing
 
+from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.scraper.files import table_folder
-from redundancy_spiders.sources import LiveSite
-from redundancy_spiders.training.sites import TrainingSite
+from redundancy_spiders.sites.sources import LiveSite
 from tests.support.runner import error_of
 
 TREES = "Ash Beech Cedar Elm Fir Hazel Larch Oak".split()

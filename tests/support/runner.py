@@ -25,8 +25,8 @@ _PRELOADED = [
     "redundancy_spiders.commands.table",
     "redundancy_spiders.scraper.core",
     "redundancy_spiders.feeds.store",
-    "redundancy_spiders.methods.auto",
-    "redundancy_spiders.report.page",
+    "redundancy_spiders.learning.methods.auto",
+    "redundancy_spiders.scraper.report.page",
     "redundancy_spiders.spiders.search",
 ]
 _FORKS = multiprocessing.get_context("forkserver")

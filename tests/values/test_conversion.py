@@ -5,9 +5,9 @@ import json
 import pytest
 
 from redundancy_spiders import extract, train
-from redundancy_spiders.domains.model import Attribute, Domain, Record
+from redundancy_spiders.learning.training.types import with_types_settled
 from redundancy_spiders.pages.page import Page
-from redundancy_spiders.training.types import with_types_settled
+from redundancy_spiders.tables.domains.model import Attribute, Domain, Record
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import Rule

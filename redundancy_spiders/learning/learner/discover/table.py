@@ -1,0 +1,237 @@
+"""The table that a person would make of a site's records, where nobody has said what to take."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, cmp_to_key
+
+import numpy as np
+
+from redundancy_spiders.learning.learner.discover import declared, features
+from redundancy_spiders.learning.learner.discover.cover import Cover
+from redundancy_spiders.learning.learner.discover.measure import measure
+from redundancy_spiders.learning.learner.discover.naming import (
+    TITLE,
+    Unnamed,
+    names_for,
+    states_its_name,
+)
+from redundancy_spiders.learning.learner.discover.overlaps import overlaps_of, places_of, spans_in
+from redundancy_spiders.learning.learner.discover.pictures import links_and_picture
+from redundancy_spiders.learning.learner.discover.search import Discovery
+from redundancy_spiders.learning.learner.measure import traits
+from redundancy_spiders.learning.learner.parameters import PARAMETERS
+from redundancy_spiders.learning.learner.propose.candidates import Candidate
+from redundancy_spiders.learning.learner.propose.site import Offer, Site
+from redundancy_spiders.learning.learner.ranker import shipped_weights
+from redundancy_spiders.learning.learner.select.affixes import trimmed
+from redundancy_spiders.learning.learner.select.broken_values import is_between_dividers
+from redundancy_spiders.learning.learner.select.choosing import Choice
+from redundancy_spiders.learning.learner.select.completion import completed
+
+_DECLARED = 0.99
+"""The confidence of a column for which there is the page's own word."""
+_MOST_LEFT_OUT = 24
+
+
+@dataclass
+class Discovered:
+    columns: dict[str, Choice] = field(default_factory=dict)
+    """In reading order."""
+    left_out: dict[str, Choice] = field(default_factory=dict)
+    """The likeliest first."""
+    unexplained: list[str] = field(default_factory=list)
+    """Those left out whose text a reader sees, and which is in no column."""
+    is_declared: bool = False
+
+
+@dataclass(frozen=True)
+class _Found:
+    choice: Choice
+    label: str = ""
+    is_kept: bool = True
+    is_rival: bool = False
+
+
+def discover(
+    site: Site, taken: Sequence[Candidate] = (), names: Collection[str] = ()
+) -> Discovered:
+    """The columns beside those `taken`, under other names than these."""
+    search = site.recall(Discovery, Discovery, site)
+    covering = _Covering(search, taken)
+    if stated := declared.keys(search) or declared.cells(search):
+        found = [each for column in stated for each in _as_declared(column, covering)]
+    else:
+        found = covering.found
+        found = [*_in_reading_order([f for f in found if f.is_kept]), *_left_out(found)]
+    found = [f for f in found if all(f.choice.candidate.values != each.values for each in taken)]
+    has_title = any(each.search.target.is_name for each in taken)
+    unnamed = [Unnamed(each.choice.candidate, each.label, each.is_kept) for each in found]
+    table = Discovered(is_declared=bool(stated))
+    for name, each in zip(names_for(unnamed, names, has_title), found, strict=True):
+        bare = (
+            each.choice.candidate
+            if each.label or stated
+            else trimmed(each.choice.candidate, name == TITLE)
+        )
+        (table.columns if each.is_kept else table.left_out)[name] = replace(
+            each.choice, candidate=bare
+        )
+        if site.records and not each.is_kept and not each.is_rival and _is_telling(each.choice):
+            table.unexplained.append(name)
+    if not site.records and TITLE in table.columns:  # A page shows its menus before that.
+        table.columns = {TITLE: table.columns[TITLE], **table.columns}
+    return table
+
+
+def offer_columns(site: Site) -> Discovered:
+    """Let the attributes that are sought in a site choose among its discovered columns."""
+    table = site.recall(discover, discover, site)
+    site.offers = {
+        name: Offer(choice.candidate.column, choice.candidate.is_list, choice.confidence)
+        for name, choice in (table.columns | table.left_out).items()
+        if choice.candidate.filled
+    }
+    return table
+
+
+class _Covering:
+    """The columns of records that declare none, or only some."""
+
+    def __init__(self, search: Discovery, taken: Sequence[Candidate]) -> None:
+        self.search, self.taken = search, taken
+
+    @cached_property
+    def found(self) -> list[_Found]:
+        if len(self.search.site.scopes) < 2:
+            return []
+        facts = {each.candidate: each.label for each in declared.facts(self.search)}
+        likely = self._likely()
+        candidates = [*self.taken, *facts, *likely]
+        chances = [*[0.0] * (len(candidates) - len(likely)), *likely.values()]
+        cover = Cover(np.array(chances), overlaps_of(candidates))
+        labels = self._read_facts(cover, candidates, facts)
+        chosen = cover.choose([*range(len(self.taken)), *labels])
+        confidences = shipped_weights().cover_confidence.probabilities(
+            cover.standing(chosen, not self.search.site.records)
+        )
+        found = [_Found(Choice(each, _DECLARED)) for each in links_and_picture(self.search)]
+        rivals, clashes = [], cover.clashes()
+        for at, confidence in list(zip(chosen, confidences, strict=True))[len(self.taken) :]:
+            others = [int(n) for n in np.argsort(-cover.chances * clashes[at]) if n != at][:1]
+            others = [n for n in others if clashes[at, n] and cover.chances[n]]
+            shares = [(candidates[n], min(chances[n] / (chances[at] or 1), 1)) for n in others]
+            sureness = _DECLARED if at in labels else float(confidence)
+            is_kept = sureness >= self._least_confidence or _is_main_text(candidates[at])
+            choice = Choice(completed(candidates[at].replayed()), sureness, shares)
+            found.append(_Found(choice, labels.get(at, ""), is_kept))
+            rivals += [
+                _Found(
+                    Choice(each.replayed(), share * min(sureness, 1 - sureness)), "", False, True
+                )
+                for each, share in shares
+            ]
+        return [each for each in (*found, *rivals) if each.choice.candidate.filled]
+
+    @property
+    def _least_confidence(self) -> float:
+        return PARAMETERS.least_kept if self.search.site.records else PARAMETERS.least_kept_on_pages
+
+    def _likely(self) -> dict[Candidate, float]:
+        candidates = self.search.texts
+        chances = shipped_weights().cover.probabilities(measure(candidates))
+        pairs = zip(candidates, map(float, chances), strict=True)
+        likely = {each: chance for each, chance in pairs if chance >= PARAMETERS.least_chance}
+        # Few labelled tables have the like of these.
+        plain = filter(_is_plainly_a_value, candidates)
+        return likely | {each: max(likely.get(each, 0), 1 / 2) for each in plain}
+
+    def _read_facts(
+        self, cover: Cover, candidates: Sequence[Candidate], facts: dict[Candidate, str]
+    ) -> dict[int, str]:
+        """Each labelled value whole, perhaps as a list, unless it is a box of several texts."""
+        (spots, words, _), clashes = cover.overlaps, cover.clashes()
+        is_likely = cover.chances >= self._least_confidence
+        labels: dict[int, str] = {}
+        for at, (fact, label) in enumerate(facts.items(), len(self.taken)):
+            is_whole = np.minimum(spots[at], spots[:, at]) >= PARAMETERS.nearly_all
+            is_whole &= words[at] >= PARAMETERS.nearly_all
+            best = int(np.argmax(cover.chances * is_whole))
+            best = best if is_whole[best] and is_likely[best] else at
+            is_box = any(n[0].text_count > 1 for n in places_of(fact)[0].nodes.values())
+            has_parts = is_box and best == at and (clashes[at] & is_likely).any()
+            is_taken = (spots[best, list(labels)] > PARAMETERS.most_shared).any()
+            if not (has_parts or is_taken or clashes[at, : len(self.taken)].any()):
+                labels[best] = label
+        return labels
+
+
+def _as_declared(column: declared.Declared, covering: _Covering) -> Iterator[_Found]:
+    """Whole, but for a cell in which the template's words part several fields."""
+    whole = _Found(Choice(column.candidate, _DECLARED), column.label)
+    parts: list[_Found] = []
+    if not column.candidate.column.rule.path and declared.holds_several_fields(column.candidate):
+        kept = [each for each in covering.found if each.is_kept]
+        inside = overlaps_of([column.candidate, *(each.choice.candidate for each in kept)]).spots
+        parts = [
+            f for f, share in zip(kept, inside[1:, 0], strict=True) if share > PARAMETERS.usual
+        ]
+    if len(parts) < 2:
+        yield whole
+        return
+    first, *others = _in_reading_order(parts)
+    yield from (
+        replace(first, label=column.label * (not states_its_name(first.choice.candidate))),
+        *others,
+    )
+    yield replace(whole, label=f"{column.label} whole", is_kept=False, is_rival=True)
+
+
+def _is_plainly_a_value(candidate: Candidate) -> bool:
+    """A way to get in touch, a rating that is drawn by a class, or a field between dividers."""
+    is_drawn = features.spells_a_rating(candidate) and all(" " not in v for v in candidate.flat)
+    is_plain = features.is_a_contact(candidate) or is_drawn or is_between_dividers(candidate)
+    return bool(is_plain) and not candidate.is_list
+
+
+def _is_main_text(candidate: Candidate) -> bool:
+    """An article's text is what its page is for, though few people put it in a table."""
+    size = sum(map(len, candidate.flat)) / len(candidate.values)
+    return candidate.column.rule.paragraphs and size >= PARAMETERS.long_text
+
+
+def _is_telling(choice: Choice) -> bool:
+    return choice.confidence >= PARAMETERS.least_kept / 2 and bool(
+        traits.is_shown(choice.candidate)
+    )
+
+
+def _left_out(found: Sequence[_Found]) -> list[_Found]:
+    others = [each for each in found if not each.is_kept]
+    return sorted(others, key=lambda each: -each.choice.confidence)[:_MOST_LEFT_OUT]
+
+
+def _in_reading_order(found: Sequence[_Found]) -> list[_Found]:
+    """By the records that have both of two columns. What no reader sees comes last."""
+    positions = {id(each): _positions(each.choice.candidate) for each in found}
+
+    def compare(one: _Found, other: _Found) -> int:
+        first, second = positions[id(one)], positions[id(other)]
+        pairs = [(first[at], second[at]) for at in first.keys() & second.keys()]
+        pairs = pairs or [(min(first.values(), default=()), min(second.values(), default=()))]
+        return sum((a > b) - (a < b) for a, b in pairs)
+
+    return sorted(found, key=cmp_to_key(compare))
+
+
+def _positions(candidate: Candidate) -> dict[int, tuple[int, ...]]:
+    place = places_of(candidate)[0]
+    is_unseen = bool(place.first.tree.source) or any(
+        n.tag == "head" for n in place.first.ancestors()
+    )
+    return {
+        at: (is_unseen, max(span.start, span.tree.offsets[nodes[0].first_text]), nodes[0].order)
+        for at, nodes in place.nodes.items()
+        for span in list(spans_in(place, at, candidate.values[at]))[:1]
+    }

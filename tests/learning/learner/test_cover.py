@@ -1,0 +1,66 @@
+"""Each varying piece of a card lands in one column, and what is in doubt is told."""
+
+from redundancy_spiders import Scraper
+from tests.learning.learner.museum import (
+    HOST,
+    catalogue,
+    column,
+    details,
+    discovered,
+    every,
+    fee,
+    painter,
+    room,
+    taught,
+    title,
+)
+from tests.learning.training.library import word
+
+
+def themes(n):
+    return [word(500 + (n + 2 * at) % 7) for at in range(1 + n % 3)]
+
+
+def card(n):
+    badge = '<span class="flag">Restored</span>' * (n % 3 == 0)
+    former = f'<del class="was">€{fee(n) + 15:.2f}</del>' * (n % 4 == 0)
+    tags = "".join(f"<li>{each}</li>" for each in themes(n))
+    return f"""<article data-id="{7310 + 13 * n}"><img src="/i/{n}.jpg" alt="{title(n)}">{badge}
+    <h2><a href="/piece/{n}">{title(n)}</a></h2><p>Lent by {painter(n)}</p>
+    <div class="cost"><b>€{fee(n):.2f}</b> {former}</div><ul>{tags}</ul>
+    <span class="sr-only">Open {title(n)}</span><button>Add to basket</button></article>"""
+
+
+def test_a_card_gives_each_of_its_values_once_in_reading_order():
+    assert list(discovered(catalogue(card)).values()) == [
+        every(lambda n: f"{HOST}/i/{n}.jpg"),
+        every(lambda n: None if n % 3 else "Restored"),
+        every(title),
+        every(painter),
+        every(fee),
+        every(lambda n: None if n % 4 else round(fee(n) + 15, 2)),
+        every(themes),
+    ]
+
+
+def test_names_that_were_printed_ask_for_those_very_columns():
+    pages = catalogue(card)
+    found = discovered(pages)
+    wrapper = taught({"m": pages}, ",".join(reversed(found)))["m"].wrapper
+    assert {name: column(wrapper, pages, name) for name in found} == found
+    assert all(0 < field.confidence < 1 for field in wrapper.attributes.values())
+
+
+def test_pages_about_one_thing_offer_their_long_table_as_another_list(tmp_path):
+    def body(n):
+        day = "<tr><td>2020-05-{:02}</td><td>{}</td><td>€{}</td></tr>".format
+        days = (day(at, n * at + 90, at * 7 + n) for at in range(1, 29))
+        return f"""<dl><dt>Artist</dt><dd>{painter(n)}</dd><dt>Room</dt><dd>{room(n)}</dd></dl>
+        <table><tr><th>Day</th><th>Visitors</th><th>Takings</th></tr>{"".join(days)}</table>"""
+
+    for url, html in details(body).items():
+        (tmp_path / f"{url.rpartition('/')[2]}.html").write_text(html)
+    scraper = Scraper.learn(tmp_path)
+    assert [each.name for each in scraper.columns] == ["title", "artist", "room"]
+    scraper.choose_list(scraper.lists[0].number)
+    assert [each.name for each in scraper.columns] == ["day", "visitors", "takings"]

@@ -1,0 +1,74 @@
+from redundancy_spiders.learning.methods import method_named
+from redundancy_spiders.learning.methods.base import Learned, Sample
+from redundancy_spiders.tables.domains.model import Attribute, Domain, Record
+from tests.learning.methods.sites import UNSEEN, column, pages_of, printed, true
+from tests.learning.training.library import book, classic, frame, modern
+
+
+def names_of(numbers):
+    records = tuple(Record({"title": (book(n)["title"],)}, from_seeds=True) for n in numbers)
+    return Domain("things", {"title": Attribute("title", identifies=True)}, records)
+
+
+def learn(sites, known=range(5), method="weir"):
+    samples = [Sample(name, pages_of(*site, name)) for name, site in sites.items()]
+    return method_named(method).learn(samples, names_of(known))
+
+
+def with_rows(rows):
+    def design(number):
+        values = book(number)
+        cells = "".join(f"<tr><th>{k}</th><td>{v}</td></tr>" for k, v in rows(number).items())
+        heading = f"<h1>{values['title']}</h1><p><i>({values['year']})</i></p>"
+        return frame(values["title"], f"{heading}<table>{cells}</table>")
+
+    return design
+
+
+def test_attributes_are_discovered_and_named_alike_on_every_site():
+    def shop(number):
+        return modern(book(number)).replace("| Library", "| Shop")
+
+    sites = {"a": (printed(classic), range(20)), "b": (shop, range(20))}
+    for method in ("weir", "auto"):
+        for name, outcome in learn(sites, method=method).items():
+            assert outcome.wrapper.attributes.keys() == {"title", "author", "publisher", "year"}
+            assert column(outcome, sites[name][0], "author") == true("author")
+
+
+def test_names_spread_to_a_site_that_has_none_of_the_seeds():
+    sites = {"a": (printed(classic), range(25)), "b": (printed(modern), range(10, 35))}
+    assert column(learn(sites)["b"], printed(modern), "title") == true("title")
+
+
+def test_quantities_agree_across_units_and_lose_their_brackets():
+    metric = with_rows(lambda n: {"Weight:": f"{300 + 37 * n} g", "Length:": f"{61 + 7 * n} min"})
+    other = with_rows(
+        lambda n: {
+            "Length:": "{}h {}min".format(*divmod(61 + 7 * n, 60)),
+            "Weight:": f"{(300 + 37 * n) / 453.592:.2f} lb",
+        }
+    )
+    outcome = learn({"a": (metric, range(20)), "b": (other, range(20))})["a"]
+    assert column(outcome, metric, "weight") == [f"{300 + 37 * n} g" for n in UNSEEN]
+    assert column(outcome, metric, "length") == [f"{61 + 7 * n} min" for n in UNSEEN]
+    assert column(outcome, metric, "year") == true("year")
+
+
+def test_a_sentence_with_commas_is_no_list():
+    def blurb(number):
+        return f"A long tale about {book(number)['author']}, told with care by someone else"
+
+    design = with_rows(lambda n: {"Blurb:": blurb(n)})
+    outcome = learn({"a": (design, range(20)), "b": (design, range(20))})["a"]
+    assert column(outcome, design, "blurb") == list(map(blurb, UNSEEN))
+
+
+def test_one_site_is_not_enough():
+    assert "2 or more and was given 1" in learn({"a": (printed(classic), range(20))})["a"].reason
+
+
+def test_sites_with_little_in_common_are_told_the_counts():
+    sites = {"a": (printed(classic), range(20)), "b": (printed(modern), range(17, 37))}
+    assert "of its 20 entities, this one shares 3 with b" in learn(sites)["a"].reason
+    assert isinstance(learn(sites, method="auto")["a"], Learned)
