@@ -1,6 +1,6 @@
 """Turn websites into tables without hand-written selectors.
 
-These names are the library's whole interface; docs/python.md and docs/library.md describe them.
+These names are the library's whole interface; docs/python.md describes them.
 """
 
 from typing import TYPE_CHECKING

@@ -26,7 +26,8 @@ class Command(ScraperCommand):
     def long_desc(self) -> str:
         return (
             f"{self.short_desc()}. It makes no request. The changes are made in the order --drop, "
-            "--rename, --add, --keep, --key, and outlive any later training."
+            "--rename, --add, --keep, --key. They stay when the site is learned again. WRAPPER is "
+            "the JSON file that `table` or `train` wrote."
         )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
@@ -36,7 +37,7 @@ class Command(ScraperCommand):
             ("--drop", "NAMES", "leave these out"),
             ("--rename", "OLD=NEW", "give a column another name (may be repeated)"),
             ("--add", "ID[=NAME]", "take a column that is left out (may be repeated)"),
-            ("--key", "NAMES", "the columns by which the store knows a record again"),
+            ("--key", "NAMES", "the columns that identify a row from crawl to crawl"),
         ):
             parser.add_argument(option, action="append", default=[], metavar=metavar, help=meaning)
 

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 class Command(crawl.Command):
     def syntax(self) -> str:
-        return "LOCATION [-O FILE] [options]"
+        return "[NAME=]LOCATION [-O FILE] [options]"
 
     def short_desc(self) -> str:
         return "Turn a site into a table, with nothing but its address"
@@ -39,13 +39,14 @@ class Command(crawl.Command):
         return (
             f"{self.short_desc()}. LOCATION is the URL of a list, of one record's page or of a "
             "home page; or an HTTrack mirror, a folder of HTML files, one such file, a WARC file "
-            "or a file of URLs. Without -O it shows the first rows and stops."
+            "or a file of URLs. Without -O it shows the first rows and stops. What it learns is "
+            "saved as a wrapper, NAME.json, which the other commands take."
         )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         add = parser.add_argument
-        add("--columns", default="", metavar="NAMES", help="only these, such as title,price:money")
+        add("--columns", default="", metavar="NAMES", help="take only these: title,price:money")
         add(
             "--seeds",
             action="append",
@@ -57,12 +58,12 @@ class Command(crawl.Command):
         train.add_follow_option(parser)
         add("--list", type=train.positive, metavar="N", help="take another of the page's lists")
         add("--limit", type=train.positive, metavar="ROWS", help="stop after so many rows")
-        add("--like", metavar="PAGE", help="take the pages like this one, of a stored source")
+        add("--like", metavar="PAGE", help="of saved pages, take those like this one")
         add(
             "--out",
             type=Path,
             metavar="DIR",
-            help="where the wrapper and the report go (default: output/tables/NAME)",
+            help="where the wrapper and the report go (default: a folder in output/tables)",
         )
         add("--fresh", action="store_true", help="learn from new pages, not from cached ones")
         train.add_sampling_options(parser)
@@ -120,9 +121,10 @@ class Command(crawl.Command):
         from redundancy_spiders.scraper.files import table_folder
 
         self._is_live = isinstance(site.source, LiveSite)
+        self._address = site.location or ""
         folder: Path = self._opts.out or table_folder(site, self._opts.list, self._opts.like)
         path = folder / f"{site.name}.json"
-        inputs = [self._location, *self._opts.seeds, *self._opts.spargs.values()]
+        inputs = [self._address, *self._opts.seeds, *self._opts.spargs.values()]
         spare_inputs(self.settings, inputs)
         for output in (path, folder / train.REPORT):
             refuse_replacing(output, inputs)
@@ -153,7 +155,7 @@ class Command(crawl.Command):
         )
         kinds = scraper.other_kinds
         preview.print_other_kinds({kind: self._command_for(kind.example.url) for kind in kinds})
-        say(f"Wrote {path} and {report}")
+        say(f"Wrote the wrapper {path} and the report {report}")
 
     def _talking(self) -> AbstractContextManager[object]:
         """A feed on standard output has that to itself."""
@@ -167,8 +169,8 @@ class Command(crawl.Command):
         if not self.saves_rows():
             feeds = ["-O", "table.csv"]
         words = ["crawl", "site", "-a", f"wrapper={wrapper}", *self._fetching_options()]
-        if keys_in(self._location):
-            words += ["-a", f"source={masked(self._location)}"]
+        if keys_in(self._address):
+            words += ["-a", f"source={masked(self._address)}"]
         is_whole = self.saves_rows() and not self._opts.limit
         say(f"To get {'it again' if is_whole else 'the whole table'}, without learning:")
         say("  ", (shlex.join([program(), *words, *map(without_password, feeds)]), "cyan"))
@@ -187,5 +189,5 @@ class Command(crawl.Command):
 
     def _command_for(self, url: str) -> str:
         """The command that takes the records of another page."""
-        where = [url] if self._is_live else [self._location, "--like", url]
+        where = [url] if self._is_live else [self._address, "--like", url]
         return shlex.join([program(), "table", *where, *self._fetching_options()])

@@ -54,6 +54,8 @@ class BaseCommand(ScrapyCommand):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         parser.usage = parser.usage and parser.usage.replace("scrapy", program(), 1)
+        # Scrapy's formatter takes any wrapped line that ends in a colon for a heading.
+        parser.formatter_class = argparse.HelpFormatter
         self._parser = parser
         if self.has_json:
             parser.add_argument(

@@ -71,7 +71,7 @@ def _fill_rates(outcome: Outcome) -> Iterator[str]:
         remark = "  doubtful" if name in doubtful else ""
         yield f"  {name:<{width}}  {_percentage(rate):>4}{remark}"
     if doubtful:
-        yield f"Training was not sure of {', '.join(doubtful)}. Check those values."
+        yield f"These columns are doubtful, so check them: {', '.join(doubtful)}"
 
 
 def _percentage(share: float) -> str:

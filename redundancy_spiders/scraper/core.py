@@ -25,6 +25,7 @@ from redundancy_spiders.learning.training.sites import (
     TrainingSite,
     name_and_location,
     open_site,
+    title_of,
     with_corrected_pages,
 )
 from redundancy_spiders.learning.training.trainer import Options, Trained
@@ -122,7 +123,7 @@ class Scraper(Draft):
         fetcher = fetcher or _child(cookies, headers, settings)
         outcome = cls.train({site: target}, domain, options, fetcher, fresh, on_progress)[name]
         if isinstance(outcome, Failed):
-            raise UserError(f"{name}: {outcome.reason}")
+            raise UserError(f"{site.title}: {outcome.reason}")
         return outcome
 
     @classmethod
@@ -310,7 +311,7 @@ class Scraper(Draft):
                 feed, limit=limit, source=source, on_progress=on_progress, stop=stop
             )
             for line in (line for line in crawl.summary if folder not in line):
-                on_progress(Progress(wrapper.site, line, is_note=True))
+                on_progress(Progress(title_of(wrapper), line, is_note=True))
             if crawl.is_stopped and not (stop and stop.is_set()):
                 raise KeyboardInterrupt
             if crawl.failure:
@@ -337,7 +338,7 @@ class Scraper(Draft):
                 responses = b""
         with self._as_file() as path:
             order = CrawlOrder(path, address, list(map(str, feeds)), limit, responses)
-            return run_crawl(self._fetcher, order, self.wrapper.site, on_progress, stop)
+            return run_crawl(self._fetcher, order, title_of(self.wrapper), on_progress, stop)
 
     def _adopt(
         self, learning: Learning, earlier: Wrapper | None, replaced: Wrapper | None = None

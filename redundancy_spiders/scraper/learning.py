@@ -52,6 +52,7 @@ class TrainingRun:
         on_progress: OnProgress,
     ) -> None:
         self.on_progress = on_progress
+        self._titles = {site.name: site.title for site in sites}
         for site in sites:
             self._tell(site.name, "reading the first page")
         self.training = Training(sites, domain, options, self._tell)
@@ -89,7 +90,7 @@ class TrainingRun:
                 if entries.cache_age is not None:
                     age = _spelled_age(entries.cache_age)
                     note = f"using the cached sample, {age} old. --fresh fetches it again."
-                    self.on_progress(Progress(site.name, note, is_note=True))
+                    self.on_progress(Progress(site.title, note, is_note=True))
         while True:
             self.training.read_stored()
             self._feed({site: samplers[site] for site in self._sessions})
@@ -107,7 +108,7 @@ class TrainingRun:
         for site in self.training.samplers if self.training.options.follow else ():
             if cause := why_unjoined(outcomes[site.name], linked.get(site)):
                 note = f"--follow adds no column. {cause}"
-                self.on_progress(Progress(site.name, note, is_note=True))
+                self.on_progress(Progress(site.title, note, is_note=True))
 
     def _conclude(
         self, site: TrainingSite, session: Session, outcome: Trained | Failed
@@ -123,7 +124,7 @@ class TrainingRun:
         try:
             session.save_cache()
         except UserError as error:
-            self.on_progress(Progress(site.name, f"the sample is not cached. {error}", True))
+            self.on_progress(Progress(site.title, f"the sample is not cached. {error}", True))
         return outcome
 
     def through_api(
@@ -140,7 +141,7 @@ class TrainingRun:
         if not apis.is_as_good(learned := run.learn(earlier)[site.name], outcome):
             return self, site, outcome
         note = f"a script draws the rows from {address}. Crawls read that, and need no browser."
-        self.on_progress(Progress(site.name, note, is_note=True))
+        self.on_progress(Progress(site.title, note, is_note=True))
         return run, api, learned
 
     def _look_for_api(
@@ -208,7 +209,7 @@ class TrainingRun:
         return self.training.options.size or usual
 
     def _tell(self, site: str, message: str) -> None:
-        self.on_progress(Progress(site, message))
+        self.on_progress(Progress(self._titles[site], message))
 
 
 @dataclass(frozen=True)

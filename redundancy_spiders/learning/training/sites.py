@@ -14,6 +14,7 @@ from redundancy_spiders.sites.sources.passwords import masked, without_password
 from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.wrappers.model import Wrapper
 
+_HOST = re.compile(r"(?i)https?://(?:[^/?#]*@)?(?:www\.)?([^/?#]+)")
 _NAMED = re.compile(r"(?P<name>[\w.-]+)=(?P<location>.*)", re.DOTALL)
 
 
@@ -27,6 +28,10 @@ class TrainingSite:
     labels: Mapping[str, str] = field(default_factory=dict)
     corrected: tuple[str, ...] = ()
     """The pages of the user's corrections, which every sample takes in."""
+
+    @property
+    def title(self) -> str:
+        return site_title(self.name, self.location)
 
     def admits(self, url: str) -> bool:
         """Whether the site's patterns let a URL in."""
@@ -91,8 +96,18 @@ def lasting_location(location: str) -> str:
     return masked(location) if "://" in location else str(Path(location).resolve())
 
 
+def site_title(name: str, location: str | None) -> str:
+    """What messages call a site. A name that was made of its host is spelled for a file system."""
+    host = _HOST.match(location or "")
+    return host[1].lower() if host and name == _name_for(host[0]) else name
+
+
+def title_of(wrapper: Wrapper) -> str:
+    return site_title(wrapper.site, wrapper.source.location)
+
+
 def _name_for(location: str) -> str:
-    if host := re.match(r"(?i)https?://(?:[^/?#]*@)?(?:www\.)?([^/?#]+)", location):
+    if host := _HOST.match(location):
         name = host[1].lower()
     else:
         path = Path(location).resolve()

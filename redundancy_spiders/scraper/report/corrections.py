@@ -11,6 +11,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.training.correcting.changes import Change, Changes, changes
 from redundancy_spiders.learning.training.correcting.fixing import Fixed
 from redundancy_spiders.learning.training.correcting.questions import Question, questions
+from redundancy_spiders.learning.training.sites import title_of
 from redundancy_spiders.learning.training.trainer import Trained
 from redundancy_spiders.program import program
 from redundancy_spiders.scraper.report.findings import as_text, counted, shortened
@@ -83,7 +84,7 @@ def _print_changed_columns(old: Wrapper, new: Wrapper, compared: Changes) -> Non
             same = ", and the same values in the sample" if name in compared.by_attribute else ""
             lines.append([heading, f" has other rules{same}"])
     verdict = f"{counted(len(lines), 'column')} changed" if lines else "no column changed"
-    say((new.site, "bold"), f": {verdict} since the last training.")
+    say((title_of(new), "bold"), f": {verdict} since the last training.")
     for line in lines:
         say(*line)
 
@@ -94,9 +95,9 @@ def print_questions(trained: Trained, path: Path) -> None:
     if not asked:
         return
     say(
-        (wrapper.site, "bold"),
-        f": {counted(len(asked), 'answer')} would settle most doubt. Look at the page, and put "
-        "the right values in its command.",
+        (title_of(wrapper), "bold"),
+        f": {counted(len(asked), 'record')} to check. The first value is what is read now. "
+        "If it is wrong, put the right one in the command and run it.",
     )
     for question in asked:
         for name, readings in question.readings.items():

@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from redundancy_spiders.learning.sampling.sampler import Kind
+from redundancy_spiders.learning.training.sites import title_of
 from redundancy_spiders.learning.training.trainer import Trained
 from redundancy_spiders.program import program
 from redundancy_spiders.scraper.columns import Column, OtherList
@@ -21,7 +22,6 @@ from redundancy_spiders.scraper.report.findings import (
     counted,
     objections,
     printable,
-    sample_line,
     shortened,
 )
 from redundancy_spiders.scraper.report.terminal import say
@@ -54,14 +54,15 @@ def print_table(
         )
     for row in zip(*(cells[name] for name in shown), strict=True):
         table.add_row(*map(Text, row))
-    origin = sample_line(trained) if trained.items else "the records that the wrapper kept"
-    say((wrapper.site, "bold"), f": {counted(len(cells), 'column')} from {origin}")
+    origin = f"a sample of {counted(len(scraper.rows), 'row')}"
+    origin = origin if trained.items else "the rows that the wrapper kept"
+    say((title_of(wrapper), "bold"), f": {counted(len(cells), 'column')}, from {origin}")
     console.print("", table, "")
     if total := scraper.stated_total:
         here = len(trained.items.get(scraper.pages[0], ()))
-        say(f"{here:,} of {counted(total, 'row')} on this page, as the site states.")
+        say(f"The first page has {here:,} of {counted(total, 'row')} that the site states.")
     if rest := [name for name in cells if name not in shown]:
-        say(f"Further columns: {', '.join(rest)}")
+        say(f"More columns than fit here: {', '.join(rest)}")
     if doubtful := [name for name, field in wrapper.attributes.items() if field.is_doubtful]:
         say(("Doubtful", "bold yellow"), f", so check them: {', '.join(doubtful)}")
         if len(doubtful) < len(cells):
@@ -78,12 +79,12 @@ def print_table(
 def print_columns(scraper: Scraper) -> None:
     """Every column that the table has or could have, one to a line."""
     console, left_out = _console(), scraper.left_out
-    say((scraper.wrapper.site, "bold"), f": {counted(len(scraper.columns), 'column')}")
+    say((title_of(scraper.wrapper), "bold"), f": {counted(len(scraper.columns), 'column')}")
     console.print("", _listed(scraper.columns), "")
     if left_out:
         say(("Left out", "bold"))
         console.print("", _listed(left_out), "")
-    say(f"A record is known by its {', '.join(key_of(scraper.wrapper))}.")
+    say(f"From crawl to crawl, a row is recognised by its {', '.join(key_of(scraper.wrapper))}.")
     for doubt in scraper.doubts:
         say(("Check", "bold yellow"), f": {doubt}")
     if left_out:

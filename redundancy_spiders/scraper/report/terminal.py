@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from redundancy_spiders.learning.training.correcting.repair import WrapperComparison
+from redundancy_spiders.learning.training.sites import title_of
 from redundancy_spiders.learning.training.trainer import Trained
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
@@ -33,7 +34,7 @@ def say(*parts: str | tuple[str, str]) -> None:
 
 def print_trained(trained: Trained, path: Path) -> None:
     wrapper = trained.wrapper
-    say((wrapper.site, "bold"), f": {sample_line(trained)}")
+    say((title_of(wrapper), "bold"), f": {sample_line(trained)}")
     width = max(map(len, [*wrapper.attributes, *wrapper.missing]))
     if wrapper.records:
         say("  records at ", (str(wrapper.records), "dim"))
@@ -48,7 +49,7 @@ def print_trained(trained: Trained, path: Path) -> None:
 
 
 def print_comparison(old: Wrapper, repaired: Trained, comparison: WrapperComparison) -> None:
-    say((old.site, "bold"), f": {sample_line(repaired)}")
+    say((title_of(old), "bold"), f": {sample_line(repaired)}")
     if comparison.alarm:
         say("  The old wrapper is broken: ", comparison.alarm)
     width = max(map(len, old.attributes))

@@ -140,4 +140,4 @@ def test_training_and_the_crawl_name_what_contradicts_the_examples(scrapy, tmp_p
 
     assert f"piece_1.html: you typed '{painter(10)}', and it reads '{painter(1)}'" in said
     assert f"piece_2.html. The nearest text is '{title(2)}'" in said
-    assert "not sure of title, painter" in crawl.stdout + crawl.stderr
+    assert "so check them: title, painter" in crawl.stdout + crawl.stderr

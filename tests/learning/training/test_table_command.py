@@ -53,14 +53,16 @@ def test_a_list_gives_its_own_records_and_nothing_else_is_requested(scrapy):
     assert re.search("^(Not found|Doubtful).*isbn", result.stderr, re.MULTILINE)
     assert len(limited.stdout.splitlines()) == 7
     assert "s3cretvalue" not in limited.stderr
+    host = server.url.removeprefix("http://")
+    assert set(re.findall(r"^(127\S+): ", limited.stderr, re.MULTILINE)) == {host}
 
 
 def test_a_followed_list_is_shown_within_20_requests_and_without_related_boxes(scrapy, tmp_path):
     with Server(shop) as server:
-        result = scrapy("table", f"{server.url}/all.html", "--follow", "--out", "out")
+        result = scrapy("table", f"shop={server.url}/all.html", "--follow", "--out", "out")
     assert result.returncode == 0, result.stderr
     assert len(server.visits) <= 20
-    wrapper = load_wrapper(next(tmp_path.glob("out/*.json")))
+    wrapper = load_wrapper(tmp_path / "out/shop.json")
     page = shop(Visit("GET", "/oak-ladle.html", Message(), b""))
     root = Page.parse(server.url, page).root
     rules = (rule for name in wrapper.followed for rule in wrapper.attributes[name].rules)
