@@ -1,10 +1,12 @@
 """A generated HTTrack mirror and a generated list, of any size, each with a wrapper."""
 
 import json
+import random
 from pathlib import Path
 
 _HOST = "parts.example"
 _PAGES_A_FOLDER = 1000
+_TREES = "Alder Birch Cedar Elm Fir Ginkgo Hazel Ivy Juniper".split()
 _MENU = "".join(f'<li><a href="../../group-{n}.html">Group {n}</a></li>' for n in range(30))
 _PAGE = """<html>
 <!-- Mirrored from {address} by HTTrack Website Copier/3.x [XR&CO'2014], \
@@ -44,6 +46,29 @@ def write_list(folder: Path, rows: int) -> list[str]:
     (folder / "list.html").write_text(_LIST.format(menu=_MENU, rows=markup))
     (folder / "list.json").write_text(json.dumps(_LIST_WRAPPER))
     return ["site", "-a", f"source={folder / 'list.html'}", "-a", f"wrapper={folder / 'list.json'}"]
+
+
+def write_records(folder: Path, rows: int) -> tuple[Path, Path]:
+    """The same records of six columns, as an HTML table and as JSON."""
+    chance = random.Random(0)
+    records = [
+        {
+            "id": number,
+            "name": f"{chance.choice(_TREES)} {chance.choice(_TREES).lower()} {number}",
+            "city": chance.choice(_TREES),
+            "price": f"${chance.uniform(1, 1000):.2f}",
+            "day": f"2021-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}",
+            "stock": chance.randrange(10_000),
+        }
+        for number in range(rows)
+    ]
+    head = "".join(f"<th>{name}</th>" for name in records[0])
+    cells = ("".join(f"<td>{value}</td>" for value in each.values()) for each in records)
+    body = "".join(f"<tr>{each}</tr>\n" for each in cells)
+    table, data = folder / "records.html", folder / "records.json"
+    table.write_text(f"<title>Parts</title><h1>Parts</h1><table><tr>{head}</tr>{body}</table>")
+    data.write_text(json.dumps(records))
+    return table, data
 
 
 def write_mirror(folder: Path, pages: int) -> list[str]:

@@ -24,8 +24,8 @@ from typing import NamedTuple, TypeVar
 
 from parsel import Selector
 
-from benchmarks.big_mirror import write_list, write_mirror
-from benchmarks.timing import ROOT, Cost, time_scrapy
+from benchmarks.big_mirror import write_list, write_mirror, write_records
+from benchmarks.timing import ROOT, Cost, time_python, time_scrapy
 from redundancy_spiders.pages.decoding import decode
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.values import types
@@ -34,13 +34,16 @@ from redundancy_spiders.wrappers.files import load_wrapper
 
 SITE = "books/christianbook"
 """The corpus's largest site, and the one that `hand_written.py` is for."""
-QUICK_PARTS = ("crawl", "applying", "training", "table", "pages", "rows")
+SAVED_PAGE = "courts/west-virginia-results"
+QUICK_PARTS = ("crawl", "applying", "training", "table", "pandas", "pages", "rows")
 PARTS = (*QUICK_PARTS, "autoscraper", "seeds")
 
 _PAGES_APPLIED = 40
 _ROUNDS_APPLIED = 3  # The first one compiles the rules.
 _PAGES_FOR_AUTOSCRAPER = 50
 _EXAMPLES = 3
+_READ_HTML = "max(pandas.read_html(sys.argv[1]), key=len)"
+_READ_JSON = "pandas.read_json(sys.argv[1])"
 _LEAST_GIVEN = 0.99  # Of the items, so that no crawl wins by doing less.
 
 _T = TypeVar("_T")
@@ -52,6 +55,8 @@ class Effort(NamedTuple):
     """Of the larger generated mirror."""
     rows: int = 20_000
     """Of the larger generated list."""
+    records: int = 50_000
+    """Of the generated table and JSON that pandas reads too."""
     sites: Sequence[str] = ()
     """Each as DOMAIN/SITE. With none, all of the corpus."""
 
@@ -60,6 +65,7 @@ QUICK = Effort(
     repeats=2,
     pages=20_000,
     rows=10_000,
+    records=10_000,
     # A spread of domains and sizes, with two that are among the slowest to train.
     sites=f"""{SITE} cameras/beachaudio forge/gitea forge/opam movies/allmovie
         movies/rottentomatoes movies/wikipedia books/alibris-results books/bookpool-results
@@ -100,7 +106,7 @@ class Benchmark:
     def __init__(self, corpus: Path, scratch: Path, effort: Effort) -> None:
         self._scratch = scratch
         self._effort = effort
-        self._site = corpus / SITE
+        self._corpus, self._site = corpus, corpus / SITE
         self._seeds = self._site.parent / "seeds.csv"
         self._files = sorted((self._site / "pages").glob("*.html"))
         every_site = sorted(pages.parent for pages in corpus.glob("*/*/pages"))
@@ -151,6 +157,26 @@ class Benchmark:
         measure = "`scrapy table` on one result page, against `scrapy version`"
         if rows:
             yield summarize(measure, "at most 4", rows)
+
+    def pandas(self) -> Iterator[Row]:
+        """Both sides read one file and write CSV."""
+        size = self._effort.records
+        table, data = write_records(self._scratch, size)
+        page = min((self._corpus / SAVED_PAGE / "pages").iterdir())
+        for what, goal, path, rows, reading in (
+            ("one saved page", "at most 3", page, 1, _READ_HTML),
+            (f"{size:,} rows", "at most 3, and twice its memory", table, size, _READ_HTML),
+            (f"{size:,} JSON records", "at most 6, and twice its memory", data, size, _READ_JSON),
+        ):
+            code = f"import pandas, sys; {reading}.to_csv('pandas.csv', index=False)"
+            ours, theirs = self._best(
+                partial(self._crawl, [str(path)], rows, "table", "items.csv"),
+                partial(time_python, "-c", code, path, cwd=self._scratch),
+            )
+            detail = " against ".join(
+                f"{each.cpu:.1f} s of CPU and {each.megabytes:.0f} MB" for each in (ours, theirs)
+            )
+            yield compare(f"`scrapy table` on {what}, against pandas", goal, ours, theirs, detail)
 
     def autoscraper(self) -> Iterator[Row]:
         """Its parsing and extraction against ours, and against our whole crawl."""
@@ -224,8 +250,10 @@ class Benchmark:
         rounds = [[rival() for rival in rivals] for _ in range(repeats or self._effort.repeats)]
         return [Cost(*map(min, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
 
-    def _crawl(self, arguments: list[str], items: int, command: str = "crawl") -> Cost:
-        feed = self._scratch / "items.jsonl"
+    def _crawl(
+        self, arguments: list[str], items: int, command: str = "crawl", name: str = "items.jsonl"
+    ) -> Cost:
+        feed = self._scratch / name
         feed.unlink(missing_ok=True)
         in_project = command != "runspider"
         cost = time_scrapy(
@@ -330,6 +358,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int)
     parser.add_argument("--pages", type=int, help="of the larger generated mirror")
     parser.add_argument("--rows", type=int, help="of the larger generated list")
+    parser.add_argument("--records", type=int, help="of the table and JSON that pandas reads")
     parser.add_argument("--out", type=Path, default=ROOT / "output/bench/speed")
     options = parser.parse_args()
     given = {name: value for name in Effort._fields if (value := vars(options).get(name))}

@@ -21,17 +21,22 @@ class Cost(NamedTuple):
 
 
 def time_scrapy(*arguments: object, cwd: Path, in_project: bool = True) -> Cost:
-    """Run `scrapy`, start-up included. Raises `RuntimeError` if it fails."""
+    return time_python("-m", "scrapy", *arguments, cwd=cwd, in_project=in_project)
+
+
+def time_python(*arguments: object, cwd: Path, in_project: bool = False) -> Cost:
+    """Run Python, start-up included. Raises `RuntimeError` if it fails."""
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     environment["PYTHONPATH"] = os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")])
     environment.pop("SCRAPY_SETTINGS_MODULE", None)
     if in_project:
         environment["SCRAPY_SETTINGS_MODULE"] = "redundancy_spiders.settings"
     # A child's peak memory starts at its parent's, so the parent must be a small one.
-    command = [sys.executable, __file__, sys.executable, "-m", "scrapy", *map(str, arguments)]
+    command = [sys.executable, __file__, sys.executable, *map(str, arguments)]
     result = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
     if result.returncode:
-        raise RuntimeError(f"scrapy {arguments[0]} failed: {result.stderr.strip()[-500:]}")
+        what = " ".join(map(str, arguments[1:3]))
+        raise RuntimeError(f"{what} failed: {result.stderr.strip()[-500:]}")
     return Cost(*json.loads(result.stdout))
 
 
