@@ -25,7 +25,7 @@ class WrapperPipeline:
         return cls(crawler)
 
     def process_item(self, item: Any) -> Any:
-        fields = ItemAdapter(item)
+        fields = item if isinstance(item, dict) else ItemAdapter(item)
         if RECORD not in fields:
             return item
         record = fields.pop(RECORD)

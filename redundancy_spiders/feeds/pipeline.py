@@ -16,9 +16,8 @@ from redundancy_spiders.crawling.outcome import abort, fail, wrapper_of, write_n
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.coverage import coverage_of, is_complete
 from redundancy_spiders.pages.sessions import lasting_link
-from redundancy_spiders.wrappers.engine import unit_column
 from redundancy_spiders.wrappers.identity import ItemKeys
-from redundancy_spiders.wrappers.model import Wrapper
+from redundancy_spiders.wrappers.model import Wrapper, unit_column
 
 if TYPE_CHECKING:
     from redundancy_spiders.feeds.store import Store

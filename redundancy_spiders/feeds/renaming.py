@@ -9,9 +9,8 @@ from sqlalchemy.schema import CreateColumn
 
 from redundancy_spiders.feeds.columns import identifier
 from redundancy_spiders.feeds.schema import KEY, SOURCE, changing_schema, short_name
-from redundancy_spiders.wrappers.engine import unit_column
 from redundancy_spiders.wrappers.identity import KEY_LENGTH, digest
-from redundancy_spiders.wrappers.model import Wrapper
+from redundancy_spiders.wrappers.model import Wrapper, unit_column
 from redundancy_spiders.wrappers.shaping import candidates, free_name
 
 _ASIDE = "_being_renamed_"

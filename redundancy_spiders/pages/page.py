@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urljoin
@@ -18,6 +19,7 @@ from redundancy_spiders.pages.mending import (
 )
 from redundancy_spiders.pages.rendering import attach_shadow_roots, unmask_addresses
 from redundancy_spiders.pages.text import Element, TextNode, text_nodes
+from redundancy_spiders.pages.thinning import passed_over
 
 JSON = "application/json"
 """The data source that holds a JSON response."""
@@ -58,6 +60,27 @@ class Page:
     def texts(self) -> list[TextNode]:
         """The visible text nodes that are not blank, in document order."""
         return text_nodes(self.root)
+
+    @cached_property
+    def thinned_texts(self) -> list[TextNode]:
+        """The same, without most of any very long run of siblings."""
+        return text_nodes(self.root, self._passed_over) if self._passed_over else self.texts
+
+    def thinned_elements(self) -> Iterator[Element]:
+        """The root's descendants, likewise."""
+        if not self._passed_over:
+            yield from self.root.iterdescendants(etree.Element)
+            return
+        walk = etree.iterwalk(self.root, events=("start",))
+        for _, element in walk:
+            if element in self._passed_over:
+                walk.skip_subtree()
+            elif element is not self.root:
+                yield element
+
+    @cached_property
+    def _passed_over(self) -> set[Element]:
+        return passed_over(self.root)
 
     @cached_property
     def base_url(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -55,7 +56,7 @@ def text_of(element: Element) -> str:
     return "\n".join(filter(None, map(squeeze, "".join(pieces).split(_LINE_END))))
 
 
-def text_nodes(root: Element) -> list[TextNode]:
+def text_nodes(root: Element, without: Container[Element] = ()) -> list[TextNode]:
     """The visible text nodes under an element that are not blank, in document order."""
     found: list[TextNode] = []
     parents: list[Element] = []
@@ -65,7 +66,7 @@ def text_nodes(root: Element) -> list[TextNode]:
         if event == "start":
             parents.append(node)
             counts.append(0)
-            if node.tag in UNSEEN_TAGS:
+            if node.tag in UNSEEN_TAGS or node in without:
                 walk.skip_subtree()
                 continue
             raw = node.text

@@ -346,7 +346,8 @@ class Scraper(Draft):
         """Take a newly learned wrapper and its sample, in the shape of the earlier wrapper."""
         trained, domain = learning.trained, learning.run.training.domain
         self._learning = learning
-        self.sample = sample = Sample(list(trained.items), trained.linked)
+        known = trained.wrapper, trained.items
+        self.sample = sample = Sample(list(trained.items), trained.linked, known)
         new, options = with_findings(trained, sample), learning.run.training.options
         new = (
             in_place_of(new, replaced)

@@ -24,6 +24,10 @@ def cell_text(value: object) -> str:
     """An item's value, or its list of values, as the text of one cell."""
     if value is None:
         return ""
+    if type(value) is int or (type(value) is str and "|" not in value):
+        return str(value)
+    if type(value) is float:
+        return _spelled(value)
     values = value if isinstance(value, list | tuple) else [value]
     return join_values(_spelled(one) for one in values if one is not None)
 

@@ -72,7 +72,7 @@ def decimal_places(text: str) -> int:
 
 
 def is_scaled(text: str) -> bool:
-    return bool(_SCALED.search(text))
+    return not text[-1:].isdecimal() and bool(_SCALED.search(text))
 
 
 def _is_altered(reading: Reading, type_name: str, text: str) -> bool:

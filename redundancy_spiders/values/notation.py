@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from redundancy_spiders.values.date_parsing import language_of
 from redundancy_spiders.values.dates import day_orders
 from redundancy_spiders.values.digits import plain_digits
 from redundancy_spiders.values.numbers import decimal_marks
+from redundancy_spiders.values.plain import ISO_DATE
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.values.types import value_type
 
@@ -30,7 +32,7 @@ def infer_notation(type_name: str, texts: Iterable[str]) -> Notation:
     """The values that can be read only one way settle those that can be read two ways."""
     texts = map(plain_digits, texts)
     if type_name == "date":
-        dates = list(texts)
+        dates = list(filterfalse(ISO_DATE.fullmatch, texts))
         day_first = _commonest(order for text in dates for order in day_orders(text))
         return Notation(day_first=day_first, language=language_of(dates))
     if value_type(type_name).has_decimals:
@@ -44,7 +46,7 @@ def guessed_notation(
     """With what else a sample shows, for a type that must not alter what is unlike the sample."""
     if not value_type(type_name).has_decimals:
         return notation
-    texts = list(map(plain_digits, texts))
+    texts = list(map(plain_digits, set(texts)))
     # Nobody writes 850 beside 1.200 and means a decimal point.
     groups_by_point = any("." in t for t in texts) and any(map(_BELOW_A_THOUSAND.fullmatch, texts))
     if not notation.decimal and (groups_by_point or _WITH_DECIMAL_COMMA.match(language)):

@@ -38,6 +38,7 @@ VULGAR_FRACTION = "[¼-¾⅐-⅞]"
 PLAIN_FRACTION = r"(?<![\d/.,])(?:1/2|[12]/3|[13]/4|[1357]/8|1?[13579]/16)(?![\d/])"
 BARE_DECIMALS = r"(?<![\w.,)])\.\d{1,30}(?![.,]?\d)"  # .75
 
+_NUMBER = re.compile(NUMBER)
 _UNSIGNED = re.compile(
     rf"(?:(?<!\S)\+)?(?:(?P<number>{NUMBER}|{BARE_DECIMALS})|(?={VULGAR_FRACTION}))"
     rf"(?:[eE](?P<exponent>[-+−]?\d\d?)(?!\w)"
@@ -106,7 +107,7 @@ def signed(reading: Reading, text: str) -> Reading:
 
 def decimal_marks(text: str) -> Iterator[Literal[".", ","]]:
     """The decimal mark that each number in a text proves, where it proves one."""
-    for digits in re.findall(NUMBER, text):
+    for digits in _NUMBER.findall(text) if "." in text or "," in text else ():
         if mark := _decimal_mark(digits.translate(_GROUP_MARKS)):
             yield mark
 

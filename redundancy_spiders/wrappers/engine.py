@@ -9,6 +9,7 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.tables.model import FILLED, Numeral
 from redundancy_spiders.values.conversion import Converted, as_declared, as_guessed, as_number
+from redundancy_spiders.values.plain import plain_value
 from redundancy_spiders.values.types import PAIRS, read, value_type
 from redundancy_spiders.wrappers.model import Field, ValueField, Wrapper
 from redundancy_spiders.wrappers.rules import Rule
@@ -50,11 +51,12 @@ def extract_record(
 
     Those that are read from the record's own page stay empty until it is `joined`.
     """
-    item: Item = dict.fromkeys(columns(wrapper))
-    item.update(url=page.url, site=wrapper.site)
+    item: Item = dict.fromkeys(wrapper.item_keys)
+    item["url"], item["site"] = page.url, wrapper.site
     if wrapper.records:
         item["link"] = wrapper.records.link_of(page, node)
-    _read_into(item, wrapper, wrapper.attributes.keys() - wrapper.followed, page, node, reader)
+    names = wrapper.attributes.keys() - wrapper.followed if wrapper.follow else wrapper.attributes
+    _read_into(item, wrapper, names, page, node, reader)
     return item
 
 
@@ -81,9 +83,9 @@ def _read_into(
             item[name] = read_group(field, page, node)
         elif found := (reader or read_field)(field, page, node):
             item[name] = found.values if field.is_list else found.values[0]
-            if found.unit is not None and (column := unit_column(name, field)):
+            if found.unit is not None and (column := wrapper.unit_columns.get(name)):
                 item[column] = found.unit
-    if any(field.implied for field in wrapper.attributes.values()):
+    if wrapper.has_implied:
         _fill_implied(wrapper, item)
 
 
@@ -93,16 +95,7 @@ def is_empty(wrapper: Wrapper, item: Item) -> bool:
 
 def columns(wrapper: Wrapper) -> list[str]:
     """The keys of every item, in order."""
-    fields = wrapper.attributes
-    names = ["url", "site", *(["link"] if wrapper.records else []), *fields]
-    names += [column for name, field in fields.items() if (column := unit_column(name, field))]
-    return [*names, FILLED] if any(field.implied for field in fields.values()) else names
-
-
-def unit_column(name: str, field: Field) -> str | None:
-    """The extra column that holds a value's currency or unit, if its type has one."""
-    extra = None if field.fields else value_type(field.type).extra
-    return f"_{name}_{extra}" if extra else None
+    return list(wrapper.item_keys)
 
 
 def read_field(field: ValueField, page: Page, node: Element) -> Found | None:
@@ -135,6 +128,8 @@ def _converted(field: ValueField, text: str, page: Page) -> Converted | None:
         return str(text), None
     if isinstance(text, Numeral) and value_type(field.type).has_decimals:
         return as_number(text), None
+    if plain := plain_value(field.type, text, field.notation):
+        return plain
     if not (reading := read(field.type, text, field.notation)):
         return None
     if field.type == "url":

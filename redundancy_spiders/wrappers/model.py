@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
+from redundancy_spiders.tables.model import FILLED
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.values.types import PAIRS, value_type
 from redundancy_spiders.wrappers.baseline import Baseline
@@ -60,6 +63,12 @@ class Field(ValueField, frozen=True):
             raise ValueError("pairs need the two fields label and value")
         if bool(self.records) != bool(self.fields):
             raise ValueError("a group needs both records and fields")
+
+
+def unit_column(name: str, field: Field) -> str | None:
+    """The extra column that holds a value's currency or unit, if its type has one."""
+    extra = None if field.fields else value_type(field.type).extra
+    return f"_{name}_{extra}" if extra else None
 
 
 class Origin(Part, frozen=True):
@@ -130,7 +139,7 @@ class Shape(Part, frozen=True):
     list_number: int = 1
 
 
-class Wrapper(Part, frozen=True):
+class Wrapper(Part, frozen=True, dict=True):
     site: str
     domain: str
     method: str
@@ -173,6 +182,19 @@ class Wrapper(Part, frozen=True):
     @property
     def followed(self) -> tuple[str, ...]:
         return self.follow.attributes if self.follow else ()
+
+    @cached_property
+    def unit_columns(self) -> dict[str, str]:
+        return {n: column for n, f in self.attributes.items() if (column := unit_column(n, f))}
+
+    @cached_property
+    def has_implied(self) -> bool:
+        return any(field.implied for field in self.attributes.values())
+
+    @cached_property
+    def item_keys(self) -> tuple[str, ...]:
+        link, filled = ["link"] if self.records else [], [FILLED] if self.has_implied else []
+        return "url", "site", *link, *self.attributes, *self.unit_columns.values(), *filled
 
     def _repr_html_(self) -> str:
         """Notebooks show this."""

@@ -5,8 +5,11 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeAlias
+
+import msgspec
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages import data
@@ -19,6 +22,7 @@ from redundancy_spiders.tables.model import Numeral
 from redundancy_spiders.wrappers.part import Part
 
 _SERIAL = re.compile(r"(?<![^\W_])(?=[^\W_]*\d)[^\W_]+")
+_PACKED = ('{"', '[{"')
 _MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<br ?/?>")
 
 
@@ -35,7 +39,18 @@ Path: TypeAlias = tuple[str | int | Where, ...]
 
 def follow(path: Path, source: str | None, node: Element) -> list[Any]:
     """The values at a path in one of a node's data sources or, with none, in a JSON record."""
-    values = list(members(documents(source, node)))
+    values = documents(source, node)
+    if (
+        len(path) == len(values) == 1
+        and isinstance(values[0], dict)
+        and type(key := path[0]) is str
+    ):
+        value = None if "*" in key else values[0].get(key)  # The usual rule of a record.
+        if isinstance(value, (int, float)) or (
+            type(value) is str and not value.startswith(_PACKED)
+        ):
+            return [value]
+    values = list(members(values))
     for step in path:
         if isinstance(step, int):
             values = [values[step]] if -len(values) <= step < len(values) else []
@@ -53,7 +68,7 @@ def members(values: Iterable[Any]) -> Iterator[Any]:
     for value in values:
         if isinstance(value, list):
             yield from members(value)
-        elif isinstance(value, str) and value.startswith(('{"', '[{"')):
+        elif isinstance(value, str) and value.startswith(_PACKED):
             yield from _unpacked(value)
         elif value is not None:
             yield value
@@ -66,6 +81,10 @@ def general_key(key: str) -> str:
 
 def scalar_text(value: Any) -> str:
     """A string, number or truth value as text. Markup in a string is read as a page's is."""
+    if type(value) is str and value.isprintable() and "<" not in value:
+        return squeeze(value)
+    if type(value) is int:
+        return Numeral(value)
     if isinstance(value, dict):
         return ""
     if not isinstance(value, str):
@@ -99,6 +118,9 @@ def documents(source: str | None, node: Element) -> list[Any]:
         return []
     if source:
         return list(map(with_rows_by_name, data.read(node, source)))
+    if node.getparent() is None and node.tag == "record":  # `as_record` wrote it, within limits.
+        with suppress(msgspec.DecodeError):
+            return list(members([msgspec.json.decode(node.text or "")]))
     return list(_unpacked(node.text or ""))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property
 from typing import Annotated
+from weakref import WeakKeyDictionary
 
 import msgspec
 from lxml import etree
@@ -14,10 +15,14 @@ from redundancy_spiders.pages.comments import COMMENTS, commented_markup
 from redundancy_spiders.pages.grid import filled_rows, parted_row, turned_table
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
+from redundancy_spiders.pages.thinning import LONG_RUN
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.part import Part
 from redundancy_spiders.wrappers.paths import Path, as_record, follow
 from redundancy_spiders.wrappers.rules import Rule, check_source, select_elements, spelled_place
+
+_long_lists: WeakKeyDictionary[Page, tuple[Records, list[Element]]] = WeakKeyDictionary()
+"""The records that were last found on a long page. Each step of a training asks for them."""
 
 
 class Records(Part, frozen=True):
@@ -72,6 +77,13 @@ class Records(Part, frozen=True):
 
     def nodes(self, page: Page) -> list[Element]:
         """One node for each of a page's records."""
+        if (last := _long_lists.get(page)) and last[0] == self:
+            return list(last[1])
+        if len(nodes := self._distinct(page)) > LONG_RUN:
+            _long_lists[page] = self, list(nodes)
+        return nodes
+
+    def _distinct(self, page: Page) -> list[Element]:
         nodes = self.within(page.root)
         if self.shared_links or not self.link:
             return nodes

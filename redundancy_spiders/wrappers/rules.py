@@ -57,6 +57,8 @@ class Rule(Part, frozen=True):
 
     def apply(self, node: Element) -> list[str]:
         """The clean values that this rule finds from a page's root or a record's node."""
+        if not self.steps and not self.paragraphs:
+            return _distinct(list(filter(None, map(_cleaned, self._texts(node)))), self.repeats)
         return self.refine(self.select(node))
 
     def each_value(self, node: Element) -> Iterable[str]:
@@ -85,9 +87,10 @@ class Rule(Part, frozen=True):
             return []
         if self.paragraphs:
             return _as_one(self._paragraphs(start))
-        if self.as_seen:
-            return _texts_of(_standing(_selected(self.xpath, start)), seen_text)
-        return _texts_of(_selected(self.xpath, start), text_of)
+        nodes, read = _selected(self.xpath, start), seen_text if self.as_seen else text_of
+        if len(nodes) == 1 and not isinstance(nodes[0], str):  # As most are. It saves a generator.
+            return [text] if (text := read(nodes[0])) else []
+        return _texts_of(_standing(nodes) if self.as_seen else nodes, read)
 
     def _paragraphs(self, start: Element) -> Iterator[str]:
         for element in select_elements(self.xpath, start):
@@ -169,12 +172,15 @@ def run_steps(texts: list[str], steps: Iterable[Step]) -> list[str]:
 
 def refine(texts: list[str], steps: Iterable[Step] = (), repeats: bool = False) -> list[str]:
     """Run the steps, then drop stray punctuation, repeats and values that are only a dash."""
-    values = list(filter(None, map(_cleaned, run_steps(texts, steps))))
+    return _distinct(list(filter(None, map(_cleaned, run_steps(texts, steps)))), repeats)
+
+
+def _distinct(values: list[str], repeats: bool) -> list[str]:
     return values if repeats or len(values) < 2 else list(dict.fromkeys(values))
 
 
 def _cleaned(text: str) -> str:
-    if isinstance(text, Numeral):
+    if isinstance(text, Numeral) or text.isalnum():
         return text
     text = writable(text).replace("\n", " ").strip(_STRAY_MARKS)
     return text if _MEANINGFUL.search(text) else ""

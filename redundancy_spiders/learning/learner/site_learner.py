@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import sha256
 from itertools import islice, zip_longest
 
@@ -231,7 +232,14 @@ def _have_fields(scopes: Sequence[Scope]) -> bool:
 
 
 def _survey(pages: Sequence[Page], domain: Domain) -> Survey:
-    return Survey(page_scopes(pages, PARAMETERS.pages_to_segment), domain)
+    """An example may be any row of a long page, so with examples the pages stay whole."""
+    first = tuple(pages[: PARAMETERS.pages_to_segment])
+    return Survey(_surveyed(first, not domain.examples), domain)
+
+
+@lru_cache(maxsize=1)  # Sampling asks whether pages list records, and then they are learned from.
+def _surveyed(pages: tuple[Page, ...], is_thinned: bool) -> list[Scope]:
+    return page_scopes(pages, len(pages), is_thinned)
 
 
 def _by_promise(pages: Sequence[Page], domain: Domain) -> list[Page]:

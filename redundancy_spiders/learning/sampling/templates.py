@@ -198,7 +198,7 @@ def _site_wide_boxes(layouts: Sequence[PageLayout]) -> dict[Page, set[Element]]:
 
 def _box_of_links(page: Page, slot: str) -> set[Element]:
     """All that is in the smallest element around a slot's texts, if they are links."""
-    placed = zip(page.texts, _placed_texts(page), strict=True)
+    placed = zip(page.thinned_texts, _placed_texts(page), strict=True)
     holders = [node.parent for node, (own, _) in placed if own == slot]
     if not holders or not all(map(_is_in_link, holders)):
         return set()
@@ -220,7 +220,7 @@ def _layout(
     slots: Counter[str] = Counter()
     labels: Counter[str] = Counter()
     previous_text, previous_count = "", 0
-    for node, (slot, text) in zip(page.texts, _placed_texts(page), strict=True):
+    for node, (slot, text) in zip(page.thinned_texts, _placed_texts(page), strict=True):
         if node.parent in boxed:
             continue
         count = counts[slot, text]
@@ -237,7 +237,7 @@ def _placed_texts(page: Page) -> list[tuple[str, str]]:
     """Each text of a page, after the name of its place. Each round of sampling asks again."""
     if page not in _placed:
         paths: dict[Element | None, tuple[str, ...]] = {None: ()}
-        for node in page.texts:
+        for node in page.thinned_texts:
             chain = []
             element: Element | None = node.parent
             while element is not None and element not in paths:
@@ -246,7 +246,7 @@ def _placed_texts(page: Page) -> list[tuple[str, str]]:
             path = paths[element]
             for below in reversed(chain):
                 path = paths[below] = (*path[1 - _SLOT_DEPTH :], signature(below))
-        _placed[page] = [("/".join(paths[node.parent]), node.text) for node in page.texts]
+        _placed[page] = [("/".join(paths[node.parent]), node.text) for node in page.thinned_texts]
     return _placed[page]
 
 

@@ -118,7 +118,7 @@ def _frame_of(page: Page, records: Sequence[Element]) -> list[str]:
     above = [element for element in records[0].iterancestors() if element.getparent() is not None]
     headings = {cell for element in above[:_ROW_HEIGHT] for cell in element.iter("th")}
     headings -= {cell for record in records for cell in record.iter("th")}
-    labels = (_label_of(node) for node in page.texts if node.parent in headings)
+    labels = (_label_of(node) for node in page.thinned_texts if node.parent in headings)
     names = (marker for element in above[: _ROW_HEIGHT + 1] for marker in _names_of(element))
     return list(dict.fromkeys(filter(None, labels))) or list(dict.fromkeys(names))
 
@@ -167,7 +167,7 @@ def _ranks_on(layout: PageLayout, landmarks: Landmarks) -> dict[str, Rank]:
     content = _with_ancestors(node.parent for node in own)
     at_values = _with_ancestors(landmarks.values)
     at_headline = _with_ancestors(landmarks.headlines)
-    frame = _with_ancestors(n.parent for n in layout.page.texts if n not in own) - content
+    frame = _with_ancestors(n.parent for n in layout.page.thinned_texts if n not in own) - content
     in_frame = {marker for element in frame - at_values for marker in _names_of(element)}
 
     ranks: dict[str, Rank] = {}
@@ -182,7 +182,7 @@ def _ranks_on(layout: PageLayout, landmarks: Landmarks) -> dict[str, Rank]:
         for marker in _names_of(element):
             is_general = element in at_headline or marker in in_frame
             note(marker, Rank.AROUND_THE_CONTENT if is_general else rank)
-    for label, node in pairwise(layout.page.texts):
+    for label, node in pairwise(layout.page.thinned_texts):
         holders = {node.parent, *islice(node.parent.iterancestors(), 2)}
         is_value = not holders.isdisjoint(landmarks.values)
         if (is_value or node in own) and _is_beside(label, holders):
@@ -210,10 +210,10 @@ def _with_ancestors(elements: Iterable[Element]) -> set[Element]:
 
 def _markers_on(page: Page, without: Container[Element] = ()) -> dict[str, int]:
     """A page's markers, each with its cost: how many elements of its tag are tested to find it."""
-    labels = {node.parent: _label_of(node) for node in page.texts if node.position == 1}
+    labels = {node.parent: _label_of(node) for node in page.thinned_texts if node.position == 1}
     found: dict[str, int] = {}
     passed: Counter[object] = Counter()
-    for element in page.root.iterdescendants(etree.Element):
+    for element in page.thinned_elements():
         if element in without:
             continue
         passed[element.tag] += 1

@@ -63,7 +63,7 @@ def settled(
         language = nodes[0].getroottree().getroot().get("lang", "") if nodes else ""
         guess = guessed_notation(field.type, spelled, notation, language)
         # Examples that drop a part of the page's text say that the user wants it dropped.
-        fitting = sum(_fits(field.type, text, guess) for text in spelled)
+        fitting = sum(_fits(field.type, text, guess) for text in spelled) if examples else 0
         if not examples or fitting >= len(spelled) - fitting:
             return _with_later_ranges(replace(field, notation=guess, guessed=True), nodes, examples)
     field = replace(field, notation=notation, guessed=False)

@@ -14,8 +14,8 @@ import msgspec
 
 from redundancy_spiders.scraper.exporting.literals import LINE_WIDTH, literal
 from redundancy_spiders.sites.sources.passwords import keys_in
-from redundancy_spiders.wrappers.engine import columns, unit_column
-from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.engine import columns
+from redundancy_spiders.wrappers.model import Field, Wrapper, unit_column
 from redundancy_spiders.wrappers.recognition import PageTest
 from redundancy_spiders.wrappers.rules import Rule
 

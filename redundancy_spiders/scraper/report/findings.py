@@ -27,10 +27,13 @@ class Finding:
 def findings(trained: Trained) -> Iterator[Finding]:
     items = [item for found in trained.items.values() for item in found]
     for name, field in trained.wrapper.attributes.items():
-        values = [as_text(item[name]) for item in items if item[name] is not None]
-        yield Finding(
-            name, field, len(values), len(items), [*dict.fromkeys(values)][:_VALUES_SHOWN]
-        )
+        values = [item[name] for item in items if item[name] is not None]
+        few: dict[str, None] = {}
+        for value in values:
+            few[as_text(value)] = None
+            if len(few) == _VALUES_SHOWN:
+                break
+        yield Finding(name, field, len(values), len(items), list(few))
 
 
 def objections(trained: Trained) -> Iterator[str]:

@@ -10,6 +10,7 @@ from operator import ne
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, TextNode, text_nodes, text_of
+from redundancy_spiders.pages.thinning import LONG_RUN
 from redundancy_spiders.sites.pagination import words
 from redundancy_spiders.sites.pagination.controls import Sign, controls, is_in_pager, target
 from redundancy_spiders.values.spelling import fold
@@ -26,15 +27,17 @@ _WIDGET_DEPTH = 4
 
 def texts_around(page: Page, records: Sequence[Element]) -> list[tuple[int, TextNode]]:
     """The texts outside the records, each with its distance from them in texts, nearest first."""
-    inside = {element for record in records for element in record.iter()}
-    places = [n for n, node in enumerate(page.texts) if node.parent in inside]
+    middle = set(records[LONG_RUN:-LONG_RUN])  # It changes no distance.
+    texts = text_nodes(page.root, middle) if middle else page.texts
+    inside = {element for record in records if record not in middle for element in record.iter()}
+    places = [n for n, node in enumerate(texts) if node.parent in inside]
     if not places:  # The records are copies, or data in a script.
         copied = {node.text for record in records for node in text_nodes(record)}
-        places = [n for n, node in enumerate(page.texts) if node.text in copied]
+        places = [n for n, node in enumerate(texts) if node.text in copied]
     if not places:
-        return [(1, node) for node in page.texts]
+        return [(1, node) for node in texts]
     taken = set(places)
-    outside = ((n, node) for n, node in enumerate(page.texts) if n not in taken)
+    outside = ((n, node) for n, node in enumerate(texts) if n not in taken)
     found = [(max(places[0] - n, n - places[-1], 0), node) for n, node in outside]
     return sorted(found, key=lambda each: each[0])
 

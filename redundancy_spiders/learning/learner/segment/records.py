@@ -118,7 +118,7 @@ def records_of(segmentation: Segmentation) -> Records:
     return as_table(records, [row for p in pages for _, row in records.with_origins(p.element)])
 
 
-def page_scopes(pages: Iterable[Page], most: int) -> list[Scope]:
+def page_scopes(pages: Iterable[Page], most: int, is_thinned: bool = False) -> list[Scope]:
     """Scopes for the first pages, as many as are worth their time."""
     scopes: list[Scope] = []
     nodes = 0
@@ -127,7 +127,7 @@ def page_scopes(pages: Iterable[Page], most: int) -> list[Scope]:
             nodes > PARAMETERS.most_nodes and len(scopes) >= PARAMETERS.least_pages
         ):
             break
-        scopes.append(Scope(len(scopes), page, page.root))
+        scopes.append(Scope(len(scopes), page, page.root, is_thinned=is_thinned))
         nodes += sum(len(tree.nodes) for tree in scopes[-1].trees)
     return with_own_headings(scopes)
 

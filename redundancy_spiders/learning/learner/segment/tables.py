@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
+from lxml import etree
 from msgspec.structs import replace
 
 from redundancy_spiders.learning.learner.knowledge.targets import reading_of, shape_of
@@ -27,6 +28,8 @@ from redundancy_spiders.wrappers.records import Records
 
 _BANNER = "*[1]/@colspan > 1 and not(*[position() > 1][normalize-space()])"
 _FIRST_TEXT = "normalize-space(*[normalize-space()][1])"
+_is_banner_row = etree.XPath(_BANNER)
+_first_text = etree.XPath(_FIRST_TEXT, smart_strings=False)
 _LEAST_ROWS = 3
 _MOST_FACTS = 300
 """A table with more rows than this is no comparison."""
@@ -38,14 +41,16 @@ _MORE_EVEN = 0.3
 
 def as_table(records: Records, rows: Sequence[Element]) -> Records:
     """Records that are these rows of a table, without its banners, headers and totals."""
-    banners = {row for row in rows if row.xpath(_BANNER)}
+    banners = {row for row in rows if _is_banner_row(row)}
     if len(rows) < _LEAST_ROWS or 2 * len(banners) >= len(rows) + 2:
         return records
     rows = [row for row in rows if row not in banners]
     tables = list(dict.fromkeys(map(table_of, rows)))
     if all(map(_lists_columns, tables)):
         return Records(f"{records.xpath}/ancestor::table[1]", data=records.data, turned=True)
-    tests = [_BANNER] * bool(banners) + [*_tests_for_headers(rows), *_tests_for_totals(rows)]
+    labels = [str(_first_text(row)) for row in rows]
+    tests = [_BANNER] * bool(banners)
+    tests += [*_tests_for_headers(rows, labels), *_tests_for_totals(rows, labels)]
     xpath = records.xpath + "".join(f"[not({test})]" for test in dict.fromkeys(tests))
     heads = header_rows(rows[len(rows) // 2])
     width = _period(column_headings(rows[len(rows) // 2]))
@@ -57,31 +62,30 @@ def _stands_under_a_banner(row: Element) -> bool:
     """If the first record does not, the banners tell more of the record above them."""
     heads = header_rows(row)
     above = list(takewhile(lambda each: each is not row, rows_of(table_of(row))))
-    last = [each for each in above if each in heads or each.xpath(_BANNER)][-1:]
+    last = [each for each in above if each in heads or _is_banner_row(each)][-1:]
     return any(each not in heads and seen_text(each) for each in last)
 
 
-def _tests_for_headers(rows: Sequence[Element]) -> Iterator[str]:
+def _tests_for_headers(rows: Sequence[Element], labels: Sequence[str]) -> Iterator[str]:
     """A header may be made of ordinary cells, and a long table repeats it."""
     heads = header_rows(rows[len(rows) // 2])
     texts = {tuple(_texts(head)) for head in heads}
-    firsts = {head.xpath(_FIRST_TEXT) for head in heads}
-    for row in rows:
-        if (first := row.xpath(_FIRST_TEXT)) in firsts and tuple(_texts(row)) in texts:
+    firsts = {_first_text(head) for head in heads}
+    for row, first in zip(rows, labels, strict=True):
+        if first in firsts and tuple(_texts(row)) in texts:
             last = row.xpath("normalize-space(*[last()])")
             if (first + last).isprintable():
                 ending = f"normalize-space(*[last()])={literal(last)}"
                 yield f"{_FIRST_TEXT}={literal(first)} and {ending}"
 
 
-def _tests_for_totals(rows: Sequence[Element]) -> Iterator[str]:
+def _tests_for_totals(rows: Sequence[Element], labels: Sequence[str]) -> Iterator[str]:
     """Total is also a company, so a row needs a second sign beside its label."""
     usual = Counter(map(_look, rows[: PARAMETERS.most_records])).most_common(1)[0][0]
     start = 0
-    for at, row in enumerate(rows):
-        label = row.xpath(_FIRST_TEXT)
-        words = words_of(label[: PARAMETERS.longest_label])
-        if any(group.tag == "tfoot" for group in row.xpath("..")) and 2 * at > len(rows):
+    for at, (row, label) in enumerate(zip(rows, labels, strict=True)):
+        words = () if label.isdigit() else words_of(label[: PARAMETERS.longest_label])
+        if 2 * at > len(rows) and (group := row.getparent()) is not None and group.tag == "tfoot":
             yield "parent::tfoot"
         elif len(words) <= _LONGEST_LABEL and not word_list("totals").isdisjoint(words):
             is_only_label = word_list("totals").issuperset(words)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -12,6 +12,7 @@ from redundancy_spiders.pages.comments import COMMENTS, commented_markup
 from redundancy_spiders.pages.paths import name_test
 from redundancy_spiders.pages.reader import is_hidden, is_struck, seen_text
 from redundancy_spiders.pages.text import UNSEEN_TAGS, Element, squeeze
+from redundancy_spiders.pages.thinning import thinned, thinned_children
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.paths import documents, general_key, members, scalar_text
 
@@ -103,8 +104,12 @@ class Node:
 class Tree:
     """One source of one scope: its markup, the markup in its comments, or some of its JSON."""
 
-    def __init__(self, scope: int, source: str | None, is_json: bool) -> None:
+    def __init__(
+        self, scope: int, source: str | None, is_json: bool, is_thinned: bool = False
+    ) -> None:
         self.scope, self.source, self.is_json = scope, source, is_json
+        self.is_thinned = is_thinned
+        """It lacks most of any very long run of siblings."""
         self.nodes: list[Node] = []
         self.texts: list[Node] = []
 
@@ -123,19 +128,23 @@ class Tree:
         return list(accumulate((len(phrase_key(node.text)) for node in self.texts), initial=0))
 
 
-def trees_of(scope: int, element: Element, is_json: bool = False) -> list[Tree]:
+def trees_of(
+    scope: int, element: Element, is_json: bool = False, is_thinned: bool = False
+) -> list[Tree]:
     """A scope's own tree, and then those of the other sources inside it."""
     if is_json:
-        return [_json_tree(scope, None, documents(None, element))]
-    trees = [_markup_tree(scope, None, element)]
+        return [_json_tree(scope, None, documents(None, element), is_thinned)]
+    trees = [_markup_tree(scope, None, element, is_thinned)]
     if (commented := commented_markup(element)) is not None:
-        trees.append(_markup_tree(scope, COMMENTS, commented))
+        trees.append(_markup_tree(scope, COMMENTS, commented, is_thinned))
     sources = data.sources(element)
-    return trees + [_json_tree(scope, name, documents(name, element)) for name in sources]
+    return trees + [
+        _json_tree(scope, name, documents(name, element), is_thinned) for name in sources
+    ]
 
 
-def _markup_tree(scope: int, source: str | None, root: Element) -> Tree:
-    tree = Tree(scope, source, is_json=False)
+def _markup_tree(scope: int, source: str | None, root: Element, is_thinned: bool) -> Tree:
+    tree = Tree(scope, source, is_json=False, is_thinned=is_thinned)
     _add_element(tree, None, root, 0)
     return tree
 
@@ -152,7 +161,7 @@ def _add_element(tree: Tree, parent: Node | None, element: Element, depth: int) 
         node.hold("")
     else:
         _add_text(tree, node, element.text)
-        for child in element:
+        for child in thinned_children(element) if tree.is_thinned else element:
             if isinstance(child.tag, str):
                 _add_element(tree, node, child, depth + 1)
             _add_text(tree, node, child.tail)
@@ -166,13 +175,19 @@ def _add_text(tree: Tree, parent: Node, raw: str | None) -> None:
         node.hold(squeeze(raw))
 
 
-def _json_tree(scope: int, source: str | None, values: list[Any]) -> Tree:
-    tree = Tree(scope, source, is_json=True)
+def _json_tree(scope: int, source: str | None, values: list[Any], is_thinned: bool) -> Tree:
+    tree = Tree(scope, source, is_json=True, is_thinned=is_thinned)
     top = Node(tree, None, "", None)
-    for value in members(values):
+    for value in _members(tree, values):
         _add_value(tree, top, "", value, 0)
     top.close()
     return tree
+
+
+def _members(tree: Tree, values: list[Any]) -> Iterable[Any]:
+    if not tree.is_thinned:
+        return members(values)
+    return thinned(list(members(values)), lambda v: tuple(v) if isinstance(v, dict) else None)
 
 
 def _add_value(tree: Tree, parent: Node, key: str, value: Any, depth: int) -> None:
@@ -181,6 +196,6 @@ def _add_value(tree: Tree, parent: Node, key: str, value: Any, depth: int) -> No
         node.hold(scalar_text(value))
         return
     for name, inner in value.items() if depth < _DEEPEST else ():
-        for member in members([inner]):
+        for member in _members(tree, [inner]):
             _add_value(tree, node, general_key(name), member, depth + 1)
     node.close()

@@ -25,14 +25,14 @@ class Scope:
 
     def __init__(
         self, index: int, page: Page, element: Element, origin: Element | None = None,
-        is_json: bool = False,
+        is_json: bool = False, is_thinned: bool = False,
     ) -> None:  # fmt: skip
         self.index, self.page = index, page
         self.element = element
         """What rules start from."""
         self.origin = element if origin is None else origin
         """Its first element in the page, where `element` is a copy."""
-        self.trees: list[Tree] = trees_of(index, element, is_json)
+        self.trees: list[Tree] = trees_of(index, element, is_json, is_thinned)
         self.column_headings = cache(column_headings)
 
     def renumbered(self, index: int) -> Scope:

@@ -41,10 +41,12 @@ class Question(NamedTuple):
 def questions(trained: Trained) -> list[Question]:
     """Each is the record on which the likeliest rivals that are left differ from the wrapper."""
     wrapper = trained.wrapper
-    records = [record for page in trained.items for record in records_on(wrapper, page)]
     doubts = dict(_doubts(trained))
     worthwhile = _worth(list(doubts), doubts)
     doubts = {doubt: chance for doubt, chance in doubts.items() if doubt[0] in worthwhile}
+    if not doubts:
+        return []
+    records = [record for page in trained.items for record in records_on(wrapper, page)]
     answered = {
         (record_of(answer, records), name)
         for answer in (*wrapper.examples, *wrapper.corrections)
