@@ -18,6 +18,7 @@ from redundancy_spiders.feeds.local import spare_inputs
 from redundancy_spiders.files import refuse_replacing, write_atomically
 from redundancy_spiders.program import program
 from redundancy_spiders.scraper.fetchers.command import shown_options
+from redundancy_spiders.scraper.garbage import seldom_collecting
 from redundancy_spiders.scraper.report.progress import ProgressDisplay
 from redundancy_spiders.sites.sources import LiveSite
 from redundancy_spiders.sites.sources.passwords import keys_in, masked, without_password
@@ -73,12 +74,12 @@ class Command(crawl.Command):
             raise UsageError("Write: scrapy table LOCATION [-O FILE]", print_help=False)
         self._location, self._opts = args[0], opts
         with self.fetcher(opts) as fetcher:
-            with self._talking():
+            with self._talking(), seldom_collecting():
                 scraper = self._learn(fetcher)
                 path = scraper.save()
                 self._present(scraper, path)
-            if self.saves_rows():
                 gc.freeze()  # The sample stays, so no collection need look at it again.
+            if self.saves_rows():
                 with ProgressDisplay().shown() as show:
                     done = scraper.crawl_to(limit=opts.limit, on_progress=show)
                 self.result["crawl"] = done.as_json()

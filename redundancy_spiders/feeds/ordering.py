@@ -19,6 +19,7 @@ from redundancy_spiders.sites.pagination.numbers import position, without_positi
 _WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|\d+")
 _ENDING = re.compile(r"(?:/index)?\.(?:s?html?|php|aspx?|jsp|json)(?=$|\?)")
 _DIGITS = 20
+_ROWS_AN_INSERT = 200
 
 # Every join is by a primary key, so that no choice of SQLite's planner takes quadratic time.
 _SCHEMA = """
@@ -50,12 +51,14 @@ class Spool:
         self._file = TemporaryFile(dir=folder)  # noqa: SIM115 - `close` does that.
         self._index = sqlite3.connect("")
         self._index.executescript(_SCHEMA)
+        self._unindexed: list[tuple[bytes, int]] = []
 
     def add(self, row: Row) -> None:
         start, rank = self._file.tell(), _rank(str(row.get("url")), row.place)
         self._file.write(pickle.dumps(dict(row)))
-        with _on_disk():
-            self._index.execute("INSERT INTO rows VALUES (?, ?)", (rank, start))
+        self._unindexed.append((rank, start))
+        if len(self._unindexed) >= _ROWS_AN_INSERT:
+            self._index_rows()
 
     def sight(self, url: str, page_number: int, records: Sequence[bytes]) -> None:
         """Note the records that a page shows, whether or not they are given for this page."""
@@ -65,12 +68,18 @@ class Spool:
             self._index.executemany("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?)", sightings)
 
     def in_order(self) -> Iterator[dict[str, Any]]:
+        self._index_rows()
         with _on_disk():
             self._index.execute(_FIND_MOVES)
             for start, url in self._index.execute(_IN_ORDER):
                 self._file.seek(start)
                 item = pickle.load(self._file)
                 yield item | {"url": url} if url else item
+
+    def _index_rows(self) -> None:
+        rows, self._unindexed = self._unindexed, []
+        with _on_disk():
+            self._index.executemany("INSERT INTO rows VALUES (?, ?)", rows)
 
     def close(self) -> None:
         self._index.close()

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import gc
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -26,6 +25,7 @@ from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.learning.training.trainer import Options, Trained, Training
 from redundancy_spiders.scraper import apis
 from redundancy_spiders.scraper.fetchers.interface import Entries, Fetcher, SampleOrder, Session
+from redundancy_spiders.scraper.garbage import seldom_collecting
 from redundancy_spiders.scraper.progress import OnProgress, Progress
 from redundancy_spiders.sites.sources import Archive, LiveSite, locate
 from redundancy_spiders.sites.sources.passwords import keys_in, with_secrets_of
@@ -33,7 +33,6 @@ from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.wrappers.model import Wrapper
 from redundancy_spiders.wrappers.shaping import column_ids
 
-_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 _PAGES_FOR_A_PREVIEW = 19
 """With robots.txt, a live list and its records' own pages are shown within 20 requests."""
 _AGES = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -74,7 +73,7 @@ class TrainingRun:
             self._sessions = {}
             if not self._is_sampled:
                 self._sample()
-            with _seldom_collecting():
+            with seldom_collecting():
                 outcomes, followings = learn_lists(self.training, earlier)
                 self._follow(followings, outcomes)
             for site, session in self._sessions.items():
@@ -264,14 +263,3 @@ def _spelled_age(seconds: float) -> str:
     unit, size = next((age for age in _AGES if seconds >= age[1]), _AGES[-1])
     count = max(int(seconds // size), 0)
     return f"{count:,} {unit}{'' if count == 1 else 's'}"
-
-
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """Learning makes millions of objects and frees few. Collecting took a fifth of its time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)

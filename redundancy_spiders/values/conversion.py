@@ -46,6 +46,8 @@ def as_guessed(reading: Reading, type_name: str, text: str, notation: Notation) 
 
 def as_number(literal: str) -> Scalar:
     """A number of JSON, whose point is a decimal point whatever the site's notation."""
+    if literal.isdecimal() and len(literal) <= sys.float_info.dig:
+        return int(literal)
     return tidy(Decimal(literal)) if _JSON_NUMBER.fullmatch(literal) else str(literal)
 
 

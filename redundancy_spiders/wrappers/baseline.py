@@ -111,6 +111,8 @@ class DriftCheck:
 
 def value_shape(value: object) -> str:
     """A coarse description of a value, or of a list's first: `short words`, `digits`..."""
+    if type(value) is int:
+        return "digits"
     text = str(value[0] if isinstance(value, list) and value else value)
     if not _LETTER.search(text):
         return "digits"

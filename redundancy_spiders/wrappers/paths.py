@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -22,6 +21,7 @@ from redundancy_spiders.tables.model import Numeral
 from redundancy_spiders.wrappers.part import Part
 
 _SERIAL = re.compile(r"(?<![^\W_])(?=[^\W_]*\d)[^\W_]+")
+_read_object = msgspec.json.Decoder(dict[str, Any]).decode
 _PACKED = ('{"', '[{"')
 _MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<br ?/?>")
 
@@ -119,8 +119,10 @@ def documents(source: str | None, node: Element) -> list[Any]:
     if source:
         return list(map(with_rows_by_name, data.read(node, source)))
     if node.getparent() is None and node.tag == "record":  # `as_record` wrote it, within limits.
-        with suppress(msgspec.DecodeError):
-            return list(members([msgspec.json.decode(node.text or "")]))
+        try:
+            return [_read_object(node.text or "")]
+        except msgspec.DecodeError:  # It holds what only Python's own reader takes.
+            pass
     return list(_unpacked(node.text or ""))
 
 

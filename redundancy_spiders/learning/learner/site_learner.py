@@ -232,14 +232,13 @@ def _have_fields(scopes: Sequence[Scope]) -> bool:
 
 
 def _survey(pages: Sequence[Page], domain: Domain) -> Survey:
-    """An example may be any row of a long page, so with examples the pages stay whole."""
-    first = tuple(pages[: PARAMETERS.pages_to_segment])
-    return Survey(_surveyed(first, not domain.examples), domain)
+    return _surveyed(tuple(pages[: PARAMETERS.pages_to_segment]), domain)
 
 
 @lru_cache(maxsize=1)  # Sampling asks whether pages list records, and then they are learned from.
-def _surveyed(pages: tuple[Page, ...], is_thinned: bool) -> list[Scope]:
-    return page_scopes(pages, len(pages), is_thinned)
+def _surveyed(pages: tuple[Page, ...], domain: Domain) -> Survey:
+    """An example may be any row of a long page, so with examples the pages stay whole."""
+    return Survey(page_scopes(pages, len(pages), is_thinned=not domain.examples), domain)
 
 
 def _by_promise(pages: Sequence[Page], domain: Domain) -> list[Page]:

@@ -17,8 +17,9 @@ from redundancy_spiders.sites.sources.archive import Archive
 from redundancy_spiders.sites.sources.files import HTML_SUFFIXES, path_in_uri, unreadable
 from redundancy_spiders.sites.sources.folder import Files
 from redundancy_spiders.sites.sources.index import escaped
-from redundancy_spiders.tables.model import TableError
-from redundancy_spiders.tables.reading import read_table, to_text
+from redundancy_spiders.tables.model import Table, TableError
+from redundancy_spiders.tables.objects import json_records, table_from_records
+from redundancy_spiders.tables.reading import read_bytes, read_table, to_text
 
 _URL = re.compile(r"https?://[^\s/?#]+(?:[/?#].*)?", re.IGNORECASE)
 _SCHEMELESS = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}(?::\d+)?(?:/\S*)?", re.IGNORECASE)
@@ -27,6 +28,7 @@ _TABLE_SUFFIXES = (".xlsx", ".json", ".jsonl", ".jl")
 _HEADERS = ("url", "urls", "link", "address", "path")
 _HEAD_LENGTH = 2000  # Characters, within which a sitemap has its root element.
 _TOP_LINES = 50
+_RECORDS_SNIFFED = 1000
 _SEPARATORS = "\t;,|"
 _PADDING = " \t\xa0\ufeff\u200b\x1a"
 
@@ -62,7 +64,9 @@ def lists_urls(path: Path) -> bool:
     if path.suffix.lower() != ".json":
         return path.suffix.lower() in _TABLE_SUFFIXES
     try:
-        return any(_URL.fullmatch(text) or _file(text, path.parent) for _, text in _entries(path))
+        head = _head_of_long_array(path)
+        entries = _numbered("row", _column_of(head, path.parent)) if head else _entries(path)
+        return any(_URL.fullmatch(text) or _file(text, path.parent) for _, text in entries)
     except (UserError, TableError):
         return False
 
@@ -105,10 +109,24 @@ def _numbered(unit: str, texts: list[str]) -> Iterator[tuple[str, str]]:
 def _column_of_table(path: Path) -> list[str]:
     if path.suffix.lower() == ".json" and (strings := _json_strings(path)):
         return strings
-    table = read_table(path)
+    return _column_of(read_table(path), path.parent)
+
+
+def _head_of_long_array(path: Path) -> Table | None:
+    """Its first objects tell as well as all of them whether they hold URLs."""
+    try:
+        records = msgspec.json.decode(read_bytes(path), type=list[msgspec.Raw])
+        head = msgspec.json.encode(records[:_RECORDS_SNIFFED]).decode()
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        return None
+    is_long = len(records) > _RECORDS_SNIFFED and head.startswith("[{")
+    return table_from_records(list(json_records(head))) if is_long else None
+
+
+def _column_of(table: Table, folder: Path) -> list[str]:
     names = [column.name for column in table.columns]
     rows = [names, *([row.get(name, ("",))[0] for name in names] for row in table.rows)]
-    return _column(rows, path.parent) or []
+    return _column(rows, folder) or []
 
 
 def _json_strings(path: Path) -> list[str] | None:

@@ -435,7 +435,8 @@ def facts_outside(s: Segmentation) -> float:
 @feature(-1)
 def is_of_one_thing(s: Segmentation) -> float:
     """Named pages with facts of their own, whose list names nothing: a film's daily takings."""
-    return pages_are_named(s) * facts_outside(s) * (1 - has_a_name(s))
+    named = pages_are_named(s)
+    return named and named * facts_outside(s) * (1 - has_a_name(s))
 
 
 @feature(+1)

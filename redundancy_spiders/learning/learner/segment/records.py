@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from heapq import nlargest
 from itertools import islice, pairwise, starmap
 from typing import NamedTuple
@@ -44,8 +45,9 @@ def likely_lists(
     survey: Survey, admits: Callable[[Segmentation], bool] | None = None
 ) -> Iterator[LikelyList]:
     """The likeliest way to cut the pages, and then the best of each other part of them."""
-    found = [s for s in filter(admits, segmentations_of(survey)) if not _is_out_of_step(s)]
-    scores = shipped_weights().segments.scores(FEATURES.measure(found))
+    every, row = _segmented(survey)
+    found = [s for s in filter(admits, every) if not _is_out_of_step(s)]
+    scores = shipped_weights().segments.scores(FEATURES.of_rows(list(map(row, found))))
     odds = dict(zip(found, np.exp(scores), strict=True))
     rich = {each for each in found if 2 * max(has_one_text(each), is_in_menu_or_footer(each)) < 1}
     # Data in a script stands in only where the page shows no list.
@@ -62,6 +64,12 @@ def likely_lists(
             taken.append(_widest(each, found))
             chance = sum(odds[other] for other in found if _share_nodes(each, other)) / total
             yield LikelyList(records_of(taken[-1]), float(chance), each in rich)
+
+
+@lru_cache(maxsize=1)
+def _segmented(survey: Survey) -> tuple[list[Segmentation], Callable[[Segmentation], list[float]]]:
+    """The ways to cut the pages, and a function that measures each only once."""
+    return segmentations_of(survey), cache(FEATURES.row)
 
 
 def _is_out_of_step(segmentation: Segmentation) -> bool:
@@ -100,9 +108,8 @@ def _widest(chosen: Segmentation, found: Sequence[Segmentation]) -> Segmentation
 
 def chance_of_list(survey: Survey) -> float:
     """That the pages list records, and are not one record each."""
-    return float(
-        shipped_weights().segments.chances(FEATURES.measure(segmentations_of(survey))).sum()
-    )
+    every, row = _segmented(survey)
+    return float(shipped_weights().segments.chances(FEATURES.of_rows(list(map(row, every)))).sum())
 
 
 def _share_nodes(one: Segmentation, other: Segmentation) -> bool:
