@@ -19,6 +19,7 @@ _ONLY_FOR_THE_NETWORK = (
     "defaultheaders downloadtimeout httpauth httpcache httpcompression httpproxy retry stats "
     "useragent"
 ).split()
+_ROWS_AT_ONCE = 16
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"]
 
@@ -103,6 +104,11 @@ def add_component(
     """Give one of a command's crawlers a component, or with no `order` take one away."""
     settings[kind].set(component, order, "cmdline")
     override(settings, {kind: settings[kind]})
+
+
+def configure_lists(settings: BaseSettings) -> None:
+    """A list's rows then share the turns of the event loop. They keep their order."""
+    _default(settings, {"CONCURRENT_ITEMS": _ROWS_AT_ONCE})
 
 
 def _configure_any(settings: BaseSettings) -> None:

@@ -85,6 +85,8 @@ class SiteSpider(JoiningSpider):
             configuration.configure_revisiting(crawler.settings)
         if crawler.settings["IMAGES_STORE"]:
             configuration.configure_pictures(crawler.settings, spider.wrapper.attributes)
+        elif spider.wrapper.records:
+            configuration.configure_lists(crawler.settings)
         crawler.signals.connect(spider._page_lost, misses.page_lost)
         if isinstance(spider.source, LiveSite) and not spider._list_start:
             crawler.signals.connect(spider._page_redirected, misses.page_redirected)
