@@ -121,12 +121,20 @@ class _Asker:
         yield self._segments("blind", survey, truths)
         if not self.labelled.truth.lists_records:  # One page alone must do as well.
             yield self._segments("single", Survey(survey.scopes[:1], survey.domain), truths)
+            yield from self._with_examples(survey)
             yield from (each for each in self._groups() if each.ranker == "segments")
         if not self._sample[1]:
             return
         known = {g: d for g, d, _ in self._knowledge(*self._sample) if g in _ASKED_FOR_LISTS}
         for given in self.chance.sample(sorted(known), 1 + (len(known) > 2)):
             yield self._segments(given, Survey(survey.scopes, known[given]), truths)
+
+    def _with_examples(self, survey: Survey) -> Iterator[Question]:
+        """Typed records make no list of a page's facts."""
+        records = tuple(as_record(self._on(scope.page)[0]) for scope in survey.scopes)
+        names = dict.fromkeys(name for record in records for name in record.values)
+        domain = Domain(NEW_DOMAIN, {name: Attribute(name) for name in names}, records)
+        yield self._segments("examples", Survey(survey.scopes, domain), {})
 
     def tables(self) -> Iterator[Table]:
         labelled, (site, true) = self.labelled, self._sample

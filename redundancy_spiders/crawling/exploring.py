@@ -53,7 +53,7 @@ class Explorer:
         links: Sequence[Link],
         has_records: bool,
         has_new_records: bool,
-        next_page: str | None,
+        next_page: str | None = None,
     ) -> Iterator[NextRequest]:
         """Learn from a page, and give the steps from it."""
         plain_links = (self.idle.plain(link.url) for link in links)

@@ -73,4 +73,6 @@ def _valid(cls, fields):
 
 
 STEP_KINDS = get_args(Step)
-wrappers = instances(inspect.type_info(Wrapper))
+wrappers = instances(inspect.type_info(Wrapper)).map(
+    lambda wrapper: msgspec.structs.replace(wrapper, key=tuple(wrapper.attributes)[:1])
+)

@@ -219,7 +219,7 @@ def are_result_pages(pages: Sequence[Page], domain: Domain) -> bool:
     question = domain, min(len(pages), _FEW)
     answers = (_verdicts[page].get(question) for page in pages if page in _verdicts)
     if (verdict := next((each for each in answers if each is not None), None)) is None:
-        verdict = lists_records(pages, domain)
+        verdict = lists_records(pages, domain, is_expected=pages[0].is_json)
         _verdicts.setdefault(pages[0], {})[question] = verdict
     return verdict
 

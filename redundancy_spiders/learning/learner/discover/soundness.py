@@ -48,7 +48,6 @@ def is_sound(candidate: Candidate) -> bool:
         joins_fields,
         straddles_lines,
         _is_plumbing,
-        _is_head_of_a_list,
         _tells_of_one_entry,
         _tells_of_a_neighbour,
         _tells_of_a_picture,
@@ -118,10 +117,6 @@ def _is_plumbing(candidate: Candidate) -> bool:
 
 def _is_data(column: Column) -> bool:
     return (column.places[0].attribute or "").startswith("data-")
-
-
-def _is_head_of_a_list(candidate: Candidate) -> bool:
-    return not candidate.column.rule.steps and 2 * features.is_head_of_a_list(candidate) > 1
 
 
 def _tells_of_one_entry(candidate: Candidate) -> bool:
