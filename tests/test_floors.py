@@ -17,6 +17,7 @@ pytestmark = pytest.mark.corpus
 SCORED_RECORDS = 100
 # What is given, the method, the sites, and the least mean F1.
 FLOORS = [
+    ("sheet", "auto", "courts meetings news", 0.8),
     ("table", "auto", "movies/swde-imdb movies/swde-yahoo swde-nbaplayer", 0.97),
     ("table", "auto", "forge/devpi forge/gitea cameras/beachaudio", 0.97),
     ("examples", "auto", "forge/googlecode forge/opam books/openlibrary swde-auto", 0.96),

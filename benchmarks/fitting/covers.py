@@ -23,7 +23,7 @@ from redundancy_spiders.learning.learner.ranker import Forest, Ranker
 
 RIGHT = 0.95
 """The F1 from which a column counts as right."""
-WORTH_OF_A_WARNING = 2.5
+_WORTH_OF_A_WARNING = 2.5
 """A wrong column weighs so much more than a right one, so that confidence errs towards doubt."""
 
 ROLES = {
@@ -173,7 +173,7 @@ def fit_cover_confidence(answers: Sequence[Covered]) -> Ranker:
     merits = np.concatenate([each.merits for each in answers])
     importance = np.concatenate([each.table.importance[each.chosen] for each in answers])
     importance[importance <= _UNLABELLED] *= _UNLABELLED  # What is unlabelled may well be right.
-    importance *= np.where(merits < _WORTH_KEEPING, WORTH_OF_A_WARNING, 1)
+    importance *= np.where(merits < _WORTH_KEEPING, _WORTH_OF_A_WARNING, 1)
     rows = _stacked([each.standing for each in answers])
     return fit_each(rows, merits >= _WORTH_KEEPING, importance, cover.SIGNS, penalty=2)
 

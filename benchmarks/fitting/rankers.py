@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmarks.fitting.covers import RIGHT, WORTH_OF_A_WARNING
+from benchmarks.fitting.covers import RIGHT
 from benchmarks.fitting.logistic import Choice, fit, fit_each
 from benchmarks.fitting.questions import Question
 from redundancy_spiders.learning.learner.measure import features
@@ -29,6 +29,11 @@ _IMAGINED = 0.3
 """The importance of a question without its right answers, as if the site lacked the attribute."""
 _UNRELATED = 0.05
 _TYPED = ("examples", "rows", "nested", "text")
+_WORTH_OF_A_WARNING = (3.0, 0.7)
+"""What a wrong column weighs against a right one, with typed examples and without.
+
+With examples few columns are wrong, and none would be doubted. Without, too many right ones would.
+"""
 
 _SITUATIONS = (
     "typed_examples",
@@ -91,9 +96,8 @@ def fit_confidence(answers: Sequence[Answer]) -> Ranker:
     rows = Measured(answers[0].standing.names, np.vstack([a.standing.matrix for a in answers]))
     merits = np.array([answer.merit for answer in answers])
     importance = np.array([_site_weight(answer.question) for answer in answers])
-    # A missing attribute is nearly always left out, and is no column to warn of.
-    is_given = np.array([not answer.question.is_absent for answer in answers])
-    importance *= np.where(is_given & (merits < RIGHT), WORTH_OF_A_WARNING, 1)
+    is_typed = np.array([answer.question.given in _TYPED for answer in answers])
+    importance *= np.where(merits < RIGHT, np.where(is_typed, *_WORTH_OF_A_WARNING), 1)
     return fit_each(rows, merits >= RIGHT, importance, signs, penalty=4)
 
 
@@ -133,4 +137,4 @@ def among(measured: Measured, kept: NDArray[np.bool_]) -> Measured:
 
 
 def _site_weight(question: Question) -> float:
-    return _GENERATED if question.is_generated else 1
+    return _GENERATED if question.is_generated else 1.0

@@ -87,6 +87,12 @@ def test_the_shape_outlives_learning_correcting_a_redesign_and_a_repair(jobs, pa
     assert again.add("town").rows[0]["town"] == "Leeds"
 
 
+def test_a_correction_may_name_a_column_that_was_left_out(jobs, page):
+    jobs.drop("town").correct(page, title=job(1)["title"], town=job(1)["town"])
+    assert [row["town"] for row in jobs.rows[:2]] == [job(0)["town"], job(1)["town"]]
+    assert "town" not in jobs.wrapper.left_out
+
+
 def test_a_type_that_empties_cells_is_a_doubt(jobs, page):
     page.write_text(board().replace("£21,750", "Negotiable"), "utf-8")
     scraper = Scraper.load(jobs.path).retype("pay", "number")

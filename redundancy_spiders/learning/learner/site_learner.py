@@ -156,7 +156,7 @@ class SiteLearner:
         left_out = {name: self._field(choice) for name, choice in found.left_out.items()}
         left_out |= {n: replace(left_out[n], evidence=(UNEXPLAINED,)) for n in found.unexplained}
         linked = {example.record for example in examples.values()}
-        others = [each for each in self._lists if each.records != site.records and each.has_fields]
+        others = [each for each in self._lists if each.records != site.records and each.is_a_table]
         return LearnedTable(
             records,
             fields,

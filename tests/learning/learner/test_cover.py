@@ -1,6 +1,9 @@
 """Each varying piece of a card lands in one column, and what is in doubt is told."""
 
 from redundancy_spiders import Scraper
+from redundancy_spiders.learning.learner import lists_records
+from redundancy_spiders.pages.page import Page
+from redundancy_spiders.tables.domains.model import Domain
 from tests.learning.learner.museum import (
     HOST,
     catalogue,
@@ -64,3 +67,17 @@ def test_pages_about_one_thing_offer_their_long_table_as_another_list(tmp_path):
     assert [each.name for each in scraper.columns] == ["title", "artist", "room"]
     scraper.choose_list(scraper.lists[0].number)
     assert [each.name for each in scraper.columns] == ["day", "visitors", "takings"]
+
+
+def test_a_pages_labels_and_its_window_title_are_no_columns():
+    def body(n):
+        facts = {"Artist": painter(n), "Hung in": room(n), "Year": 1900 + 3 * n}
+        shown = list(facts.items())[: 3 - (n == 5)]
+        return f"<dl>{''.join(f'<dt>{k}</dt><dd>{v}</dd>' for k, v in shown)}</dl>"
+
+    def window(n):
+        return f'<meta property="og:title" content="{title(n)}, by {painter(n)}">'
+
+    pages = details(body, window)
+    assert list(discovered(pages)) == ["title", "artist", "hung_in", "year"]
+    assert not lists_records([Page.parse(*next(iter(pages.items())))], Domain("things", {}))

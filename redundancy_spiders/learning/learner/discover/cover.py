@@ -47,7 +47,14 @@ class Cover(NamedTuple):
             is_free = at not in chosen and not clashes[at, chosen].any()
             if is_free and self.chances[at] >= PARAMETERS.least_chance:
                 chosen.append(at)
-        return chosen
+        return [at for at in chosen if not self._is_made_of_others(at, chosen)]
+
+    def _is_made_of_others(self, at: int, chosen: Sequence[int]) -> bool:
+        """As `Alien (1979)` is, beside a likelier title and a year."""
+        words, chances = self.overlaps.words, self.chances
+        parts = [n for n in chosen if n != at and words[n, at] >= PARAMETERS.nearly_all]
+        is_outdone = any(chances[n] > chances[at] or not chances[n] for n in parts)
+        return bool(chances[at] and is_outdone and words[at, parts].sum() >= PARAMETERS.nearly_all)
 
     def standing(self, chosen: Sequence[int], is_a_page: bool) -> Measured:
         """How each fared against its rivals, and how much of it the earlier ones tell."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ _PLUMBING = frozenset({"_links", "__typename", "@context"})
 _HOLDERS = frozenset({"rendered", "value", "@value", "text", "#text", "$t"})
 """Keys that only hold the value of the key above them."""
 _BLOCKS = frozenset("div p table ul dl h2 h3 h4 h5".split())
-_OBJECTS_READ = 5000
+_MOST_KEYS = 2000
 _DEEPEST = 8
 
 
@@ -85,7 +85,7 @@ def keys(search: Search) -> list[Declared]:
         return []
     path = records.path if records else ()
     values = (value for page in pages for value in follow(path, JSON, page.root))
-    objects = list(islice((each for each in values if isinstance(each, dict)), _OBJECTS_READ))
+    objects = [each for each in values if isinstance(each, dict)]
     leaves = list(_leaves(objects, (), is_list=False))
     source = None if records else JSON
     roots = {scope.index: [scope.trees[-1].root] for scope in scopes}
@@ -173,11 +173,15 @@ def _leaves(
     objects: Sequence[dict[str, Any]], way: tuple[str, ...], is_list: bool
 ) -> Iterator[tuple[tuple[str, ...], bool]]:
     """The way to each value, and whether it leads through an array."""
-    counts = Counter(key for each in objects for key in each)
+    by_key: dict[str, list[Any]] = defaultdict(list)
+    for each in objects:
+        for key in each:
+            by_key[key].append(each[key])
     # An object whose keys are data, such as versions or days, would give a column for each.
-    least = PARAMETERS.least_coverage * len(objects) if way else 0
-    for key in (key for key, count in counts.items() if count >= least and key not in _PLUMBING):
-        values = [each[key] for each in objects if key in each]
+    least = PARAMETERS.least_coverage * len(objects) if way or len(by_key) > _MOST_KEYS else 0
+    for key, values in by_key.items():
+        if len(values) < least or key in _PLUMBING:
+            continue
         has_many = is_list or any(isinstance(value, list) for value in values)
         opened = list(members(values))
         inner = [value for value in opened if isinstance(value, dict)]

@@ -61,9 +61,11 @@ def _is_template(candidate: Candidate) -> bool:
         return True
     if 2 * mean(value.casefold() in PREPOSITIONS for value in candidate.flat) > 1:
         return True
+    is_marked = any(map(is_set_off, candidate.column.places[0].first.texts[:1]))
+    if is_marked and 2 * traits.list_holds_template_text(candidate) > 1:
+        return True
     if not all(terms_named(value) and not value.isdigit() for value in candidate.flat):
         return False
-    is_marked = any(map(is_set_off, candidate.column.places[0].first.texts[:1]))
     is_value = features.label_is_a_term(candidate) and not is_marked
     return not is_value and not features.values_are_known(candidate)
 

@@ -18,7 +18,7 @@ from redundancy_spiders.learning.learner.segment.segmentation import Run, Segmen
 from redundancy_spiders.learning.learner.segment.survey import Survey
 from redundancy_spiders.learning.learner.trees.headings import column_headings
 from redundancy_spiders.learning.learner.trees.nodes import Node
-from redundancy_spiders.tables.domains.lexicon import word_list
+from redundancy_spiders.tables.domains.lexicon import terms_named, word_list
 from redundancy_spiders.values.phrases import phrase_key
 
 FEATURES: Features[Segmentation] = Features()
@@ -445,6 +445,14 @@ def has_a_name(s: Segmentation) -> float:
     counts = Counter(node.text for run in s.judged for node in _texts(run))
     worded = ([n.text for n in _texts(run) if _is_worded(n.text)] for run in s.judged)
     return mean(any(counts[text] == 1 for text in texts) for texts in worded)
+
+
+def is_a_sheet_of_facts(s: Segmentation) -> bool:
+    """Its records are labels with their values. Those of a comparison have several values."""
+    firsts = [texts[0].text for run in s.judged if (texts := _texts(run))]
+    are_labels = mean(text.endswith(":") or bool(terms_named(text)) for text in firsts)
+    has_columns = s.starts[0].tag == "tr" and len(s.starts[0].children) > 2
+    return are_labels >= PARAMETERS.usual and len(set(firsts)) > 1 and not has_columns
 
 
 def _is_worded(text: str) -> bool:

@@ -17,6 +17,7 @@ from redundancy_spiders.learning.learner.samples import mean, spread
 from redundancy_spiders.learning.learner.segment.features import (
     FEATURES,
     has_one_text,
+    is_a_sheet_of_facts,
     is_in_menu_or_footer,
     unevenness,
 )
@@ -32,12 +33,15 @@ from redundancy_spiders.tables.domains.model import Record
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wrappers.records import Records
 
+_FEW = 2
+"""Records on a page. So many are a pager's halves, or the parts of the page itself."""
+
 
 class LikelyList(NamedTuple):
     records: Records
     chance: float
     """That this part of the pages is the one that a reader came for, if any is."""
-    has_fields: bool
+    is_a_table: bool
     """A menu is a list too, but not one that makes a table."""
 
 
@@ -50,6 +54,7 @@ def likely_lists(
     scores = shipped_weights().segments.scores(FEATURES.of_rows(list(map(row, found))))
     odds = dict(zip(found, np.exp(scores), strict=True))
     rich = {each for each in found if 2 * max(has_one_text(each), is_in_menu_or_footer(each)) < 1}
+    rich = {each for each in rich if survey.children or not is_a_sheet_of_facts(each)}
     # Data in a script stands in only where the page shows no list.
     if sum(odds[each] for each in rich if not each.is_json) > 1 and not survey.domain.examples:
         odds |= {each: 0 for each in found if each.is_json}
@@ -63,7 +68,8 @@ def likely_lists(
         if not any(_share_nodes(each, other) for other in taken):
             taken.append(_widest(each, found))
             chance = sum(odds[other] for other in found if _share_nodes(each, other)) / total
-            yield LikelyList(records_of(taken[-1]), float(chance), each in rich)
+            is_table = each in rich and len(each.starts) > _FEW * len(survey.scopes)
+            yield LikelyList(records_of(taken[-1]), float(chance), is_table)
 
 
 @lru_cache(maxsize=1)
@@ -109,7 +115,8 @@ def _widest(chosen: Segmentation, found: Sequence[Segmentation]) -> Segmentation
 def chance_of_list(survey: Survey) -> float:
     """That the pages list records, and are not one record each."""
     every, row = _segmented(survey)
-    return float(shipped_weights().segments.chances(FEATURES.of_rows(list(map(row, every)))).sum())
+    rows = [row(each) for each in every if not is_a_sheet_of_facts(each)]
+    return float(shipped_weights().segments.chances(FEATURES.of_rows(rows)).sum())
 
 
 def _share_nodes(one: Segmentation, other: Segmentation) -> bool:

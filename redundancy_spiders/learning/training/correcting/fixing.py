@@ -313,7 +313,10 @@ def with_fields(wrapper: Wrapper, fields: Mapping[str, Field | None]) -> Wrapper
     attributes = {n: field for n, field in {**wrapper.attributes, **fields}.items() if field}
     removed = {name: _REMOVED for name in wrapper.attributes if name not in attributes}
     missing = {name: why for name, why in wrapper.missing.items() if name not in attributes}
-    return structs.replace(wrapper, attributes=attributes, missing=missing | removed)
+    left_out = {name: each for name, each in wrapper.left_out.items() if name not in attributes}
+    return structs.replace(
+        wrapper, attributes=attributes, missing=missing | removed, left_out=left_out
+    )
 
 
 def forgetting(
