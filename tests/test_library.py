@@ -78,7 +78,9 @@ def test_a_live_site_is_read_again_and_again_under_a_running_event_loop(tmp_path
     with Server(shop) as server:
         frame = asyncio.run(notebook(f"{server.url}/garden/"))
     garden = [(each.name, each.price) for each in PRODUCTS if "Garden" in each.categories]
-    assert list(frame.iloc[:, :2].itertuples(index=False, name=None)) == garden[:8]
+    rows = list(frame.iloc[:, :2].itertuples(index=False, name=None))
+    assert len(rows) == 8  # Those whose own pages came first, in the list's order.
+    assert rows == [each for each in garden if each in rows]
     assert frame["sku"][0] == "HS-4100"
 
 

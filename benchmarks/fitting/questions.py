@@ -49,7 +49,6 @@ from redundancy_spiders.learning.learner.segment.records import (
 from redundancy_spiders.learning.learner.segment.search import segmentations_of
 from redundancy_spiders.learning.learner.segment.segmentation import Segmentation
 from redundancy_spiders.learning.learner.segment.survey import Survey
-from redundancy_spiders.learning.learner.site_learner import chooses_among_columns
 from redundancy_spiders.pages.decoding import decode, saved_charset
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.domains.model import Attribute, Domain, Record
@@ -151,7 +150,7 @@ class _Asker:
         site, true = self._sample
         for given, domain, true_names in self._knowledge(site, true) if true else ():
             site.offers = {}
-            if chooses_among_columns(site, domain):
+            if not domain.records:
                 offer_columns(site)
             examples = link(site.scopes, domain)
             yield from self._columns(given, site, domain, examples, true, true_names)

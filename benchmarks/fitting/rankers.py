@@ -25,6 +25,8 @@ _TOLERANCE = 0.05
 _GENERATED = 0.4
 """The importance of a generated site, against a real one."""
 
+_SCARCE = 3
+"""The importance of a question about a built-in domain, which few of the sites have."""
 _IMAGINED = 0.3
 """The importance of a question without its right answers, as if the site lacked the attribute."""
 _UNRELATED = 0.05
@@ -39,6 +41,7 @@ _SITUATIONS = (
     "typed_examples",
     "linked_records",
     "no_known_record",
+    "names_alone",
     "seeks_name",
     "seeks_typed_value",
     "seeks_other_text",
@@ -118,6 +121,7 @@ def _choices(questions: Iterable[Question], ranker: str) -> Iterator[Choice]:
         merits = np.append(q.merits / q.merits.max() if is_the_list else q.merits, _WORTH_OF_NONE)
         acceptable = np.exp((merits - merits.max()) / _TOLERANCE)
         importance = _site_weight(q) / draws[q.domain, q.site, q.given, q.subject] ** 0.5
+        importance *= _SCARCE if ranker == "columns" and q.given in ("listings", "builtin") else 1
         yield Choice(q.measured, acceptable[:-1], acceptable[-1], importance)
         if (
             ranker == "columns"

@@ -176,10 +176,10 @@ class SiteLearner:
 
     def _named(self, targets: Sequence[Target], domain: Domain) -> dict[str, Choice]:
         """A name that a discovered column has asks for that very column."""
-        if not targets or not chooses_among_columns(self.site, domain):
+        if not targets or domain.records:  # Known records say more, and may ask for a part.
             return {}
         table, named = offer_columns(self.site), {}
-        for target in () if domain.records else targets:
+        for target in targets:
             if choice := table.columns.get(target.name):
                 found, attribute = choice.candidate, target.attribute
                 typed = Candidate(Search(self.site, target, {}), found.columns, attribute.is_list)
@@ -196,11 +196,6 @@ class SiteLearner:
         own = (each.chance for each in self._lists if each.records == self.site.records)
         surest = Choice(choice.candidate, min(choice.confidence, next(own, 1)))
         return replace(field_of(surest), type=type_of(choice.candidate))
-
-
-def chooses_among_columns(site: Site, domain: Domain) -> bool:
-    """Examples say more than the discovered columns do, and so do a detail site's known records."""
-    return not (domain.examples if site.records else domain.records)
 
 
 def _with_link(

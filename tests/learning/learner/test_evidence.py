@@ -117,16 +117,17 @@ def test_the_neighbour_of_a_missing_value_is_not_taken_for_it():
     assert column(outcome, design, "x") == list(map(rating, UNSEEN))
 
 
-def test_a_site_without_labels_or_known_records_learns_from_another_site():
-    bare = showing(lambda n: f"<p><i>{author(n + 200)}</i> <b>{author(n)}</b></p>")
+@pytest.mark.parametrize("shifts", [(200, 0), (0, 200)])
+def test_a_site_without_labels_or_known_records_learns_from_another_site(shifts):
+    """Nothing on the site itself tells which of the two names is the author's."""
+    bare = showing(lambda n: "<p><i>{}</i> <b>{}</b></p>".format(*(author(n + s) for s in shifts)))
     known = domain(seeds=range(6))
     known = replace(known, attributes={n: known.attributes[n] for n in ("title", "author")})
     samples = [
         Sample("bare", pages_of(bare, range(10, 30), "bare")),
         Sample("labelled", pages_of(printed(classic), range(30), "labelled")),
     ]
-    alone, together = (method_named("auto").learn(samples[:n], known)["bare"] for n in (1, 2))
-    assert column(alone, bare, "author") != true("author")
+    together = method_named("auto").learn(samples, known)["bare"]
     assert column(together, bare, "author") == true("author")
 
 

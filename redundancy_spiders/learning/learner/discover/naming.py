@@ -263,8 +263,9 @@ def _unit(candidate: Candidate) -> str:
     """The word after a number, as in `5 doors`."""
     if kind_in(candidate) == "number":
         steps = (step for twin in candidate.twins for step in twin.rule.steps)
-        if counted := next((step for step in steps if isinstance(step, Counted)), None):
-            return counted.units[0]
+        units = (step.units[0] for step in steps if isinstance(step, Counted))
+        if unit := next(filter(is_unit_of_a_count, units), None):
+            return unit
         after = _usual([each.after for each in candidate.besides])
         first = after.partition(" ")[0]
         return first if is_unit_of_a_count(first) else after

@@ -59,9 +59,12 @@ def _is_template(candidate: Candidate) -> bool:
     """Its values are the labels of other values."""
     if not candidate.column.parent and _ends_with_colons(candidate.column.places[0]):
         return True
+    node = candidate.column.places[0].first
+    if not candidate.search.site.records and node.tag == "dt" and 2 * traits.variety(candidate) < 1:
+        return True
     if 2 * mean(value.casefold() in PREPOSITIONS for value in candidate.flat) > 1:
         return True
-    is_marked = any(map(is_set_off, candidate.column.places[0].first.texts[:1]))
+    is_marked = any(map(is_set_off, node.texts[:1]))
     if is_marked and 2 * traits.list_holds_template_text(candidate) > 1:
         return True
     if not all(terms_named(value) and not value.isdigit() for value in candidate.flat):

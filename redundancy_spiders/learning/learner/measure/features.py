@@ -496,6 +496,11 @@ def becomes_list(c: Candidate) -> float:
     return c.is_list and not c.search.target.attribute.is_list
 
 
+@feature(0)
+def names_alone(c: Candidate) -> float:
+    return bool(c.search.offers)
+
+
 @feature(+1)
 def is_offered(c: Candidate) -> float:
     """It is one of the columns that a person would make unasked."""

@@ -52,7 +52,7 @@ class Search:
         self.stated_blank = [
             at for at in self.blank if examples[at].record.url and site.records is None
         ]
-        self.offers = {} if self.typed or not name else site.offers
+        self.offers = {} if target.domain.records or not name else site.offers
         self.trust = 1 if self.typed else len(self.known) / (len(self.known) + 2)
         """One or two linked records may be chance."""
         self._probes = (self.typed or spread(list(self.known), PARAMETERS.probes))[
