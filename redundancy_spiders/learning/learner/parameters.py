@@ -71,8 +71,8 @@ class Parameters:
     # What is done with the probabilities.
     least_chance: float = 0.02
     """From which a list is taken where nothing better is to be had, and a column is offered."""
-    least_confidence: float = 0.12
-    """Below this, an attribute is left out. From here to a half it is doubtful."""
+    least_confidence: float = 0.17
+    """Below this, an attribute that has no example is left out."""
     teaching_confidence: float = 0.8
     """From this, a column's values serve other sites as known records."""
     close_rival: float = 0.2

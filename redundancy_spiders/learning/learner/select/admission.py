@@ -14,10 +14,12 @@ from redundancy_spiders.learning.learner.parameters import PARAMETERS
 from redundancy_spiders.learning.learner.propose.candidates import Candidate
 from redundancy_spiders.learning.learner.samples import mean
 from redundancy_spiders.learning.learner.select.broken_values import (
+    breaks_a_number,
     breaks_a_value,
     reads_a_footnote,
     reads_a_price,
 )
+from redundancy_spiders.tables.domains.lexicon import forms
 
 
 def admissible(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -30,12 +32,12 @@ def admissible(candidates: Sequence[Candidate]) -> list[Candidate]:
         _is_miscut,
     )
     sound = [each for each in candidates if not any(fault(each) for fault in faults)]
-    return _without_echoes(_without_looser(_without_shortened(sound)))
+    return _without_echoes(_without_looser(_without_shortened(_without_unparted(sound))))
 
 
 def _is_miscut(candidate: Candidate) -> bool:
     if candidate.search.known:
-        return False
+        return not candidate.search.typed and breaks_a_number(candidate)
     meanings = candidate.search.target.meanings
     is_no_amount = bool(meanings) and all(
         term.form in ("count", "score", "code") for term in meanings
@@ -119,6 +121,18 @@ def _is_vouched_for(candidate: Candidate) -> bool:
 def _is_repetitive(candidate: Candidate) -> bool:
     counts = Counter(value for values in candidate.values for value in values)
     return candidate.filled > 1 and max(counts.values()) >= PARAMETERS.nearly_all * candidate.filled
+
+
+def _without_unparted(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Where a list is sought, two people's names are two values."""
+    parted = {
+        twin.parent
+        for each in candidates
+        if each.search.target.attribute.is_list and not each.search.typed and traits.splits(each)
+        if all(forms()["person"].fullmatch(v) for vs in each.values if vs[1:] for v in vs)
+        for twin in each.twins
+    }
+    return [each for each in candidates if traits.splits(each) or each.column not in parted]
 
 
 def _without_shortened(candidates: Sequence[Candidate]) -> list[Candidate]:

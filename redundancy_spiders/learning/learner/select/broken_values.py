@@ -21,6 +21,7 @@ _VALUES = (
     r"(?<![\w.+-])[\w.+-]+@[\w.-]+\w",
 )
 """Such as `9:30 PM`, `3 days ago`, `2.1k`, `PT90M`, a DOI and an email."""
+_THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d,])")
 _HOST = re.compile(r"(?<![\w.-])(?:[a-z\d-]{2,}\.)+[a-z]{2,}\b")
 _DIMENSIONS = re.compile(r"(?<![\d.,])[\d.,]+(?: ?[x×] ?[\d.,]+)+|\d ft \d+ in")
 _HYPHENATED = re.compile(r"\b[A-Za-z]+(?:-[a-z]+)+")
@@ -32,7 +33,12 @@ _SCOPES_READ = 3
 
 def breaks_a_value(candidate: Candidate) -> bool:
     pattern = "|".join([*_VALUES, forms()["phone"].pattern])
-    return _takes_part_of(candidate, re.compile(pattern).findall) or _parts_brackets(candidate)
+    is_broken = _takes_part_of(candidate, re.compile(pattern).findall) or breaks_a_number(candidate)
+    return is_broken or _parts_brackets(candidate)
+
+
+def breaks_a_number(candidate: Candidate) -> bool:
+    return _takes_part_of(candidate, _THOUSANDS.findall)
 
 
 def reads_a_price(candidate: Candidate) -> bool:

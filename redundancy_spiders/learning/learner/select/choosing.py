@@ -128,7 +128,8 @@ def select(
     choices = dict(settled)
     for selection in sorted(firsts, key=lambda selection: -firsts[selection].confidence):
         choice = selection.best([each.candidate for each in choices.values()])
-        if choice and choice.confidence >= PARAMETERS.least_confidence:
+        least = PARAMETERS.least_chance if selection.search.typed else PARAMETERS.least_confidence
+        if choice and choice.confidence >= least:
             choices[selection.search.target.name] = choice
     return choices
 
