@@ -237,7 +237,7 @@ class Mending:
 
     def _are_placeholders(self, wrong: Texts, others: Mapping[ShownRecord, Texts]) -> bool:
         """Whether the rule reads nothing else that is out of place, and these are such as `TBA`."""
-        fitting = filter(self._gives_all, _plausible(self._options))
+        fitting = (f for f in _plausible(self._options) if not f.is_doubtful and self._gives_all(f))
         if not others or any(self._kept(field) >= THRESHOLDS.rare for field in fitting):
             return False
         count = len(self._before) - len(others)
