@@ -141,9 +141,7 @@ class Command(crawl.Command):
 
         trained, wrapper, limit = scraper.trained, scraper.wrapper, self._opts.limit or preview.ROWS
         report = path.with_name(train.REPORT)
-        write_atomically(
-            report, render_report(wrapper.domain, {wrapper.site: trained}, path.parent)
-        )
+        write_atomically(report, render_report("records", {wrapper.site: trained}, path.parent))
         shown = min(limit, preview.ROWS) if self.saves_rows() else limit
         if self._opts.json:
             self.result |= table_as_json(scraper, shown) | {"report": report}

@@ -25,7 +25,8 @@ def in_own_table(new: Wrapper, site: TrainingSite, domain: Domain, options: Opti
     name = name.encode()[:_LONGEST_NAME].decode(errors="ignore").rstrip("_")
     order = options.like, options.list_number or 1, options.follow, sorted(domain.attributes)
     digest = short_digest(new.source.location, site.allow, site.deny, *order)
-    return replace(new, table=f"{name}_{digest}")
+    # Programs find a wrapper's table by its domain, so that has the same name.
+    return replace(new, domain=f"{name}_{digest}", table=f"{name}_{digest}")
 
 
 def in_place_of(new: Wrapper, old: Wrapper) -> Wrapper:
@@ -33,4 +34,4 @@ def in_place_of(new: Wrapper, old: Wrapper) -> Wrapper:
     keyed = replace(new, key=old.key)
     is_alike = bool(new.records) == bool(old.records)
     key = old.key if old.key and is_alike and not unknown_in_key(keyed) else new.key
-    return replace(new, key=key, table=old.table)
+    return replace(new, key=key, domain=old.table or new.domain, table=old.table)

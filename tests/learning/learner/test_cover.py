@@ -1,5 +1,7 @@
 """Each varying piece of a card lands in one column, and what is in doubt is told."""
 
+import pytest
+
 from redundancy_spiders import Scraper
 from redundancy_spiders.learning.learner import lists_records
 from redundancy_spiders.pages.page import Page
@@ -81,3 +83,15 @@ def test_a_pages_labels_and_its_window_title_are_no_columns():
     pages = details(body, window)
     assert list(discovered(pages)) == ["title", "artist", "hung_in", "year"]
     assert not lists_records([Page.parse(*next(iter(pages.items())))], Domain("things", {}))
+
+
+@pytest.mark.parametrize(
+    "line", ["<footer>Served by node {}</footer>", "<p>Page generated in 0.{} seconds</p>"]
+)
+def test_what_a_page_says_of_itself_is_no_column(line):
+    pages = details(lambda n: f"<dl><dt>Artist</dt><dd>{painter(n)}</dd></dl>")
+    pages = {
+        url: html.replace("</body>", f"{line.format(11 + 7 * n)}</body>")
+        for n, (url, html) in enumerate(pages.items())
+    }
+    assert list(discovered(pages)) == ["title", "artist"]

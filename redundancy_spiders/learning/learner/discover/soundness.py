@@ -16,6 +16,7 @@ from redundancy_spiders.learning.learner.knowledge.terms import (
 )
 from redundancy_spiders.learning.learner.knowledge.words import words_of
 from redundancy_spiders.learning.learner.measure import traits
+from redundancy_spiders.learning.learner.parameters import PARAMETERS
 from redundancy_spiders.learning.learner.propose.candidates import Candidate
 from redundancy_spiders.learning.learner.propose.columns import Column, Place
 from redundancy_spiders.learning.learner.samples import mean
@@ -34,6 +35,11 @@ from redundancy_spiders.wrappers.steps.vocabulary import Counted
 _CAPITALISED = re.compile(r"(& )?[A-Z][a-z]+")
 _ROWS_OF_A_SHEET = 3
 """A headed table with no more rows than this states the facts of one record."""
+_RENDER_TIME = re.compile(
+    r"\b(?:render|generat|creat|load|execut|process|serv|buil|took|page|template)[\w ]{0,24}:? ?"
+    r"(?:\d+ ?ms|\d+[.,]\d+ ?(?:m?s|sec))",
+    re.IGNORECASE,
+)
 _MARKS = ("class", "rel")
 _NEIGHBOURS = frozenset({"prev", "previous", "next"})
 _START_OF_A_CODE = re.compile(r"[A-Z]+[-_]?")
@@ -48,6 +54,7 @@ def is_sound(candidate: Candidate) -> bool:
         joins_fields,
         straddles_lines,
         _is_plumbing,
+        _tells_of_the_page,
         _tells_of_one_entry,
         _tells_of_a_neighbour,
         _tells_of_a_picture,
@@ -122,6 +129,19 @@ def _is_plumbing(candidate: Candidate) -> bool:
 
 def _is_data(column: Column) -> bool:
     return (column.places[0].attribute or "").startswith("data-")
+
+
+def _tells_of_the_page(candidate: Candidate) -> bool:
+    """It stands in the site's footer, or says how long the page took to make."""
+    if candidate.search.site.records:
+        return False
+    places = (place for twin in candidate.twins for place in twin.places)
+    around = [{node.tag for node in (place.first, *place.first.ancestors())} for place in places]
+    if all("footer" in tags and tags.isdisjoint(("article", "main")) for tags in around):
+        return True
+    node = candidate.column.places[0].first
+    line = node.parent if node.parent and node.parent.size <= 2 * PARAMETERS.longest_label else node
+    return line.size <= PARAMETERS.long_text and bool(_RENDER_TIME.search(line.text))
 
 
 def _tells_of_one_entry(candidate: Candidate) -> bool:
