@@ -9,7 +9,8 @@ from functools import cached_property
 
 from redundancy_spiders.learning.learner.discover import features
 from redundancy_spiders.learning.learner.discover.kinds import kind_of
-from redundancy_spiders.learning.learner.discover.layout import Layout, entries_have_one_slot
+from redundancy_spiders.learning.learner.discover.layout import Layout
+from redundancy_spiders.learning.learner.discover.layout_features import entries_have_one_slot
 from redundancy_spiders.learning.learner.discover.soundness import is_sound
 from redundancy_spiders.learning.learner.knowledge.targets import Target, vocabulary_targets
 from redundancy_spiders.learning.learner.knowledge.terms import term_called, terms_in_markup

@@ -135,8 +135,9 @@ def _tells_of_the_page(candidate: Candidate) -> bool:
     """It stands in the site's footer, or says how long the page took to make."""
     if candidate.search.site.records:
         return False
-    places = (place for twin in candidate.twins for place in twin.places)
-    around = [{node.tag for node in (place.first, *place.first.ancestors())} for place in places]
+    nodes = [place.first for twin in candidate.twins for place in twin.places]
+    inner = [node for node in nodes if node.size <= 2 * min(each.size for each in nodes)]
+    around = [{each.tag for each in (node, *node.ancestors())} for node in inner]
     if all("footer" in tags and tags.isdisjoint(("article", "main")) for tags in around):
         return True
     node = candidate.column.places[0].first
