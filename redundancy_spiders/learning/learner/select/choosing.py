@@ -128,7 +128,9 @@ def select(
     choices = dict(settled)
     for selection in sorted(firsts, key=lambda selection: -firsts[selection].confidence):
         choice = selection.best([each.candidate for each in choices.values()])
-        least = PARAMETERS.least_chance if selection.search.typed else PARAMETERS.least_confidence
+        # An example shows that the site has it, and nearly every record has a name.
+        is_there = selection.search.typed or selection.search.target.is_name
+        least = PARAMETERS.least_chance if is_there else PARAMETERS.least_confidence
         if choice and choice.confidence >= least:
             choices[selection.search.target.name] = choice
     return choices
