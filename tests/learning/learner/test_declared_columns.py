@@ -75,13 +75,14 @@ def test_every_key_of_a_reply_is_a_column_but_its_plumbing():
         rare = {"onLoan": True} if n == 9 else {}
         maker = {"name": painter(n), "born": {"year": 1900 + n}}
         rooms = [{"name": room(n)}, {"name": room(n + 1)}]
-        own = {"title": {"rendered": title(n)}, "id": n, "kind": "oil"}
+        own = {"title": {"rendered": title(n)}, "id": n, "kind": "oil", "size": n / 4}
         return own | {"maker": maker, "rooms": rooms, "_links": links, **rare}
 
     assert discovered({f"{HOST}/api": json.dumps({"pieces": every(piece)})}) == {
         "title": every(title),
         "id": list(PIECES),
         "kind": every(lambda n: "oil"),
+        "size": every(lambda n: n / 4),
         "maker_name": every(painter),
         "maker_born_year": every(lambda n: 1900 + n),
         "rooms_name": every(lambda n: [room(n), room(n + 1)]),

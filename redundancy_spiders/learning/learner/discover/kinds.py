@@ -9,6 +9,7 @@ from redundancy_spiders.learning.learner.knowledge.targets import readings_in
 from redundancy_spiders.learning.learner.parameters import PARAMETERS
 from redundancy_spiders.learning.learner.propose.candidates import Candidate
 from redundancy_spiders.learning.learner.samples import mean
+from redundancy_spiders.tables.model import Numeral
 
 KINDS = ("money", "date", "duration", "length", "year", "isbn", "number")
 _LONGEST_VALUE = 60
@@ -51,6 +52,9 @@ def type_of(candidate: Candidate) -> str:
         return "url"
     if not values:
         return "text"
+    texts = (text for at in range(candidate.column.size) for text in candidate.column.texts(at))
+    if all(isinstance(text, Numeral) for text in texts):
+        return "number"
     for kind in ("money", "date"):
         if all(any(r.text == value for r in readings_in(kind, value)) for value in values):
             return kind
