@@ -26,6 +26,7 @@ _GIVENS = {
     "rows": "three typed rows of a result page",
     "columns": "the names of the columns",
     "blind": "nothing",
+    "sheet": "nothing, and the whole table is judged",
     "paper": "20 training pages and 50 seeds, the comparison paper's protocol",
 }
 

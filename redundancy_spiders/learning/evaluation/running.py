@@ -6,7 +6,7 @@ import logging
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -20,8 +20,8 @@ from redundancy_spiders.learning.evaluation.seeds import write_seeds
 from redundancy_spiders.learning.evaluation.trials import PAGE, Trial
 from redundancy_spiders.learning.methods import method_named
 from redundancy_spiders.learning.methods.base import Failed
+from redundancy_spiders.learning.sampling.survey import read_stored
 from redundancy_spiders.learning.training.trainer import Trained, train_archives
-from redundancy_spiders.pages.decoding import decode, is_page
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sites.sources import Archive
 from redundancy_spiders.sites.sources.folder import Files, Folder
@@ -81,7 +81,7 @@ def train_trial(method: str, trial: Trial) -> dict[str, Trained | Failed]:
         domain = load_domain(
             trial.domain, _seeds_files(trial, Path(scratch)), trial.columns, trial.is_blind
         )
-    archives: dict[str, Archive] = {site.name: Folder(site.pages) for site in trial.sites}
+    archives: dict[str, Archive] = {site.name: _archive(site) for site in trial.sites}
     for site in trial.sites:
         if names := trial.training_pages.get(site.name):
             archives[site.name] = Files(site.pages / name for name in names)
@@ -170,14 +170,18 @@ def _try_on(
     ]
 
 
+def _archive(site: LabelledSite) -> Archive:
+    """Its HTML pages or, where it has none, an API's replies."""
+    folder = Folder(site.pages)
+    return folder if any(folder.urls()) else Folder(site.pages, of_json=True)
+
+
 def _pages(site: LabelledSite) -> Iterator[tuple[str, str]]:
     """The URL and the HTML of each labelled page that can be read."""
-    folder = Folder(site.pages)
+    archive = _archive(site)
     for name in dict.fromkeys(record.page for record in site.truth.records):
-        with suppress(UserError):
-            stored = folder.get((site.pages / name).as_uri())
-            if stored and is_page(stored.body):
-                yield stored.url, decode(stored.body, stored.charset)
+        if fetched := read_stored(archive, (site.pages / name).as_uri()):
+            yield fetched.url, fetched.html
 
 
 def _renamed(items: list[Item], true_names: Mapping[str, str]) -> list[Item]:

@@ -95,6 +95,16 @@ def test_packed_pages_are_unpacked(corpus, tmp_path):
     assert mean(score.f1 for score in result.scores.attributes.values()) == 1
 
 
+def test_a_site_of_an_apis_replies_is_trained_and_scored(tmp_path):
+    boats = [{"name": f"Boat {name}", "berth": f"Pier {name * 2}"} for name in "ABCDEF"]
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages/1.json").write_text(json.dumps({"boats": boats}))
+    lines = ({"page": "1.json", "values": {k: [v] for k, v in boat.items()}} for boat in boats)
+    (tmp_path / "truth.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    [result] = run_trial(plan("sheet", find_sites(tmp_path))[0], {"auto": learner_for("auto")})
+    assert result.scores.attributes == {"name": Score(6, 6, 6), "berth": Score(6, 6, 6)}
+
+
 def test_a_crash_counts_as_a_miss(corpus):
     learners = {"early": lambda trial: 1 / 0, "late": lambda trial: {"north": lambda *page: 1 / 0}}
     for result in run_trial(plan("table", find_sites(corpus / "boats/north"))[0], learners):
