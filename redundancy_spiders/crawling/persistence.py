@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Self
+from io import BytesIO
+from pathlib import Path
+from typing import Any, Self
 
 from scrapy import Request, Spider
 from scrapy.core.scheduler import Scheduler
@@ -13,6 +16,19 @@ from scrapy.extensions.spiderstate import SpiderState
 
 from redundancy_spiders.crawling.job import SPOILED, unwritable
 from redundancy_spiders.crawling.outcome import abort
+from redundancy_spiders.wrappers.model import Field, Wrapper
+from redundancy_spiders.wrappers.records import Records
+
+_WRAPPER = "site domain method attributes missing records pages source baseline"
+_RELEASED_FIELDS = {
+    Field: (
+        "rules type is_list notation implied confidence evidence",
+        "rules type is_list notation confidence evidence implied records fields",
+    ),
+    Records: ("xpath link rows", "xpath link rows data path grid shared_links"),
+    Wrapper: (_WRAPPER, f"{_WRAPPER} follow examples corrections"),
+}
+"""The first two releases pickled a wrapper's parts by position, in these orders."""
 
 
 @contextmanager
@@ -54,6 +70,23 @@ class JobState(SpiderState):
         state._crawler = crawler
         return state
 
+    def spider_opened(self, spider: Any) -> None:
+        state = Path(self.statefn)
+        spider.state = _StateReader(BytesIO(state.read_bytes())).load() if state.exists() else {}
+
     def spider_closed(self, spider: Spider) -> None:
         with writing_job(self._crawler):
             super().spider_closed(spider)
+
+
+class _StateReader(pickle.Unpickler):
+    """Also reads the wrapper in a search that an earlier release paused."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        if found not in _RELEASED_FIELDS:
+            return found
+        layouts = {len(names): names for names in map(str.split, _RELEASED_FIELDS[found])}
+        return lambda *values, **named: found(
+            **(named or dict(zip(layouts[len(values)], values, strict=True)))
+        )

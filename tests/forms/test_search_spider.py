@@ -1,4 +1,6 @@
+import shutil
 import signal
+from pathlib import Path
 from threading import Event
 
 import pytest
@@ -167,3 +169,18 @@ def test_an_interrupted_search_resumes_with_each_car_once(tmp_path):
 def test_bad_arguments_are_refused_before_any_request(arguments, message):
     with pytest.raises(UserError, match=message):
         SearchSpider(**{"source": "http://127.0.0.1/", "domain": "cars"} | arguments)
+
+
+@pytest.mark.parametrize("release", ["release-1", "release-2"])
+def test_a_search_that_an_earlier_release_paused_resumes(dealer, tmp_path, release):
+    """Its queue holds whole URLs, so the server stands in for their host as a proxy."""
+    shutil.copytree(Path(__file__).with_name("jobs") / release, tmp_path / "job")
+    command = [*search("http://cars.test/", "domain=cars"), "-s", "JOBDIR=job"]
+    result = run_scrapy(*command, cwd=tmp_path, env={"http_proxy": dealer.url})
+
+    assert result.returncode == 0, result.stderr
+    assert "Resumed with 6 items" in result.stderr
+    items = sorted(read_items(tmp_path / "items.jsonl"), key=lambda item: item["link"])
+    assert [[item[name] for name in ATTRIBUTES] for item in items] == [
+        [car[name] for name in ATTRIBUTES] for car in find_cars()
+    ]
