@@ -26,7 +26,6 @@ from redundancy_spiders.tables.streaming import IrregularFeedError, Item, stream
 from redundancy_spiders.wrappers.files import load_wrapper
 
 _FEED_SUFFIXES = (".csv", ".json", ".jsonl", ".parquet", ".xlsx", ".xml")
-_READ_WHOLE = (".parquet", ".xlsx")
 _IN_EVERY_FEED = {"url", "site"}
 
 
@@ -111,7 +110,7 @@ class Workspace:
         if not os.path.isfile(path):  # noqa: PTH113 (Path raises on a long name)
             raise refusal
         try:
-            items, has_cells = (table_items if path.suffix in _READ_WHOLE else stream)(path)
+            items, has_cells = (table_items if path.suffix == ".xlsx" else stream)(path)
             first = next(items, {})
             if not first.keys() >= _IN_EVERY_FEED:
                 raise refusal

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from redundancy_spiders.learning.training.trainer import Trained
 from redundancy_spiders.pages.text import text_of
-from redundancy_spiders.scraper.sample import Sample
+from redundancy_spiders.scraper.sample import SAME_VALUES, Sample, agreement, cells_of
 from redundancy_spiders.tables.cells import cell_text, split_values
 from redundancy_spiders.values.types import read
 from redundancy_spiders.wrappers import engine
@@ -90,12 +90,19 @@ def unread_values(wrapper: Wrapper, sample: Sample) -> Iterator[str]:
             )
 
 
-def unexplained_texts(wrapper: Wrapper) -> Iterator[str]:
+def unexplained_texts(wrapper: Wrapper, sample: Sample) -> Iterator[str]:
     """A sentence for the texts that a reader sees and no column has, unless the user chose so."""
+
+    def is_taken(column: Candidate) -> bool:
+        """A correction may have added a column that reads the same under another name."""
+        own = cells_of(column, wrapper, sample)
+        taken = (cells_of(candidates(wrapper)[n], wrapper, sample) for n in wrapper.attributes)
+        return any(agreement(own, cells) >= SAME_VALUES for cells in taken)
+
     missed = {
         name: next(filter(None, each.values), "")
         for name, each in wrapper.left_out.items()
-        if UNEXPLAINED in each.field.evidence and not each.dropped
+        if UNEXPLAINED in each.field.evidence and not each.dropped and not is_taken(each)
     }
     if missed and not (wrapper.shape and wrapper.shape.is_closed):
         shown = ", ".join(f"{name} ({text!r:.30})" for name, text in missed.items())

@@ -97,7 +97,8 @@ class Draft:
     def table_doubts(self) -> list[str]:
         """Those of `doubts` that a list of the columns does not show."""
         unread = sorted(columns.unread_values(self._wrapper, self.sample))
-        return [*unread, *columns.unexplained_texts(self._wrapper), *self._wrapper.doubts]
+        unexplained = columns.unexplained_texts(self._wrapper, self.sample)
+        return [*unread, *unexplained, *self._wrapper.doubts]
 
     def place(self, row: int, column: str | None = None) -> Place | None:
         """Where one of `rows` stands, or where a cell of it was read. An empty cell has none."""

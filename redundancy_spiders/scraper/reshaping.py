@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from redundancy_spiders.scraper.changes import remeasured, with_type
-from redundancy_spiders.scraper.sample import Sample, start_of
-from redundancy_spiders.tables.cells import cell_text, split_values
+from redundancy_spiders.scraper.sample import (
+    SAME_VALUES,
+    Cell,
+    Sample,
+    agreement,
+    cells_of,
+    start_of,
+)
+from redundancy_spiders.tables.cells import split_values
 from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.wrappers.identity import unknown_in_key
 from redundancy_spiders.wrappers.model import Candidate, Shape, Wrapper
 from redundancy_spiders.wrappers.shaping import arranged, candidates, renamed
 
-Cell: TypeAlias = set[str]
-"""A value as its type gives it and as the page spells it, since the user may change the type."""
-
-_MOST_RECORDS = 200
-_SAME_VALUES = 0.8
-"""Two columns are one if they agree in this share of the records that either fills."""
 _KNOWN_VALUES = 0.5
 """A column succeeds another if it shows this share of the values that the other kept."""
 _STILL_READ = 0.5
@@ -121,21 +121,21 @@ def _chosen(wrapper: Wrapper) -> dict[str, Candidate]:
 def _successors(new: Wrapper, earlier: Wrapper, sample: Sample, domain: Domain) -> dict[str, str]:
     """For each new column that is one of the user's, the name that the user knows it by."""
     shape, learned_names = earlier.shape or Shape(), _learned_names(earlier, domain)
-    values = {name: _values(each, new, sample) for name, each in candidates(new).items()}
+    values = {name: cells_of(each, new, sample) for name, each in candidates(new).items()}
     stated = {*domain.attributes, *as_learned(earlier, domain).corrected}
     pairs: list[tuple[_Likeness, str, str]] = []
     for name, column in _chosen(earlier).items():
-        own, kept = _values(column, new, sample), _kept_values(name, earlier)
+        own, kept = cells_of(column, new, sample), _kept_values(name, earlier)
         is_touched = name in (*shape.first_names, *shape.typed, *shape.added)
         holds_on = is_touched and not column.dropped and _still_reads(name, earlier, new, sample)
         for other, given in values.items():
             has_same_name = other == learned_names.get(name, name)
-            known, same = _share(kept, given), _agreement(own, given)
+            known, same = _share(kept, given), agreement(own, given)
             is_stated = other in stated and other in new.attributes
             likeness = _Likeness(
                 has_same_name and (is_stated or column.field.is_pinned),
                 known if known >= _KNOWN_VALUES and known > _share(kept, own) else 0,
-                same if same >= _SAME_VALUES else 0,
+                same if same >= SAME_VALUES else 0,
                 has_same_name,
                 other in new.attributes,
             )
@@ -147,23 +147,6 @@ def _successors(new: Wrapper, earlier: Wrapper, sample: Sample, domain: Domain) 
         if other not in found and name not in found.values():
             found[other] = name
     return {was: name for was, name in lost.items() if was in values} | found
-
-
-def _values(column: Candidate, wrapper: Wrapper, sample: Sample) -> list[Cell]:
-    as_text = replace(column.field, type="text", is_list=False)
-    fields = [column.field] if column.field.fields else [column.field, as_text]
-    ways = [sample.values(wrapper, replace(column, field=field)) for field in fields]
-    cells = islice(zip(*ways, strict=True), _MOST_RECORDS)
-    return [{_key(value) for value in cell if value is not None} for cell in cells]
-
-
-def _key(value: object) -> str:
-    return name_key(cell_text(value[0] if isinstance(value, list) else value))
-
-
-def _agreement(one: list[Cell], other: list[Cell]) -> float:
-    pairs = [(a, b) for a, b in zip(one, other, strict=True) if a or b]
-    return sum(not a.isdisjoint(b) for a, b in pairs) / max(len(pairs), 1)
 
 
 def _kept_values(name: str, wrapper: Wrapper) -> set[str]:
@@ -179,7 +162,7 @@ def _share(kept: set[str], cells: list[Cell]) -> float:
 
 
 def _still_reads(name: str, earlier: Wrapper, new: Wrapper, sample: Sample) -> bool:
-    values = _values(candidates(earlier)[name], new, sample)
+    values = cells_of(candidates(earlier)[name], new, sample)
     habit = earlier.baseline.attributes.get(name)
     usual = habit.fill_rate * len(values) if habit else 0
     return sum(map(bool, values)) > _STILL_READ * usual

@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.pages.thinning import LONG_RUN
+from redundancy_spiders.tables.cells import cell_text
+from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.wrappers import engine
 from redundancy_spiders.wrappers.engine import Found, Item
 from redundancy_spiders.wrappers.identity import Twins
 from redundancy_spiders.wrappers.model import Candidate, ValueField, Wrapper
 from redundancy_spiders.wrappers.places import Places
 from redundancy_spiders.wrappers.records import Records
+
+Cell: TypeAlias = set[str]
+"""A value as its type gives it and as the page spells it, since the user may change the type."""
+_RECORDS_COMPARED = 200
+SAME_VALUES = 0.8
+"""Two columns are one if they agree in this share of the records that either fills."""
 
 
 class Record(NamedTuple):
@@ -133,3 +142,20 @@ def start_of(record: Record, column: Candidate) -> tuple[Page, Element] | None:
     if column.own_page is None:
         return record.page, record.node
     return (record.own_page, record.own_page.root) if record.own_page else None
+
+
+def cells_of(column: Candidate, wrapper: Wrapper, sample: Sample) -> list[Cell]:
+    as_text = replace(column.field, type="text", is_list=False)
+    fields = [column.field] if column.field.fields else [column.field, as_text]
+    ways = [sample.values(wrapper, replace(column, field=field)) for field in fields]
+    cells = islice(zip(*ways, strict=True), _RECORDS_COMPARED)
+    return [{_key(value) for value in cell if value is not None} for cell in cells]
+
+
+def _key(value: object) -> str:
+    return name_key(cell_text(value[0] if isinstance(value, list) else value))
+
+
+def agreement(one: list[Cell], other: list[Cell]) -> float:
+    pairs = [(a, b) for a, b in zip(one, other, strict=True) if a or b]
+    return sum(not a.isdisjoint(b) for a, b in pairs) / max(len(pairs), 1)

@@ -1,18 +1,22 @@
-"""Writing a Parquet file whose columns have the items' types, lists and groups."""
+"""Writing a Parquet file with the items' types, lists and groups, and reading it back."""
 
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import IO, Any
 
 import pyarrow as pa
-from pyarrow.parquet import ParquetWriter
+from pyarrow.parquet import ParquetFile, ParquetWriter
 
+from redundancy_spiders.errors import UserError
 from redundancy_spiders.tables.cells import iso_date
 
 _ROWS_A_BATCH = 10_000
+_BESIDE = "_{}_text"
 _EXACT_IN_A_FLOAT = 2**53
 _LARGEST_INTEGER = 2**63 - 1
 _OF_A_TYPE = dict.fromkeys(("money", "duration", "length", "mass"), "float")
@@ -31,7 +35,9 @@ def write_parquet(
         for name, shape in shapes.items():
             shape.see(row.get(name))
     # As in the SQL store, a range among prices goes beside them and leaves them numbers.
-    mixed = {name: f"_{name}_text" for name, shape in shapes.items() if shape.sets_texts_aside()}
+    mixed = {
+        name: _BESIDE.format(name) for name, shape in shapes.items() if shape.sets_texts_aside()
+    }
     fields = [(name, shape.arrow_type()) for name, shape in shapes.items()]
     schema = pa.schema(fields + [(beside, pa.string()) for beside in mixed.values()])
     waiting = rows()
@@ -42,6 +48,34 @@ def write_parquet(
                 pairs = zip(batch, columns[name], strict=True)
                 columns[beside] = [_text(row.get(name)) if v is None else None for row, v in pairs]
             writer.write_table(pa.table(columns, schema))
+
+
+def parquet_items(path: Path) -> Iterator[dict[str, Any]]:
+    """The items as a JSON feed has them. A text that was set aside is back in its column."""
+    try:
+        with ParquetFile(path) as file:
+            names = file.schema_arrow.names
+            mixed = [name for name in names if _BESIDE.format(name) in names]
+            for batch in file.iter_batches(_ROWS_A_BATCH):
+                for item in batch.to_pylist(maps_as_pydicts="lossy"):
+                    for name in mixed:
+                        if (text := item.pop(_BESIDE.format(name))) is not None:
+                            item[name] = text
+                    yield _as_in_json(item)
+    except (pa.ArrowException, OSError) as error:
+        raise UserError(f"Cannot read {path}: it is not a whole Parquet file.") from error
+
+
+def _as_in_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _as_in_json(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_as_in_json, value))
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    if isinstance(value, float) and value.is_integer():  # A column of prices holds 12 as 12.0.
+        return int(value)
+    return value if isinstance(value, str | int | float | None) else str(value)
 
 
 class _Shape:

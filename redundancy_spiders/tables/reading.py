@@ -1,11 +1,12 @@
 """Reading a table from a file. What is in the file tells its format, more than its name does."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from redundancy_spiders.errors import UserError
+from redundancy_spiders.errors import UserError, require_extra
 from redundancy_spiders.tables.delimited import (
     delimited_lines,
     find_separator,
@@ -26,6 +27,7 @@ class Limits(NamedTuple):
 
 SEED_LIMITS = Limits(rows=500_000, megabytes=250)
 FEED_LIMITS = Limits(rows=5_000_000, megabytes=2_000)
+PARQUET_MARK = b"PAR1"
 
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an xls workbook, or one with a password",
@@ -34,7 +36,6 @@ _OTHER_FORMATS = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
     b"SQLite format 3": "a database",
-    b"PAR1": "a Parquet file",
     b"{\\rtf": "rich text",
 }
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[\]{"])')
@@ -44,19 +45,32 @@ _CODE_FENCE = re.compile(r"\A\s*```\w*|```\s*\Z")
 
 
 def read_table(path: Path | str, limits: Limits = SEED_LIMITS, with_groups: bool = True) -> Table:
-    """The table in a CSV, TSV, xlsx, JSON or JSON Lines file.
+    """The table in a CSV, TSV, xlsx, Parquet, JSON or JSON Lines file.
 
     Unless `with_groups`, a dot in a sheet's header is only a part of a name.
     """
     path = Path(path)
     body = read_bytes(path, limits)
     try:
-        table = _parse(body, path.suffix.lower(), limits.rows, with_groups)
+        if body.startswith(PARQUET_MARK):
+            lines = map(json.dumps, _at_most(limits.rows, read_parquet(path)))
+            table = table_from_records(
+                [each for line in lines for each in json_records(f"[{line}]")]
+            )
+        else:
+            table = _parse(body, path.suffix.lower(), limits.rows, with_groups)
         if len(table.rows) > limits.rows:
             raise _too_many(limits.rows)
     except TableError as error:
         raise UserError(f"Cannot read {path}: {error}") from error
     return table
+
+
+def read_parquet(path: Path) -> Iterator[dict[str, Any]]:
+    require_extra("pyarrow", "parquet", "A Parquet feed")
+    from redundancy_spiders.tables.parquet import parquet_items
+
+    return parquet_items(path)
 
 
 def read_bytes(path: Path, limits: Limits = SEED_LIMITS) -> bytes:

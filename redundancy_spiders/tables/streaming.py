@@ -15,7 +15,13 @@ from redundancy_spiders.tables.grid import has_known_header
 from redundancy_spiders.tables.groups import pairs_of
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import Numeral, Table
-from redundancy_spiders.tables.reading import FEED_LIMITS, cannot_read, read_table
+from redundancy_spiders.tables.reading import (
+    FEED_LIMITS,
+    PARQUET_MARK,
+    cannot_read,
+    read_parquet,
+    read_table,
+)
 
 Item: TypeAlias = dict[str, Any]
 
@@ -38,6 +44,8 @@ def stream(path: Path) -> Stream:
             head = file.read(_HEAD_BYTES).lstrip()
     except OSError as error:
         raise cannot_read(path, error) from error
+    if head.startswith(PARQUET_MARK):
+        return Stream(read_parquet(path))
     if head.startswith(b"<?xml"):
         return Stream(_checked(_xml_items(path)))
     if head.startswith(b"["):

@@ -79,18 +79,19 @@ class Records(Part, frozen=True):
         """One node for each of a page's records."""
         if (last := _long_lists.get(page)) and last[0] == self:
             return list(last[1])
-        if len(nodes := self._distinct(page)) > LONG_RUN:
+        if len(nodes := [node for _, node in self.distinct(page)]) > LONG_RUN:
             _long_lists[page] = self, list(nodes)
         return nodes
 
-    def _distinct(self, page: Page) -> list[Element]:
-        nodes = self.within(page.root)
+    def distinct(self, page: Page) -> list[tuple[int, Element]]:
+        """The first copy of each record that a page prints, after its position in `within`."""
+        numbered = list(enumerate(self.within(page.root)))
         if self.shared_links or not self.link:
-            return nodes
-        distinct: dict[object, Element] = {}
-        for node in nodes:
-            distinct.setdefault(self.link_of(page, node) or node, node)
-        return list(distinct.values())
+            return numbered
+        firsts: dict[object, tuple[int, Element]] = {}
+        for position, node in numbered:
+            firsts.setdefault(self.link_of(page, node) or node, (position, node))
+        return list(firsts.values())
 
     def link_of(self, page: Page, node: Element) -> str | None:
         links = self.link.apply(node) if self.link else []

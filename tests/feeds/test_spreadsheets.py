@@ -145,6 +145,21 @@ def test_parquet_loses_no_value_of_a_mixed_column(write):
     assert (table["id"][0], table["list"][0], table["_was"][0]) == (2**60, ["1", "a"], [("n", [1])])
 
 
+def test_parquet_reads_back_as_the_same_items_in_json_do(write, tmp_path):
+    shared = {"site": "shop", "tags": ["a|b"], "cast": [{"name": "Ann"}], "facts": {"Size": "L"}}
+    prices = [12, 9.5, "$10 - $20", None]
+    items = [{"url": f"/{n}", "price": price, **shared} for n, price in enumerate(prices)]
+    parquet, lines = write("f.parquet", items), write("f.jsonl", items)
+    assert read_table(parquet) == read_table(lines)
+    with diff(parquet, write("g.parquet", [*items[:3], items[3] | {"price": 7}])) as found:
+        assert [(row["url"], row["price"]) for row in found.rows()] == [("/3", 7)]
+    with diff(parquet, lines) as found:
+        assert (found.new.length, found.counts.total()) == (4, 0)
+    (tmp_path / "cut.parquet").write_bytes(parquet.read_bytes()[:-20])
+    with pytest.raises(errors.UserError, match="not a whole Parquet file"):
+        read_table(tmp_path / "cut.parquet")
+
+
 def test_parquet_without_its_extra_is_refused_before_any_work(write, monkeypatch):
     monkeypatch.setattr(errors, "find_spec", lambda name: None)
     with pytest.raises(errors.UserError, match=r"redundancy-spiders\[parquet\]"):

@@ -3,10 +3,12 @@ import json
 import threading
 
 import pytest
+from msgspec.structs import replace
 
 from redundancy_spiders import Scraper, UserError, load_wrapper
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.scraper.files import Conflict
+from redundancy_spiders.wrappers.model import UNEXPLAINED, Candidate
 from tests.scraper.board import board, card, job, name_of, tile
 from tests.support.server import Server
 
@@ -91,6 +93,21 @@ def test_a_correction_may_name_a_column_that_was_left_out(jobs, page):
     jobs.drop("town").correct(page, title=job(1)["title"], town=job(1)["town"])
     assert [row["town"] for row in jobs.rows[:2]] == [job(0)["town"], job(1)["town"]]
     assert "town" not in jobs.wrapper.left_out
+
+
+@pytest.mark.parametrize(
+    "settle",
+    [
+        lambda jobs, page: jobs.add("town"),
+        lambda jobs, page: jobs.correct(page, title=job(1)["title"], place=job(1)["town"]),
+    ],
+)
+def test_the_doubt_about_unexplained_text_goes_once_a_column_has_it(jobs, page, settle):
+    town = Candidate(replace(jobs.wrapper.attributes["town"], evidence=(UNEXPLAINED,)))
+    jobs.drop("town").change(lambda wrapper: replace(wrapper, left_out={"town": town})).save()
+    assert "in no column. It is left out as town ('Leeds')" in jobs.doubts[0]
+    settle(jobs, page)
+    assert Scraper.load(jobs.save()).doubts == []
 
 
 def test_a_type_that_empties_cells_is_a_doubt(jobs, page):

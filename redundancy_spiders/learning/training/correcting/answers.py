@@ -90,12 +90,10 @@ def records_on(wrapper: Wrapper, page: Page) -> list[ShownRecord]:
         return []
     if not (records := wrapper.records):
         return [ShownRecord(page, page.root)]
-    is_json = records.data not in (None, "comments") or bool(records.path)
-    distinct: dict[object, ShownRecord] = {}
-    for position, node in enumerate(records.within(page.root)):
-        record = ShownRecord(page, node, position, records.link_of(page, node), is_json)
-        distinct.setdefault(record if records.shared_links else record.link or record, record)
-    return list(distinct.values())
+    return [
+        ShownRecord(page, node, position, records.link_of(page, node), records.are_json)
+        for position, node in records.distinct(page)
+    ]
 
 
 def nearest_text(value: str, records: Iterable[ShownRecord]) -> str | None:
