@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 import sys
 
 INSTALLED = "redundancy-spiders"
@@ -12,6 +13,11 @@ _HINT = re.compile(r"(?:(?<=`)|(?<=^Write: ))scrapy(?= [a-z])")
 
 def program() -> str:
     return INSTALLED if sys.argv[:1] == [INSTALLED] else "scrapy"
+
+
+def command_line(*words: object) -> str:
+    """For a POSIX shell."""
+    return shlex.join([program(), *map(str, words)])
 
 
 def with_program(message: str) -> str:

@@ -5,30 +5,23 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from scrapy.exceptions import UsageError
-
+from redundancy_spiders.cli.fetching import ScraperCommand, leaving_as_it_was
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.scraper.fetchers.command import ScraperCommand
 
 if TYPE_CHECKING:
     from redundancy_spiders.scraper.core import Scraper
 
 
 class Command(ScraperCommand):
+    usage = "WRAPPER [options]"
+    summary = "List a wrapper's columns, or add, drop, rename, order and retype them"
+    details = (
+        "It makes no request. The changes are made in the order --drop, --rename, --add, --keep, "
+        "--key. They stay when the site is learned again. WRAPPER is the JSON file that `table` or "
+        "`train` wrote."
+    )
+    argument_count = 1, 1
     has_json = True
-
-    def syntax(self) -> str:
-        return "WRAPPER [options]"
-
-    def short_desc(self) -> str:
-        return "List a wrapper's columns, or add, drop, rename, order and retype them"
-
-    def long_desc(self) -> str:
-        return (
-            f"{self.short_desc()}. It makes no request. The changes are made in the order --drop, "
-            "--rename, --add, --keep, --key. They stay when the site is learned again. WRAPPER is "
-            "the JSON file that `table` or `train` wrote."
-        )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -42,8 +35,6 @@ class Command(ScraperCommand):
             parser.add_argument(option, action="append", default=[], metavar=metavar, help=meaning)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        if len(args) != 1:
-            raise UsageError("Write: scrapy columns WRAPPER [--keep NAMES]", print_help=False)
         from redundancy_spiders.scraper.core import Scraper
         from redundancy_spiders.scraper.report import preview
         from redundancy_spiders.scraper.report.results import table_as_json
@@ -53,10 +44,8 @@ class Command(ScraperCommand):
             scraper = Scraper.load(args[0], fetcher=fetcher)
             before = scraper.wrapper.attributes
             if is_changed := any([opts.keep, opts.drop, opts.rename, opts.add, opts.key]):
-                try:
+                with leaving_as_it_was(args[0]):
                     _change(scraper, opts)
-                except UserError as error:
-                    raise UserError(f"{args[0]} is left as it was. {error}") from None
                 scraper.save()
         if opts.json:
             self.result |= table_as_json(scraper, preview.ROWS)

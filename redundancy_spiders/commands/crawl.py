@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import sys
 
+from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 from scrapy.utils.conf import feed_process_params_from_cli
 
-from redundancy_spiders.crawling.command import INTERRUPTED, JSON_NEEDS_OUTPUT
+from redundancy_spiders.cli.base import INTERRUPTED, JSON_NEEDS_OUTPUT
+from redundancy_spiders.cli.fetching import ScraperCommand
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.scraper.fetchers.command import ScraperCommand
 from redundancy_spiders.scraper.fetchers.interface import Crawl
 from redundancy_spiders.scraper.fetchers.local import ending_of, quieten
+from redundancy_spiders.scraper.fetchers.reactor import prepare_reactor
 
 
 class Command(ScraperCommand):
+    usage = "[options] <spider>"
+    summary = "Run a spider, and write its items to a feed or a database"
     has_json = True
-
-    def syntax(self) -> str:
-        return "[options] <spider>"
-
-    def short_desc(self) -> str:
-        return "Run a spider, and write its items to a feed or a database"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -50,20 +49,30 @@ class Command(ScraperCommand):
             )
             self.settings.set("FEEDS", feeds, "cmdline")
         if opts.json and self.prints_rows():
-            raise UsageError(JSON_NEEDS_OUTPUT, print_help=False)
+            raise UsageError(JSON_NEEDS_OUTPUT)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         spiders = sorted(self.crawler_process.spider_loader.list())
         if len(args) != 1:
-            raise UsageError(f"Name one spider: {', '.join(spiders)}.", print_help=False)
+            raise UsageError(f"Name one spider: {', '.join(spiders)}.")
         if args[0] not in spiders:
             raise UserError(f"There is no spider {args[0]}. Choose from {', '.join(spiders)}.")
         crawler = self.crawler_process.create_crawler(args[0])
         quieten(crawler)
-        self.run_reactor(lambda: self.crawler_process.crawl(crawler, **opts.spargs))
+        self._run(crawler, opts.spargs)
         crawl = ending_of(crawler)
         self.result |= crawl.as_json()
         self.report(crawl)
+
+    def _run(self, crawler: Crawler, arguments: dict[str, str]) -> None:
+        """In the main thread, as Scrapy would, so that Ctrl-C closes the spider in good order."""
+        prepare_reactor(self.settings)
+        gc.freeze()  # What is loaded by now stays, so no collection need look at it again.
+        crawling = self.crawler_process.crawl(crawler, **arguments)
+        self.crawler_process.start()
+        if not crawling.done() or crawling.cancelled():
+            raise KeyboardInterrupt
+        crawling.result()
 
     def saves_rows(self) -> bool:
         return bool(self.settings.getdict("FEEDS") or self.settings["STORE"])

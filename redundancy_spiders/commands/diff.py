@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
 
-from redundancy_spiders.crawling.command import JSON_NEEDS_OUTPUT, BaseCommand
+from redundancy_spiders.cli.base import JSON_NEEDS_OUTPUT, BaseCommand
 from redundancy_spiders.feeds.writing import Outputs
 
 if TYPE_CHECKING:
@@ -16,13 +16,10 @@ if TYPE_CHECKING:
 
 
 class Command(BaseCommand):
+    usage = "OLD NEW [--key NAMES] [-O FILE]"
+    summary = "Show what was added, removed or changed between two feeds"
+    argument_count = 2, 2
     has_json = True
-
-    def syntax(self) -> str:
-        return "OLD NEW [--key NAMES] [-O FILE]"
-
-    def short_desc(self) -> str:
-        return "Show what was added, removed or changed between two feeds"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -37,11 +34,9 @@ class Command(BaseCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from redundancy_spiders.tables.comparing.diffing import diff
 
-        if len(args) != 2:
-            raise UsageError(f"Give two feeds: diff {self.syntax()}", print_help=False)
         outputs = Outputs(opts.outputs, self.settings, args)
         if opts.json and any(output.startswith("-") for output in opts.outputs):
-            raise UsageError(JSON_NEEDS_OUTPUT, print_help=False)
+            raise UsageError(JSON_NEEDS_OUTPUT)
         key = [name for name in opts.key.split(",") if name.strip()]
         with diff(Path(args[0]), Path(args[1]), key) as found:
             outputs.write(found.rows, found.groups)

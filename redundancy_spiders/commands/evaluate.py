@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from scrapy.exceptions import UsageError
 
-from redundancy_spiders.crawling.command import BaseCommand
+from redundancy_spiders.cli.base import BaseCommand
 from redundancy_spiders.errors import UserError
 
 if TYPE_CHECKING:
@@ -32,18 +32,12 @@ _GIVENS = {
 
 
 class Command(BaseCommand):
-    def syntax(self) -> str:
-        return "FEED TRUTH | DATASET... [options]"
-
-    def short_desc(self) -> str:
-        return "Score a feed against true values, or compare methods on a data set"
-
-    def long_desc(self) -> str:
-        return (
-            f"{self.short_desc()}. TRUTH is a truth.jsonl, or a table with a url column. "
-            "DATASET is a folder of DOMAIN/SITE/pages/ and truth.jsonl, or SWDE's, "
-            "or one domain or site of either."
-        )
+    usage = "FEED TRUTH | DATASET... [options]"
+    summary = "Score a feed against true values, or compare methods on a data set"
+    details = (
+        "TRUTH is a truth.jsonl, or a table with a url column. DATASET is a folder of "
+        "DOMAIN/SITE/pages/ and truth.jsonl, or SWDE's, or one domain or site of either."
+    )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -63,9 +57,9 @@ class Command(BaseCommand):
         if paths and all(path.is_dir() for path in paths):
             self._compare_methods(paths, opts)
         elif len(paths) != 2:
-            raise UsageError("Give a feed and its truth, or a data set's folder.", print_help=False)
+            raise UsageError("Give a feed and its truth, or a data set's folder.")
         elif opts.method or opts.given:
-            raise UsageError("--method and --given are for a data set.", print_help=False)
+            raise UsageError("--method and --given are for a data set.")
         else:
             self._score_feed(paths[0], paths[1], opts)
 

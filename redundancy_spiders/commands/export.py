@@ -4,19 +4,15 @@ import argparse
 import shlex
 from pathlib import Path
 
-from scrapy.exceptions import UsageError
-
-from redundancy_spiders.crawling.command import BaseCommand
+from redundancy_spiders.cli.base import BaseCommand
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.files import refuse_replacing, write_atomically
 
 
 class Command(BaseCommand):
-    def syntax(self) -> str:
-        return "WRAPPER -O SPIDER.py [--package | --no-package]"
-
-    def short_desc(self) -> str:
-        return "Write a wrapper as a Scrapy spider in one short file"
+    usage = "WRAPPER -O SPIDER.py [--package | --no-package]"
+    summary = "Write a wrapper as a Scrapy spider in one short file"
+    argument_count = 1, 1
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -38,8 +34,8 @@ class Command(BaseCommand):
         from redundancy_spiders.scraper.exporting.spider import exported_spider, start_url
         from redundancy_spiders.wrappers.files import load_wrapper
 
-        if len(args) != 1 or not opts.output:
-            raise UsageError(f"Write it as: export {self.syntax()}", print_help=False)
+        if not opts.output:
+            raise self.misused()
         output = opts.output.expanduser()
         if output.suffix != ".py":
             raise UserError(f"Scrapy would not run {output}. Give a name that ends in .py.")

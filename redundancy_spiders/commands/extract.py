@@ -4,28 +4,20 @@ from __future__ import annotations
 
 import argparse
 
-from scrapy.exceptions import UsageError
-
-from redundancy_spiders.crawling.command import FetchingCommand
+from redundancy_spiders.cli.fetching import ScraperCommand
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sites.sources import LiveSite, locate
 from redundancy_spiders.sites.sources.locating import only_page
-from redundancy_spiders.spiders.pages import PagesSpider
+from redundancy_spiders.spiders.idle import IdleSpider, open_idle
 
 
-class Command(FetchingCommand):
-    requires_project = True
-
-    def syntax(self) -> str:
-        return "WRAPPER PAGE [options]"
-
-    def short_desc(self) -> str:
-        return "Try a wrapper on one URL or HTML file, and show which rule gave each value"
+class Command(ScraperCommand):
+    usage = "WRAPPER PAGE [options]"
+    summary = "Try a wrapper on one URL or HTML file, and show which rule gave each value"
+    argument_count = 2, 2
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        if len(args) != 2:
-            raise UsageError("Write: scrapy extract WRAPPER PAGE", print_help=False)
         from redundancy_spiders.scraper.report.terminal import print_extraction
         from redundancy_spiders.wrappers.engine import extract
         from redundancy_spiders.wrappers.files import load_wrapper
@@ -46,16 +38,15 @@ class Command(FetchingCommand):
 
         source = locate(location)
         if isinstance(source, LiveSite):
-            return self.run_reactor(lambda: self._fetch(location, arguments))
+            with self.reactor() as reactor:
+                return reactor.submit(self._fetch({**arguments, "source": location})).result()
         if not (stored := read_stored(*only_page(source, location))):
             raise UserError(f"{location} is not HTML that can be read. Give a saved web page.")
         return Page.parse(stored.url, stored.html)
 
-    async def _fetch(self, url: str, arguments: dict[str, str]) -> Page:
-        crawler = self.crawler_process.create_crawler(PagesSpider)
-        await self.crawler_process.crawl(crawler, **{**arguments, "source": url})
-        spider = crawler.spider
-        assert isinstance(spider, PagesSpider)
-        if spider.page is None:
-            raise UserError(spider.why_no_page())
-        return spider.page
+    async def _fetch(self, arguments: dict[str, str]) -> Page:
+        process = self.crawler_process
+        spider = await open_idle(process, process.create_crawler(IdleSpider), **arguments)
+        if not (page := await spider.fetch(spider.start_urls[0])):
+            raise UserError(spider.obstacle() or f"{spider.location} gave no page. Check the URL.")
+        return page

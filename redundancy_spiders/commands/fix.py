@@ -3,28 +3,20 @@
 from __future__ import annotations
 
 import argparse
+from math import inf
 
-from scrapy.exceptions import UsageError
-
-from redundancy_spiders.errors import UserError
-from redundancy_spiders.scraper.fetchers.command import ScraperCommand
+from redundancy_spiders.cli.fetching import ScraperCommand, leaving_as_it_was
 
 
 class Command(ScraperCommand):
+    usage = "WRAPPER PAGE ATTR=VALUE... [options]"
+    summary = "Correct a wrapper with the right values for one page"
+    details = (
+        "Only the named attributes are learned again. PAGE is a URL or an HTML file. ATTR= says "
+        "that the page has none, a new name adds a column, and | parts the values of a list."
+    )
+    argument_count = 3, inf
     has_json = True
-
-    def syntax(self) -> str:
-        return "WRAPPER PAGE ATTR=VALUE... [options]"
-
-    def short_desc(self) -> str:
-        return "Correct a wrapper with the right values for one page"
-
-    def long_desc(self) -> str:
-        return (
-            f"{self.short_desc()}. Only the named attributes are learned again. PAGE is a URL or "
-            "an HTML file. ATTR= says that the page has none, a new name adds a column, and | "
-            "parts the values of a list."
-        )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -38,8 +30,6 @@ class Command(ScraperCommand):
         )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        if len(args) < 3:
-            raise UsageError("Write: scrapy fix WRAPPER PAGE ATTR=VALUE...", print_help=False)
         from redundancy_spiders.scraper.core import Scraper
         from redundancy_spiders.scraper.report.corrections import print_fixed
         from redundancy_spiders.scraper.report.results import correction_as_json
@@ -48,10 +38,8 @@ class Command(ScraperCommand):
         path, page, *assignments = args
         with self.fetcher(opts) as fetcher:
             scraper = Scraper.load(path, fetcher=fetcher)
-            try:
+            with leaving_as_it_was(path):
                 done = scraper.correct(page, *assignments, forget=opts.forget)
-            except UserError as error:
-                raise UserError(f"{path} is left as it was. {error}") from None
             if not opts.dry_run:
                 scraper.save()  # First, since `| head` cuts the printing short.
         self.result |= {"wrapper": path, "saved": not opts.dry_run, **correction_as_json(done)}

@@ -1,21 +1,18 @@
 """`scrapy grow`: adding what crawls have found to a domain's knowledge."""
 
 import argparse
+from math import inf
 from pathlib import Path
 
-from scrapy.exceptions import UsageError
-
-from redundancy_spiders.crawling.command import BaseCommand
+from redundancy_spiders.cli.base import BaseCommand
 
 _VALUES_SHOWN = 3
 
 
 class Command(BaseCommand):
-    def syntax(self) -> str:
-        return "DOMAIN FEED... --out FOLDER"
-
-    def short_desc(self) -> str:
-        return "Add the records and values in feeds to a domain of your own"
+    usage = "DOMAIN FEED... --out FOLDER"
+    summary = "Add the records and values in feeds to a domain of your own"
+    argument_count = 2, inf
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -29,8 +26,8 @@ class Command(BaseCommand):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from redundancy_spiders.tables.domains.growing import grow
 
-        if len(args) < 2 or not opts.out:
-            raise UsageError(f"Write it as: grow {self.syntax()}", print_help=False)
+        if not opts.out:
+            raise self.misused()
         growth = grow(args[0], [Path(feed) for feed in args[1:]], opts.out.expanduser())
         print(f"New records: {len(growth.records):,}")
         for name, values in growth.values.items():

@@ -6,41 +6,29 @@ import argparse
 from contextlib import chdir
 from pathlib import Path
 
-from scrapy.exceptions import UsageError
 from scrapy.utils.conf import arglist_to_dict
 
-from redundancy_spiders.crawling.command import BaseCommand
+from redundancy_spiders.cli.base import BaseCommand
+from redundancy_spiders.cli.options import add_repeatable
 from redundancy_spiders.errors import UserError, require_extra
 
 
 class Command(BaseCommand):
+    usage = "[FOLDER] [options]"
+    summary = "Let an agent learn tables and crawl, by the Model Context Protocol"
+    details = (
+        "An MCP client starts it. It keeps to the files under FOLDER, or under the folder where it "
+        "starts."
+    )
+    argument_count = 0, 1
     requires_project = True
-
-    def syntax(self) -> str:
-        return "[FOLDER] [options]"
-
-    def short_desc(self) -> str:
-        return "Let an agent learn tables and crawl, by the Model Context Protocol"
-
-    def long_desc(self) -> str:
-        return (
-            f"{self.short_desc()}. An MCP client starts it. It keeps to the files under FOLDER, "
-            "or under the folder where it starts."
-        )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument(
-            "--private-host",
-            action="append",
-            default=[],
-            metavar="HOST[:PORT]",
-            help="a host on your own network that the agent may read (may be repeated)",
-        )
+        meaning = "a host on your own network that the agent may read"
+        add_repeatable(parser, "--private-host", "HOST[:PORT]", meaning)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        if len(args) > 1:
-            raise UsageError("Write: scrapy mcp [FOLDER]", print_help=False)
         require_extra("mcp", "mcp", "`scrapy mcp`")
         from redundancy_spiders.mcp.server import make_server
         from redundancy_spiders.mcp.workspace import Workspace

@@ -5,12 +5,11 @@ from __future__ import annotations
 import argparse
 import gc
 from collections import Counter
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scrapy.exceptions import UsageError
-
-from redundancy_spiders.crawling.command import BaseCommand
+from redundancy_spiders.cli.base import BaseCommand
 from redundancy_spiders.feeds.writing import Outputs
 
 if TYPE_CHECKING:
@@ -18,11 +17,9 @@ if TYPE_CHECKING:
 
 
 class Command(BaseCommand):
-    def syntax(self) -> str:
-        return "FEED... [--key title,year] -O FILE"
-
-    def short_desc(self) -> str:
-        return "Merge the feeds of several sites into one row per entity"
+    usage = "FEED... [--key title,year] -O FILE"
+    summary = "Merge the feeds of several sites into one row per entity"
+    argument_count = 1, inf
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -44,10 +41,8 @@ class Command(BaseCommand):
         from redundancy_spiders.tables.comparing.merging import merge
         from redundancy_spiders.tables.domains.loading import likeliest_attributes
 
-        if not args or not opts.outputs:
-            raise UsageError(
-                f"Give the feeds and an output: merge {self.syntax()}", print_help=False
-            )
+        if not opts.outputs:
+            raise self.misused()
         outputs = Outputs(opts.outputs, self.settings, args)
         gc.disable()  # Millions of objects are made and none is freed, so collecting is in vain.
         feeds = read_feeds([Path(argument) for argument in args])

@@ -11,23 +11,19 @@ from threading import Thread
 
 from scrapy.exceptions import UsageError
 
-from redundancy_spiders.scraper.fetchers.command import ScraperCommand
+from redundancy_spiders.cli.fetching import ScraperCommand
 
 _HIGHEST_PORT = 65535
 
 
 class Command(ScraperCommand):
-    def syntax(self) -> str:
-        return "[WRAPPER | LOCATION] [options]"
-
-    def short_desc(self) -> str:
-        return "Shape a table in the browser, by pointing at the page"
-
-    def long_desc(self) -> str:
-        return (
-            f"{self.short_desc()}. Every change is saved to the wrapper at once. Without an "
-            "argument it asks for an address, and lists the scrapers that are saved."
-        )
+    usage = "[WRAPPER | LOCATION] [options]"
+    summary = "Shape a table in the browser, by pointing at the page"
+    details = (
+        "Every change is saved to the wrapper at once. Without an argument it asks for an address, "
+        "and lists the scrapers that are saved."
+    )
+    argument_count = 0, 1
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -36,12 +32,10 @@ class Command(ScraperCommand):
         add("--no-browser", action="store_true", help="only print the address")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        if len(args) > 1:
-            raise UsageError("Write: scrapy review [WRAPPER | LOCATION]", print_help=False)
         if not 0 <= opts.port <= _HIGHEST_PORT:
-            raise UsageError(f"--port takes a number up to {_HIGHEST_PORT}.", print_help=False)
+            raise UsageError(f"--port takes a number up to {_HIGHEST_PORT}.")
         if opts.spargs and not args:
-            raise UsageError("-a is for one site, so name that site too.", print_help=False)
+            raise UsageError("-a is for one site, so name that site too.")
         from redundancy_spiders.review.desk import Desk
         from redundancy_spiders.review.server import serve
 

@@ -6,53 +6,39 @@ import argparse
 import sys
 from contextlib import nullcontext
 from dataclasses import asdict
+from math import inf
 from pathlib import Path
 
-from scrapy.exceptions import UsageError
-
-from redundancy_spiders.crawling.command import INTERRUPTED
+from redundancy_spiders.cli.base import INTERRUPTED
+from redundancy_spiders.cli.fetching import ScraperCommand
+from redundancy_spiders.cli.options import add_repeatable
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.scraper.fetchers.command import ScraperCommand
+from redundancy_spiders.scraper.fetchers.interface import FEED_FORMATS
 from redundancy_spiders.scraper.progress import ignore
 from redundancy_spiders.scraper.report.progress import ProgressDisplay
 
+_OUT = Path("output", "runs")
+
 
 class Command(ScraperCommand):
+    usage = "WRAPPER|FOLDER... [--out DIR] [options]"
+    summary = "Crawl with many wrappers, and keep each one's newest feed and its changes"
+    details = (
+        "Different sites are crawled side by side, and a wrapper is repaired if its site was "
+        "redesigned. A scraper's own cookies, headers and settings go in NAME.run.toml, beside its "
+        "wrapper. The exit status is 1 if any has failed."
+    )
+    argument_count = 1, inf
     has_json = True
-
-    def syntax(self) -> str:
-        return "WRAPPER|FOLDER... [--out DIR] [options]"
-
-    def short_desc(self) -> str:
-        return "Crawl with many wrappers, and keep each one's newest feed and its changes"
-
-    def long_desc(self) -> str:
-        return (
-            f"{self.short_desc()}. Different sites are crawled side by side, and a wrapper is "
-            "repaired if its site was redesigned. A scraper's own cookies, headers and settings "
-            "go in NAME.run.toml, beside its wrapper. The exit status is 1 if any has failed."
-        )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument(
-            "--out",
-            type=Path,
-            default=Path("output", "runs"),
-            metavar="DIR",
-            help="where each scraper gets its folder (default: output/runs)",
-        )
-        parser.add_argument(
-            "--format",
-            action="append",
-            default=[],
-            choices=("csv", "json", "jsonl", "parquet", "xlsx", "xml"),
-            help="write the rows in this format too, beside rows.jsonl (may be repeated)",
-        )
+        where = f"where each scraper gets its folder (default: {_OUT})"
+        parser.add_argument("--out", type=Path, default=_OUT, metavar="DIR", help=where)
+        also = f"beside rows.jsonl, write the rows as one of {', '.join(FEED_FORMATS)}"
+        add_repeatable(parser, "--format", "FORMAT", also, choices=FEED_FORMATS)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        if not args:
-            raise UsageError("Write: scrapy run WRAPPER|FOLDER... [--out DIR]", print_help=False)
         from redundancy_spiders.scraper.report.terminal import say
         from redundancy_spiders.scraper.running.roster import enrol, find_wrappers
         from redundancy_spiders.scraper.running.scheduling import Run, only_run_in

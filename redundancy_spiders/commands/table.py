@@ -4,24 +4,22 @@ from __future__ import annotations
 
 import argparse
 import gc
-import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scrapy.exceptions import UsageError
-
+from redundancy_spiders.cli.options import add_learning_options, positive, sampling_options
 from redundancy_spiders.commands import crawl, train
 from redundancy_spiders.feeds.local import spare_inputs
 from redundancy_spiders.files import refuse_replacing, write_atomically
-from redundancy_spiders.program import program
-from redundancy_spiders.scraper.fetchers.command import shown_options
+from redundancy_spiders.program import command_line
 from redundancy_spiders.scraper.garbage import seldom_collecting
+from redundancy_spiders.scraper.report.hints import crawl_command, shown_options
 from redundancy_spiders.scraper.report.progress import ProgressDisplay
 from redundancy_spiders.sites.sources import LiveSite
-from redundancy_spiders.sites.sources.passwords import keys_in, masked, without_password
+from redundancy_spiders.sites.sources.passwords import masked, without_password
 
 if TYPE_CHECKING:
     from redundancy_spiders.learning.training.sites import TrainingSite
@@ -30,48 +28,27 @@ if TYPE_CHECKING:
 
 
 class Command(crawl.Command):
-    def syntax(self) -> str:
-        return "[NAME=]LOCATION [-O FILE] [options]"
-
-    def short_desc(self) -> str:
-        return "Turn a site into a table, with nothing but its address"
-
-    def long_desc(self) -> str:
-        return (
-            f"{self.short_desc()}. LOCATION is the URL of a list, of one record's page or of a "
-            "home page; or an HTTrack mirror, a folder of HTML files, one such file, a WARC file "
-            "or a file of URLs. Without -O it shows the first rows and stops. What it learns is "
-            "saved as a wrapper, NAME.json, which the other commands take."
-        )
+    usage = "[NAME=]LOCATION [-O FILE] [options]"
+    summary = "Turn a site into a table, with nothing but its address"
+    details = (
+        "LOCATION is the URL of a list, of one record's page or of a home page; or an HTTrack "
+        "mirror, a folder of HTML files, one such file, a WARC file or a file of URLs. Without -O "
+        "it shows the first rows and stops. What it learns is saved as a wrapper, NAME.json, which "
+        "the other commands take."
+    )
+    argument_count = 1, 1
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         add = parser.add_argument
-        add("--columns", default="", metavar="NAMES", help="take only these: title,price:money")
-        add(
-            "--seeds",
-            action="append",
-            default=[],
-            type=Path,
-            metavar="FILE",
-            help="a table of records that you know (may be repeated)",
-        )
-        train.add_follow_option(parser)
-        add("--list", type=train.positive, metavar="N", help="take another of the page's lists")
-        add("--limit", type=train.positive, metavar="ROWS", help="stop after so many rows")
+        add("--list", type=positive, metavar="N", help="take another of the page's lists")
+        add("--limit", type=positive, metavar="ROWS", help="stop after so many rows")
         add("--like", metavar="PAGE", help="of saved pages, take those like this one")
-        add(
-            "--out",
-            type=Path,
-            metavar="DIR",
-            help="where the wrapper and the report go (default: a folder in output/tables)",
-        )
-        add("--fresh", action="store_true", help="learn from new pages, not from cached ones")
-        train.add_sampling_options(parser)
+        where = "where the wrapper and the report go (default: a folder in output/tables)"
+        add("--out", type=Path, metavar="DIR", help=where)
+        add_learning_options(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        if len(args) != 1:
-            raise UsageError("Write: scrapy table LOCATION [-O FILE]", print_help=False)
         self._location, self._opts = args[0], opts
         with self.fetcher(opts) as fetcher:
             with self._talking(), seldom_collecting():
@@ -98,7 +75,6 @@ class Command(crawl.Command):
             from redundancy_spiders.scraper.report.terminal import say
         finally:
             progress.stop()
-        allow, deny = train.patterns(opts)
         with progress.shown(say) as show:
             return Scraper.learn(
                 self._location,
@@ -107,15 +83,11 @@ class Command(crawl.Command):
                 follow=opts.follow,
                 list_number=opts.list,
                 like=opts.like,
-                allow=allow,
-                deny=deny,
-                method=opts.method,
-                sample=opts.sample,
-                budget=opts.budget,
                 fresh=opts.fresh,
                 path=self._path_for,
                 fetcher=fetcher,
                 on_progress=show,
+                **sampling_options(opts),
             )
 
     def _path_for(self, site: TrainingSite) -> Path:
@@ -167,12 +139,10 @@ class Command(crawl.Command):
         feeds += [part for feed in self._opts.output or () for part in ("-o", feed)]
         if not self.saves_rows():
             feeds = ["-O", "table.csv"]
-        words = ["crawl", "site", "-a", f"wrapper={wrapper}", *self._fetching_options()]
-        if keys_in(self._address):
-            words += ["-a", f"source={masked(self._address)}"]
+        options = [*self._fetching_options(), *map(without_password, feeds)]
         is_whole = self.saves_rows() and not self._opts.limit
         say(f"To get {'it again' if is_whole else 'the whole table'}, without learning:")
-        say("  ", (shlex.join([program(), *words, *map(without_password, feeds)]), "cyan"))
+        say("  ", (crawl_command(wrapper, self._address, options), "cyan"))
 
     def _command_for_list(self, number: int) -> str:
         """It keeps the options that decide which pages are read, and how lists are numbered."""
@@ -181,7 +151,7 @@ class Command(crawl.Command):
             given = getattr(opts, name)
             for value in filter(None, given if isinstance(given, list) else [given]):
                 words += [f"--{name}", str(value)]
-        return shlex.join([program(), "table", *words, *self._fetching_options()])
+        return command_line("table", *words, *self._fetching_options())
 
     def _fetching_options(self) -> Iterator[str]:
         return shown_options(self._opts.spargs, self._opts.set)
@@ -189,4 +159,4 @@ class Command(crawl.Command):
     def _command_for(self, url: str) -> str:
         """The command that takes the records of another page."""
         where = [url] if self._is_live else [self._address, "--like", url]
-        return shlex.join([program(), "table", *where, *self._fetching_options()])
+        return command_line("table", *where, *self._fetching_options())

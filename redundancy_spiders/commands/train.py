@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import argparse
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scrapy.exceptions import UsageError
-
+from redundancy_spiders.cli.fetching import ScraperCommand
+from redundancy_spiders.cli.options import add_learning_options, add_repeatable, sampling_options
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.files import refuse_replacing, write_atomically
-from redundancy_spiders.scraper.fetchers.command import ScraperCommand
 
 if TYPE_CHECKING:
     from redundancy_spiders.learning.methods.base import Failed
@@ -23,62 +23,26 @@ REPORT = "report.html"
 
 
 class Command(ScraperCommand):
-    def syntax(self) -> str:
-        return "DOMAIN SITE... [options]"
-
-    def short_desc(self) -> str:
-        return "Learn a wrapper for each site from a sample of its pages"
-
-    def long_desc(self) -> str:
-        return (
-            f"{self.short_desc()}. DOMAIN is a built-in domain, a folder like theirs, or a new "
-            "name given with --seeds, --columns or --discover. SITE is NAME=LOCATION, a LOCATION, "
-            "or the name of a site profile. "
-            "LOCATION is a URL, an HTTrack mirror, a folder of HTML files, a WARC file or "
-            "a file of URLs."
-        )
+    usage = "DOMAIN SITE... [options]"
+    summary = "Learn a wrapper for each site from a sample of its pages"
+    details = (
+        "DOMAIN is a built-in domain, a folder like theirs, or a new name given with --seeds, "
+        "--columns or --discover. SITE is NAME=LOCATION, a LOCATION, or the name of a site "
+        "profile. LOCATION is a URL, an HTTrack mirror, a folder of HTML files, a WARC file or a "
+        "file of URLs."
+    )
+    argument_count = 2, inf
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        parser.add_argument(
-            "--seeds",
-            action="append",
-            default=[],
-            type=Path,
-            metavar="FILE",
-            help="a table of records that you know (may be repeated)",
-        )
-        parser.add_argument(
-            "--columns",
-            default="",
-            metavar="NAMES",
-            help="the columns that you want, such as title,price:money,tags:list",
-        )
-        parser.add_argument(
-            "--discover", action="store_true", help="find and name the columns that the site has"
-        )
-        add_follow_option(parser)
-        parser.add_argument(
-            "--out",
-            type=Path,
-            metavar="DIR",
-            help="where to write (default: output/wrappers/DOMAIN)",
-        )
-        add_sampling_options(parser)
-        parser.add_argument(
-            "--label",
-            action="append",
-            default=[],
-            metavar="ATTR=TEXT",
-            help="the text beside an attribute's value (may be repeated)",
-        )
-        parser.add_argument(
-            "--fresh", action="store_true", help="fetch a live site again, though it is cached"
-        )
+        add_learning_options(parser)
+        add = parser.add_argument
+        add("--discover", action="store_true", help="find and name the columns that the site has")
+        where = "where to write (default: output/wrappers/DOMAIN)"
+        add("--out", type=Path, metavar="DIR", help=where)
+        add_repeatable(parser, "--label", "ATTR=TEXT", "the text beside an attribute's value")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        if len(args) < 2:
-            raise UsageError("Write: scrapy train DOMAIN SITE...", print_help=False)
         from redundancy_spiders.learning.training.trainer import Options
         from redundancy_spiders.scraper.core import Scraper
         from redundancy_spiders.scraper.report.progress import ProgressDisplay
@@ -104,7 +68,8 @@ class Command(ScraperCommand):
         from redundancy_spiders.scraper.files import with_own_work
 
         labels = _labels(opts.label, domain)
-        allow, deny = patterns(opts)
+        sampling = sampling_options(opts)
+        allow, deny = sampling["allow"], sampling["deny"]
         named = [name_and_location(argument, domain) for argument in arguments]
         names = [name.casefold() for name, _ in named]  # As some file systems compare them.
         if twice := next((name for name in names if names.count(name) > 1), None):
@@ -122,14 +87,15 @@ class Command(ScraperCommand):
 
     def _write(self, scrapers: dict[str, Scraper | Failed], domain: Domain, folder: Path) -> None:
         from redundancy_spiders.learning.methods.base import Failed
-        from redundancy_spiders.scraper.report.corrections import print_review, replaced_wrapper
+        from redundancy_spiders.scraper.files import wrapper_at
+        from redundancy_spiders.scraper.report.corrections import print_review
         from redundancy_spiders.scraper.report.page import render_report
         from redundancy_spiders.scraper.report.terminal import print_trained, say
 
         outcomes: dict[str, Trained | Failed] = {}
         for name, scraper in scrapers.items():
             path = folder / f"{name}.json"
-            replaced = replaced_wrapper(path)
+            replaced = wrapper_at(path)
             try:
                 if isinstance(scraper, Failed):
                     raise UserError(scraper.reason)
@@ -144,49 +110,6 @@ class Command(ScraperCommand):
         if not all(isinstance(outcome, Failed) for outcome in outcomes.values()):
             write_atomically(folder / REPORT, render_report(domain.name, outcomes, folder))
             say(f"The report is in {folder / REPORT}")
-
-
-def add_follow_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--follow", action="store_true", help="join each record of a list with its own page"
-    )
-
-
-def add_sampling_options(parser: argparse.ArgumentParser) -> None:
-    """The options that `train` and `repair` share."""
-    parser.add_argument(
-        "--method", default="auto", help="auto (the default), aerd, findattrpos, weir or deepel"
-    )
-    parser.add_argument(
-        "--sample", type=positive, metavar="PAGES", help="detail pages to learn from (default: 60)"
-    )
-    parser.add_argument(
-        "--budget",
-        type=positive,
-        metavar="REQUESTS",
-        help="the most pages to read of a site (default: 300 of a live one)",
-    )
-    parser.add_argument(
-        "--allow", action="append", default=[], metavar="RE", help="read only URLs that match"
-    )
-    parser.add_argument(
-        "--deny", action="append", default=[], metavar="RE", help="read no URL that matches"
-    )
-
-
-def patterns(opts: argparse.Namespace) -> tuple[list[str], list[str]]:
-    """The allow and deny patterns, given as options or, as to a crawl, with `-a`."""
-    if "source" in opts.spargs:
-        raise UserError("This command takes no -a source. Give the location as an argument.")
-    for name in {"allow", "deny"} & opts.spargs.keys():
-        getattr(opts, name).append(opts.spargs.pop(name))
-    return opts.allow, opts.deny
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
 
 
 def _labels(arguments: list[str], domain: Domain) -> dict[str, str]:

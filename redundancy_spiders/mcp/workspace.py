@@ -17,6 +17,7 @@ from redundancy_spiders.learning.training.correcting.repair import kept_records
 from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.pages.page import JSON
 from redundancy_spiders.scraper.core import Scraper
+from redundancy_spiders.scraper.fetchers.interface import FEED_FORMATS
 from redundancy_spiders.scraper.files import table_folder
 from redundancy_spiders.sites.sources import Archive, UrlList, locate
 from redundancy_spiders.sites.sources.files import path_in_uri
@@ -25,7 +26,7 @@ from redundancy_spiders.tables.cells import read_cell
 from redundancy_spiders.tables.streaming import IrregularFeedError, Item, stream, table_items
 from redundancy_spiders.wrappers.files import load_wrapper
 
-_FEED_SUFFIXES = (".csv", ".json", ".jsonl", ".parquet", ".xlsx", ".xml")
+_FEED_SUFFIXES = [f".{name}" for name in FEED_FORMATS]
 _IN_EVERY_FEED = {"url", "site"}
 
 

@@ -6,7 +6,7 @@ import asyncio
 import mimetypes
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from scrapy import Request
@@ -21,7 +21,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.scraper.fetchers.local import quieten
 from redundancy_spiders.scraper.fetchers.reactor import Reactor
 from redundancy_spiders.sites.sources import Archive, LiveSite, UrlList, locate
-from redundancy_spiders.spiders.idle import IdleSpider
+from redundancy_spiders.spiders.idle import IdleSpider, open_idle
 
 _MOST_BYTES = 10 << 20
 
@@ -62,14 +62,8 @@ class Assets:
         guard = {"REFUSE_PRIVATE_ADDRESSES": True, "PRIVATE_HOSTS": own_hosts}
         override(crawler.settings, guard | {"PLAYWRIGHT_ENABLED": False, "RETRY_TIMES": 0})
         quieten(crawler)
-        opened: asyncio.Future[IdleSpider] = asyncio.Future()
-        arguments = {**self._arguments, "source": self._location, "opened": opened}
-        running = asyncio.ensure_future(self._reactor.process.crawl(crawler, **arguments))
-        either: list[asyncio.Future[Any]] = [opened, running]
-        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
-        if not opened.done():
-            raise UserError(str(running.exception()))
-        return opened.result()
+        arguments = {**self._arguments, "source": self._location}
+        return await open_idle(self._reactor.process, crawler, **arguments)
 
 
 async def _download(spider: IdleSpider, url: str) -> Asset | None:

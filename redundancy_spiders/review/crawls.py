@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import shlex
-from collections.abc import Iterable
 from pathlib import Path
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.program import program, with_program
+from redundancy_spiders.program import with_program
 from redundancy_spiders.review.jobs import Job
 from redundancy_spiders.review.session import Session
 from redundancy_spiders.review.shown import Json
-from redundancy_spiders.sites.sources.passwords import MASK, keys_in, masked
+from redundancy_spiders.sites.sources.passwords import MASK, keys_in
 
 _FORMATS = ("xlsx", "csv", "json")
 
@@ -36,11 +34,3 @@ def run_crawl(session: Session, job: Job) -> Json:
         "files": {Path(file).suffix[1:]: file for file in (*done.written, *done.partial)},
         "revision": revision,
     }
-
-
-def crawl_command(session: Session, options: Iterable[str]) -> str:
-    """The command that crawls again. `options` are those that the review was given."""
-    words = [program(), "crawl", "site", "-a", f"wrapper={session.path}", *options]
-    if keys_in(location := session.scraper.location):
-        words += ["-a", f"source={masked(location)}"]
-    return shlex.join([*words, "-O", "table.xlsx"])

@@ -13,16 +13,16 @@ from pathlib import Path
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.review.assets import Assets
-from redundancy_spiders.review.crawls import crawl_command, run_crawl
+from redundancy_spiders.review.crawls import run_crawl
 from redundancy_spiders.review.jobs import Job
 from redundancy_spiders.review.session import Session
 from redundancy_spiders.review.shown import Json
 from redundancy_spiders.scraper.core import Scraper
-from redundancy_spiders.scraper.fetchers.command import shown_options
 from redundancy_spiders.scraper.fetchers.local import LocalFetcher
 from redundancy_spiders.scraper.fetchers.reactor import Reactor
 from redundancy_spiders.scraper.files import TABLES, content_of, table_folder, wrapper_at
 from redundancy_spiders.scraper.progress import Progress
+from redundancy_spiders.scraper.report.hints import crawl_command, shown_options
 from redundancy_spiders.sites.sources import locate
 from redundancy_spiders.sites.sources.passwords import masked
 from redundancy_spiders.sites.sources.url_list import advice
@@ -41,7 +41,11 @@ class Opened:
 
     def table(self) -> Json:
         return self.session.table() | {
-            "command": crawl_command(self.session, self.options),
+            "command": crawl_command(
+                self.session.path,
+                self.session.scraper.location,
+                [*self.options, "-O", "table.xlsx"],
+            ),
             "crawl": self.crawl and self.crawl.number,
         }
 

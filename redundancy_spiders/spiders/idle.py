@@ -7,10 +7,11 @@ from collections.abc import AsyncIterator
 from concurrent.futures import Future
 from typing import Any, Self
 
-from scrapy.crawler import Crawler
+from scrapy.crawler import AsyncCrawlerProcess, Crawler
 
 from redundancy_spiders.crawling.configuration import add_component, override
 from redundancy_spiders.crawling.outcome import Outcome
+from redundancy_spiders.errors import UserError
 from redundancy_spiders.spiders.base import SourceSpider
 
 _ONLY_FOR_A_CRAWL: dict[str, Any] = {
@@ -40,3 +41,14 @@ class IdleSpider(SourceSpider):
         await asyncio.Event().wait()  # It stays open until its crawler is stopped.
         return
         yield
+
+
+async def open_idle(process: AsyncCrawlerProcess, crawler: Crawler, **arguments: Any) -> IdleSpider:
+    """It stays open until the process stops."""
+    opened: asyncio.Future[IdleSpider] = asyncio.Future()
+    running = process.crawl(crawler, opened=opened, **arguments)
+    either: list[asyncio.Future[Any]] = [opened, running]
+    await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+    if not opened.done():
+        raise running.exception() or UserError("Scrapy closed the spider before it began.")
+    return opened.result()

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from redundancy_spiders.wrappers.records import Records
 
 
+FEED_FORMATS = ("csv", "json", "jsonl", "parquet", "xlsx", "xml")
+"""Those that `scrapy run` and the agent's tools offer."""
+
+
 class SampleOrder(NamedTuple):
     """A live site or a list of URLs, to be sampled."""
 

@@ -13,10 +13,9 @@ from typing import Any
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.utils.project import get_project_settings
 
-from redundancy_spiders.crawling.command import prepare_reactor
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.scraper.fetchers.local import LocalFetcher, LocalSession
-from redundancy_spiders.scraper.fetchers.reactor import Reactor
+from redundancy_spiders.scraper.fetchers.reactor import Reactor, prepare_reactor
 
 
 class Worker(ExitStack):

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.training.correcting.changes import Change, Changes, changes
 from redundancy_spiders.learning.training.correcting.fixing import Fixed
 from redundancy_spiders.learning.training.correcting.questions import Question, questions
 from redundancy_spiders.learning.training.sites import title_of
 from redundancy_spiders.learning.training.trainer import Trained
-from redundancy_spiders.program import program
+from redundancy_spiders.program import command_line
 from redundancy_spiders.scraper.report.findings import as_text, counted, shortened
 from redundancy_spiders.scraper.report.terminal import say
 from redundancy_spiders.sites.sources.files import path_in_uri
 from redundancy_spiders.tables.cells import join_values
-from redundancy_spiders.wrappers.files import load_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
 
 _WIDTH = 70
@@ -53,13 +49,6 @@ def print_fixed(old: Wrapper, fixed: Fixed, names: Collection[str], compared: Ch
             ("check: ", "yellow"),
             f"an earlier example on {answer.url} was left out, as the sample no longer shows it",
         )
-
-
-def replaced_wrapper(path: Path) -> Wrapper | None:
-    """The wrapper that a training is about to replace, if there is one that loads."""
-    with suppress(UserError):
-        return load_wrapper(path)
-    return None
 
 
 def print_review(trained: Trained, replaced: Wrapper | None, path: Path) -> None:
@@ -118,7 +107,7 @@ def fix_command(question: Question, wrapper: Wrapper, path: Path) -> str:
         values |= sorted(others.items(), key=lambda pair: len("".join(pair[1])))[-1:]
     page = str(path_in_uri(record.page.url) or record.page.url)
     answers = (f"{n}={join_values(map(_abridged, texts))}" for n, texts in values.items())
-    return shlex.join([program(), "fix", str(path), page, *answers])
+    return command_line("fix", path, page, *answers)
 
 
 def _abridged(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from rich.text import Text
 from redundancy_spiders.learning.sampling.sampler import Kind
 from redundancy_spiders.learning.training.sites import title_of
 from redundancy_spiders.learning.training.trainer import Trained
-from redundancy_spiders.program import program
+from redundancy_spiders.program import command_line
 from redundancy_spiders.scraper.columns import Column, OtherList
 from redundancy_spiders.scraper.core import Scraper
 from redundancy_spiders.scraper.report.findings import (
@@ -66,12 +65,15 @@ def print_table(
     if doubtful := [name for name, field in wrapper.attributes.items() if field.is_doubtful]:
         say(("Doubtful", "bold yellow"), f", so check them: {', '.join(doubtful)}")
         if len(doubtful) < len(cells):
-            say("  To drop them: ", (_command(scraper.path, "--drop", ",".join(doubtful)), "cyan"))
+            say(
+                "  To drop them: ",
+                (command_line("columns", scraper.path, "--drop", ",".join(doubtful)), "cyan"),
+            )
     for name, reason in wrapper.missing.items():
         say(("Not found", "bold yellow"), f": {name} ({reason})")
     if wrapper.missing and trained.items:
         words = [str(scraper.path), next(iter(trained.items)).url, f"{min(wrapper.missing)}=VALUE"]
-        say("  To point one out: ", (shlex.join([program(), "fix", *words]), "cyan"))
+        say("  To point one out: ", (command_line("fix", *words), "cyan"))
     for line in (*objections(trained), *scraper.table_doubts):
         say(("Check", "bold yellow"), f": {line}")
 
@@ -88,9 +90,15 @@ def print_columns(scraper: Scraper) -> None:
     for doubt in scraper.doubts:
         say(("Check", "bold yellow"), f": {doubt}")
     if left_out:
-        say("To take one: ", (_command(scraper.path, "--add", _addition(left_out[0])), "cyan"))
+        say(
+            "To take one: ",
+            (command_line("columns", scraper.path, "--add", _addition(left_out[0])), "cyan"),
+        )
     names = ",".join(scraper.wrapper.attributes)
-    say("To choose and order them: ", (_command(scraper.path, "--keep", names), "cyan"))
+    say(
+        "To choose and order them: ",
+        (command_line("columns", scraper.path, "--keep", names), "cyan"),
+    )
 
 
 def print_best_left_out(scraper: Scraper, path: Path) -> None:
@@ -98,9 +106,9 @@ def print_best_left_out(scraper: Scraper, path: Path) -> None:
     unseen = [each for each in scraper.left_out if not each.is_dropped and each.values]
     for column in unseen[:_NAMED]:
         say("Left out: ", (column.name, "bold"), f" ({_glimpse(column.values)}). To take it:")
-        say("  ", (_command(path, "--add", _addition(column)), "cyan"))
+        say("  ", (command_line("columns", path, "--add", _addition(column)), "cyan"))
     say("To see all columns, and to drop, rename or order them:")
-    say("  ", (_command(path), "cyan"))
+    say("  ", (command_line("columns", path), "cyan"))
 
 
 def print_other_lists(commands: Mapping[OtherList, str]) -> None:
@@ -144,10 +152,6 @@ def _listed(columns: Sequence[Column]) -> Table:
         cells = each.id, printable(each.name), each.type, chance, _glimpse(each.values)
         table.add_row(*map(Text, cells))
     return table
-
-
-def _command(path: Path | None, *words: str) -> str:
-    return shlex.join([program(), "columns", str(path), *words])
 
 
 def _addition(column: Column) -> str:

@@ -14,7 +14,7 @@ from redundancy_spiders.crawling.outcome import SHORTFALL
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sites.pagination.turns import Turn
 from redundancy_spiders.sites.pagination.walk import Walk
-from redundancy_spiders.spiders.pages import PagesSpider
+from redundancy_spiders.spiders.idle import IdleSpider
 
 SITE = "http://site.test"
 BOATS = [{"id": f"b{n}", "boat": f"Boat {n}"} for n in range(23)]
@@ -30,9 +30,9 @@ def walked(site, address="/boats", body=None, **arguments):
 
     The site gives HTML, JSON with or without headers, or a status.
     """
-    crawler = Crawler(PagesSpider)
+    crawler = Crawler(IdleSpider)
     crawler.stats = MemoryStatsCollector(crawler)
-    crawler.spider = PagesSpider(source=SITE + address, **arguments)
+    crawler.spider = IdleSpider(None, source=SITE + address, **arguments)
     walker, names = Lists(crawler), []
     walk = Walk(Turn(SITE + address, body and json.dumps(body).encode()))
     while not walk.is_over:
