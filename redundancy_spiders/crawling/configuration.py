@@ -14,7 +14,8 @@ from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES
 STORED_SLOT = "stored"
 
 _OURS = "redundancy_spiders.crawling"
-_REPLAY = f"{_OURS}.replay.ReplayHandler"
+_DOWNLOADING = f"{_OURS}.downloading"
+_REPLAY = f"{_DOWNLOADING}.replay.ReplayHandler"
 _ONLY_FOR_THE_NETWORK = (
     "defaultheaders downloadtimeout httpauth httpcache httpcompression httpproxy retry stats "
     "useragent"
@@ -31,17 +32,17 @@ def configure_live(settings: BaseSettings) -> None:
     _add(
         settings["DOWNLOADER_MIDDLEWARES"],
         {
-            f"{_OURS}.guards.OnSiteMiddleware": 50,
-            f"{_OURS}.robots.RobotsMiddleware": 100,
-            f"{_OURS}.pressing.PressingMiddleware": 110,
-            f"{_OURS}.guards.CheckedRefreshes": 580,
-            f"{_OURS}.guards.CredentialsMiddleware": 950,  # Nearer the site than any cache.
+            f"{_DOWNLOADING}.guards.OnSiteMiddleware": 50,
+            f"{_DOWNLOADING}.robots.RobotsMiddleware": 100,
+            f"{_OURS}.browser.pressing.PressingMiddleware": 110,
+            f"{_DOWNLOADING}.guards.CheckedRefreshes": 580,
+            f"{_DOWNLOADING}.guards.CredentialsMiddleware": 950,  # Nearer the site than any cache.
         },
     )
     if settings.getbool("REFUSE_PRIVATE_ADDRESSES"):
-        guard = f"{_OURS}.private_addresses.PrivateAddressMiddleware"
+        guard = f"{_DOWNLOADING}.private_addresses.PrivateAddressMiddleware"
         _add(settings["DOWNLOADER_MIDDLEWARES"], {guard: 760})  # After the choice of a proxy.
-    _add(settings["EXTENSIONS"], {f"{_OURS}.pacing.Pacing": 100})  # After AutoThrottle.
+    _add(settings["EXTENSIONS"], {f"{_DOWNLOADING}.pacing.Pacing": 100})  # After AutoThrottle.
     _add(settings["DOWNLOAD_HANDLERS"], {"file": _REPLAY})
     _add(settings["DOWNLOAD_SLOTS"], {STORED_SLOT: {"delay": 0}})
     # Requests that wait in the downloader can no longer be reordered, shared or put off by Ctrl-C.
@@ -113,7 +114,7 @@ def configure_lists(settings: BaseSettings) -> None:
 
 def _configure_any(settings: BaseSettings) -> None:
     _remove(settings, "DOWNLOADER_MIDDLEWARES", ["offsite", "cookies", "redirect", "robotstxt"])
-    _add(settings["DOWNLOADER_MIDDLEWARES"], {f"{_OURS}.guards.CheckedRedirects": 600})
+    _add(settings["DOWNLOADER_MIDDLEWARES"], {f"{_DOWNLOADING}.guards.CheckedRedirects": 600})
     _remove(settings, "SPIDER_MIDDLEWARES", ["httperror"])  # Reading a page counts its status.
     consoles = {"telnet": "TELNETCONSOLE_ENABLED", "remote_control": "REMOTE_CONTROL_ENABLED"}
     _remove(
@@ -131,7 +132,7 @@ def _configure_any(settings: BaseSettings) -> None:
 def _configure_browser(settings: BaseSettings) -> None:
     require_extra("scrapy_playwright", "playwright", "PLAYWRIGHT_ENABLED")
     # After the redirects and the unpacking of the body.
-    _add(settings["DOWNLOADER_MIDDLEWARES"], {f"{_OURS}.browser.BrowserMiddleware": 570})
+    _add(settings["DOWNLOADER_MIDDLEWARES"], {f"{_OURS}.browser.drawing.BrowserMiddleware": 570})
     handler = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
     _add(settings["DOWNLOAD_HANDLERS"], {"http": handler, "https": handler})
     settings.set("PLAYWRIGHT_LAUNCH_OPTIONS", launch_options(settings), "cmdline")

@@ -17,10 +17,10 @@ from scrapy.http import Response
 from scrapy.http.cookies import CookieJar
 from w3lib.http import basic_auth_header
 
-from redundancy_spiders.crawling.address_keys import AddressKeys
-from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import decode
+from redundancy_spiders.sites.sources.address_keys import AddressKeys
+from redundancy_spiders.sites.urls import site_of
 
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+):\s*(.*)", re.ASCII)
 _NO_LOGIN = re.compile(r"Accept(-.*)?|User-Agent|Referer|Origin|Dnt|Sec-.*|X-Requested-With")

@@ -7,15 +7,15 @@ from typing import Any
 
 from scrapy import Spider
 
-from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.frontier import Frontier, Way, switched_fields
 from redundancy_spiders.crawling.job import kept
-from redundancy_spiders.crawling.links import Link
 from redundancy_spiders.crawling.losses import SITEMAP, Losses, url_kind
 from redundancy_spiders.crawling.misses import NEXT_PAGE, Missed, MissReason
-from redundancy_spiders.crawling.paging import turns_the_page
 from redundancy_spiders.crawling.repeats import IdleParameters
-from redundancy_spiders.crawling.urls import shape_of
+from redundancy_spiders.sites import urls
+from redundancy_spiders.sites.links import Link
+from redundancy_spiders.sites.pagination.controls import turns_the_page
+from redundancy_spiders.sites.urls import shape_of
 
 NextRequest = tuple[str, dict[str, Any]]
 """A URL, and the options of its request."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Protocol, cast
+from collections.abc import Callable, Iterable
+from typing import Protocol, Self, cast
 from urllib.parse import urljoin
 
 from scrapy import Request
@@ -11,10 +11,11 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from w3lib.url import safe_url_string
 
-from redundancy_spiders.crawling import misses, urls
+from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.misses import Missed, MissReason
-from redundancy_spiders.crawling.scope import CrawlScope
+from redundancy_spiders.sites import urls
+from redundancy_spiders.sites.scope import CrawlScope
 from redundancy_spiders.sites.sources import Archive
 
 AUXILIARY = "auxiliary"
@@ -38,6 +39,17 @@ class FetchingSpider(Protocol):
 
 def spider_of(crawler: Crawler) -> FetchingSpider:
     return cast(FetchingSpider, crawler.spider)
+
+
+class Component:
+    """A middleware, a handler or an extension that is made from its crawler alone."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
 
 
 async def download_anywhere(
@@ -64,3 +76,8 @@ async def download_anywhere(
         if response.status not in _KEEP_THE_METHOD:
             request = request.replace(method="GET", body=b"")
     raise Missed(MissReason.REDIRECT_LOOP)
+
+
+def sites_named(hosts: Iterable[str]) -> set[str | None]:
+    """The sites of a setting's `HOST` or `HOST:PORT`s."""
+    return {urls.site_of(f"https://{host.strip()}") for host in hosts} - {None}

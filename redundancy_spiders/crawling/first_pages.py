@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
-from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.lists import Answer, Lists
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.reading import UNCOUNTED
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
+from redundancy_spiders.sites import urls
 from redundancy_spiders.sites.pagination import envelope_of
 from redundancy_spiders.sites.pagination.turns import Certainty, Turn
 from redundancy_spiders.sites.pagination.walk import Walk

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.misses import MissReason
-from redundancy_spiders.crawling.urls import shape_of
 from redundancy_spiders.pages.sessions import TOKEN
+from redundancy_spiders.sites import urls
 from redundancy_spiders.sites.pagination.numbers import is_page_number
+from redundancy_spiders.sites.urls import shape_of
 
 BARREN_PAGES = 200
 """A series is given up after this many of its pages in a row have led to nothing new."""

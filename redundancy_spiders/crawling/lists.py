@@ -10,9 +10,8 @@ from urllib.parse import urlsplit
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from redundancy_spiders.crawling import misses, urls
+from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.fetching import spider_of
-from redundancy_spiders.crawling.links import next_links, with_encoded_query
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import LEFT_AT, SHORTFALL, STATED_TOTAL
 from redundancy_spiders.crawling.reading import (
@@ -27,6 +26,8 @@ from redundancy_spiders.forms.pagination import may_be_pressed, next_submissions
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.sessions import without_session
 from redundancy_spiders.pages.text import Element
+from redundancy_spiders.sites import urls
+from redundancy_spiders.sites.links import next_links, with_encoded_query
 from redundancy_spiders.sites.pagination import api, batches, controls, envelope_of, surroundings
 from redundancy_spiders.sites.pagination.headers import relations
 from redundancy_spiders.sites.pagination.numbers import path_of

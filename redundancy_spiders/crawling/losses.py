@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from redundancy_spiders.crawling import urls
-from redundancy_spiders.crawling.urls import shape_of
+from redundancy_spiders.sites import urls
+from redundancy_spiders.sites.urls import shape_of
 
 SITEMAP = "sitemap"
 

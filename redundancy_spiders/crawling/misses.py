@@ -148,12 +148,7 @@ def count(
     crawler: Crawler, url: str, missed: Missed, meta: Mapping[str, Any] | None = None
 ) -> None:
     """Count a URL that gave no page, and keep the first of each kind as an example."""
-    example = f"{url} ({missed.detail})" if missed.detail else url
-    logger.info("Missed, %s: %s", missed.reason.words, example)
-    stats = crawler.stats
-    stats.inc_value(missed.reason.stat)
-    if stats.get_value(f"{missed.reason.stat}/first") is None:
-        stats.set_value(f"{missed.reason.stat}/first", example)
+    note(crawler, missed.reason.stat, f"{url} ({missed.detail})" if missed.detail else url)
     # A refusal is harmless for most pages, but not for a list's next one.
     is_refused = missed.reason is MissReason.ROBOTS or missed.status not in (None, *NO_SUCH_PAGE)
     if missed.reason.loses_a_page or (is_refused and meta and meta.get(NEXT_PAGE)):
@@ -205,3 +200,11 @@ def obstacle(stats: StatsCollector) -> str | None:
                 "redundancy-spiders[playwright] and add -s PLAYWRIGHT_ENABLED=1."
             )
     return explain(stats, MissReason.LOGIN) if MissReason.LOGIN in counts else None
+
+
+def note(crawler: Crawler, stat: str, example: str) -> None:
+    """Count something for the summary, and keep the first example."""
+    logger.info("Counted in %s: %s", stat, example)
+    crawler.stats.inc_value(stat)
+    if crawler.stats.get_value(f"{stat}/first") is None:
+        crawler.stats.set_value(f"{stat}/first", example)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from typing import Any, Self
+from typing import Any
 
 from itemadapter import ItemAdapter
 from scrapy import Spider, signals
@@ -12,6 +12,7 @@ from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
 from redundancy_spiders.crawling import misses
+from redundancy_spiders.crawling.fetching import Component
 from redundancy_spiders.crawling.job import SPOILED, kept
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.wrappers.baseline import DriftCheck
@@ -54,14 +55,6 @@ def wrapper_of(crawler: Crawler) -> Wrapper | None:
     return wrapper if isinstance(wrapper, Wrapper) else None
 
 
-def note(crawler: Crawler, stat: str, url: str) -> None:
-    """Count something for the summary, and keep the first URL as an example."""
-    logger.info("Counted in %s: %s", stat, url)
-    crawler.stats.inc_value(stat)
-    if crawler.stats.get_value(f"{stat}/first") is None:
-        crawler.stats.set_value(f"{stat}/first", url)
-
-
 def fail(crawler: Crawler, cause: str) -> None:
     if not crawler.stats.get_value(FAILURE):
         crawler.stats.set_value(FAILURE, cause)
@@ -97,25 +90,20 @@ def check_shrinking(crawler: Crawler, name: str, earlier_size: int, size: int) -
         fail(crawler, f"{shrinking}, and {doubt}. Try again later. {advice}")
 
 
-class Outcome:
+class Outcome(Component):
     """Watches the items, and at the end puts any reason to distrust them in the stats."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._drift: DriftCheck | None = None
         self.is_redesigned = False
         """The crawl has failed because the wrapper no longer fits the pages."""
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        outcome = cls(crawler)
-        crawler.signals.connect(outcome.spider_opened, signals.spider_opened)
-        crawler.signals.connect(outcome.page_examined, page_examined)
-        crawler.signals.connect(outcome.item_scraped, signals.item_scraped)
-        crawler.signals.connect(outcome.raised, signals.spider_error)
-        crawler.signals.connect(outcome.raised, signals.item_error)
-        crawler.signals.connect(outcome.spider_closed, signals.spider_closed)
-        return outcome
+        crawler.signals.connect(self.spider_opened, signals.spider_opened)
+        crawler.signals.connect(self.page_examined, page_examined)
+        crawler.signals.connect(self.item_scraped, signals.item_scraped)
+        crawler.signals.connect(self.raised, signals.spider_error)
+        crawler.signals.connect(self.raised, signals.item_error)
+        crawler.signals.connect(self.spider_closed, signals.spider_closed)
 
     @property
     def wrapper(self) -> Wrapper | None:

@@ -10,9 +10,10 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.pipelines.images import ImagesPipeline
 from scrapy.utils.misc import arg_to_iter
 
-from redundancy_spiders.crawling.fetching import AUXILIARY, PICTURE, spider_of
-from redundancy_spiders.crawling.outcome import NO_PICTURE, note
-from redundancy_spiders.crawling.urls import site_of
+from redundancy_spiders.crawling.fetching import AUXILIARY, PICTURE, sites_named, spider_of
+from redundancy_spiders.crawling.misses import note
+from redundancy_spiders.crawling.outcome import NO_PICTURE
+from redundancy_spiders.sites.urls import site_of
 
 
 class PicturesPipeline(ImagesPipeline):
@@ -40,7 +41,6 @@ class PicturesPipeline(ImagesPipeline):
 
     def _may_request(self, url: str) -> bool:
         scope = spider_of(self.crawler).scope
-        hosts = self.crawler.settings.getlist("IMAGES_ALLOWED_HOSTS")
-        other_sites = {site_of(f"https://{host.strip()}") for host in hosts} - {None}
+        other_sites = sites_named(self.crawler.settings.getlist("IMAGES_ALLOWED_HOSTS"))
         is_in_bounds = scope.is_on_site(url) or site_of(url) in other_sites
         return is_in_bounds and not scope.denies(url) and not scope.acts(url)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from redundancy_spiders.crawling import urls
-from redundancy_spiders.crawling.urls import shape_of
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.sessions import TOKEN, without_session
 from redundancy_spiders.pages.text import text_of
+from redundancy_spiders.sites import urls
 from redundancy_spiders.sites.pagination.numbers import is_page_number
+from redundancy_spiders.sites.urls import shape_of
 
 PROOFS = 10
 """A parameter is idle once this many different pages were the same with and without it."""

@@ -16,13 +16,13 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
-from redundancy_spiders.crawling import urls
 from redundancy_spiders.crawling.fetching import AUXILIARY, spider_of
 from redundancy_spiders.crawling.job import crawl_identity
 from redundancy_spiders.crawling.outcome import page_examined, wrapper_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.copies import Copies, Copy
 from redundancy_spiders.feeds.database import connect
+from redundancy_spiders.sites import urls
 
 logger = logging.getLogger(__name__)
 

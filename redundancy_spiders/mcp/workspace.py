@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.training.correcting.repair import kept_records
 from redundancy_spiders.learning.training.sites import TrainingSite
@@ -22,6 +21,7 @@ from redundancy_spiders.scraper.files import table_folder
 from redundancy_spiders.sites.sources import Archive, UrlList, locate
 from redundancy_spiders.sites.sources.files import path_in_uri
 from redundancy_spiders.sites.sources.folder import Files
+from redundancy_spiders.sites.urls import site_of
 from redundancy_spiders.tables.cells import read_cell
 from redundancy_spiders.tables.streaming import IrregularFeedError, Item, stream, table_items
 from redundancy_spiders.wrappers.files import load_wrapper

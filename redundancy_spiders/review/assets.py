@@ -16,11 +16,11 @@ from redundancy_spiders.crawling.configuration import override
 from redundancy_spiders.crawling.fetching import PICTURE, download_anywhere
 from redundancy_spiders.crawling.misses import Missed
 from redundancy_spiders.crawling.reading import content_type
-from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.scraper.fetchers.local import quieten
 from redundancy_spiders.scraper.fetchers.reactor import Reactor
-from redundancy_spiders.sites.sources import Archive, LiveSite, UrlList, locate
+from redundancy_spiders.sites.sources import Archive, UrlList, locate
+from redundancy_spiders.sites.urls import site_of
 from redundancy_spiders.spiders.idle import IdleSpider, open_idle
 
 _MOST_BYTES = 10 << 20
@@ -55,10 +55,9 @@ class Assets:
             return stored
         if isinstance(source, Archive):
             return source
-        starts = [source.start_url] if isinstance(source, LiveSite) else source.urls
         crawler = Crawler(IdleSpider, self._reactor.process.settings)
         # Assets are often on other hosts. But a page may not lead us into the user's own network.
-        own_hosts = list(set(filter(None, map(site_of, starts))))
+        own_hosts = list(set(filter(None, map(site_of, source.urls))))
         guard = {"REFUSE_PRIVATE_ADDRESSES": True, "PRIVATE_HOSTS": own_hosts}
         override(crawler.settings, guard | {"PLAYWRIGHT_ENABLED": False, "RETRY_TIMES": 0})
         quieten(crawler)

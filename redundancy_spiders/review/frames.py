@@ -18,8 +18,8 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.pictures import is_stand_in, picture_url
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.review.styles import AssetLinks
-from redundancy_spiders.wrappers.paths import documents
-from redundancy_spiders.wrappers.places import JsonPath, Spot
+from redundancy_spiders.wrappers.paths import JsonPath, documents, json_descendants, json_members
+from redundancy_spiders.wrappers.places import Spot
 
 _NAME = re.compile(r"[a-z][a-z0-9:_-]*", re.ASCII | re.IGNORECASE)
 _LEFT_OUT = frozenset(
@@ -45,9 +45,8 @@ class Frame:
 
     def __init__(self, page: Page, data: str | None) -> None:
         self.page, self.data = page, data
-        self.spots: list[Spot] = [
-            *(_paths(documents(data, page.root), ()) if data else page.root.iter(etree.Element))
-        ]
+        paths = (path for path, _ in json_descendants(documents(data, page.root) if data else ()))
+        self.spots: list[Spot] = [*(paths if data else page.root.iter(etree.Element))]
         self._numbers = {spot: number for number, spot in enumerate(self.spots)}
 
     def number_of(self, spot: Spot) -> int | None:
@@ -117,21 +116,10 @@ class Frame:
             return
         size = f"[{len(value)}]" if isinstance(value, list) else "{…}"
         yield f"<details open {spot}><summary>{key} <i>{size}</i></summary>"
-        for step, member in _members(value):
+        for step, member in json_members(value):
             yield from self._tree(member, (*path, step), str(step))
         yield "</details>"
 
 
 def _start_tag(tag: str, attributes: dict[str, str]) -> str:
     return f"<{tag}" + "".join(f' {n}="{escape(value)}"' for n, value in attributes.items()) + ">"
-
-
-def _members(value: Any) -> Iterator[tuple[str | int, Any]]:
-    if isinstance(value, dict | list):
-        yield from value.items() if isinstance(value, dict) else enumerate(value)
-
-
-def _paths(value: Any, path: JsonPath) -> Iterator[JsonPath]:
-    for step, member in _members(value):
-        yield (*path, step)
-        yield from _paths(member, (*path, step))

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.methods.base import Failed
 from redundancy_spiders.learning.sampling.sampler import Sampler
@@ -194,7 +193,7 @@ class TrainingRun:
     def _linked(self, site: TrainingSite, following: Following) -> Sampler:
         """A sampler of a list's records' own pages. Stored ones are read at once."""
         self._tell(site.name, "learning from the records' own pages")
-        links = filter(may_follow(site), following.links())
+        links = filter(site.may_follow, following.links())
         sampler = LinkedSampler(list(islice(links, self._most_linked(site))), self.training.domain)
         while isinstance(site.source, Archive) and (urls := sampler.wanted()):
             for url in urls:
@@ -245,18 +244,6 @@ def _enter(sampler: Sampler, entries: Entries) -> None:
     sampler.add_examples(entries.examples)
     for url in entries.listed:
         sampler.add_link(url)
-
-
-def may_follow(site: TrainingSite) -> Callable[[str], bool]:
-    """Whether a crawl would request a record's link."""
-    source = site.source
-    if isinstance(source, Archive):
-        scope = CrawlScope((), (), site.deny)
-        return lambda url: url in source and scope.lets_rows_lead_to(url)
-    scope = CrawlScope(
-        [source.start_url] if isinstance(source, LiveSite) else source.urls, (), site.deny
-    )
-    return lambda url: scope.is_on_site(url) and scope.lets_rows_lead_to(url)
 
 
 def _spelled_age(seconds: float) -> str:

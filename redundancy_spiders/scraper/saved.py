@@ -13,7 +13,6 @@ from redundancy_spiders.learning.training.correcting.kept import KeptSample, sou
 from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.scraper.fetchers.interface import Fetcher, SampleOrder
-from redundancy_spiders.scraper.learning import may_follow
 from redundancy_spiders.scraper.sample import Sample
 from redundancy_spiders.sites.sources import Archive, LiveSite, UrlList, locate
 from redundancy_spiders.sites.sources.passwords import masked, with_secrets_of
@@ -57,7 +56,7 @@ def with_own_pages(
 ) -> Sample:
     """The sample with the page behind a record's link, and enough others to try a rule on."""
     source = locate(location)
-    is_readable = may_follow(TrainingSite(wrapper.site, location, source, (), wrapper.source.deny))
+    is_readable = TrainingSite(wrapper.site, location, source, (), wrapper.source.deny).may_follow
     if not is_readable(first):
         raise UserError(f"{masked(first)} is no page of this source, so a crawl would not read it.")
     links = (str(row.item["link"]) for row in sample.rows(wrapper) if row.item["link"])

@@ -16,8 +16,8 @@ from redundancy_spiders.pages.paths import indexed_step, lineage, literal, name_
 from redundancy_spiders.pages.pictures import PICTURE_TAGS, picture_url
 from redundancy_spiders.pages.reader import seen_text
 from redundancy_spiders.pages.text import Element, squeeze
-from redundancy_spiders.wrappers.paths import documents, members, scalar_text
-from redundancy_spiders.wrappers.places import JsonPath, Places, Spot
+from redundancy_spiders.wrappers.paths import JsonPath, documents, members, scalar_text
+from redundancy_spiders.wrappers.places import Places, Spot
 from redundancy_spiders.wrappers.records import Records, leads_to_page
 from redundancy_spiders.wrappers.rules import Rule, refine, select_elements
 from redundancy_spiders.wrappers.steps import Step

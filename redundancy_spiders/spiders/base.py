@@ -11,11 +11,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from redundancy_spiders.crawling import configuration, misses, sitemaps, urls
-from redundancy_spiders.crawling.actions import link_acts
-from redundancy_spiders.crawling.address_keys import configure_keys
+from redundancy_spiders.crawling import configuration, misses, sitemaps
 from redundancy_spiders.crawling.credentials import Credentials
-from redundancy_spiders.crawling.links import Link, links_of
+from redundancy_spiders.crawling.downloading.copied_requests import copied_headers, first_turn
+from redundancy_spiders.crawling.downloading.keyed_requests import configure_keys
 from redundancy_spiders.crawling.lists import sending
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import FAILURE, abort, fail
@@ -28,14 +27,16 @@ from redundancy_spiders.crawling.reading import (
     meta_of,
     read_page,
 )
-from redundancy_spiders.crawling.scope import CrawlScope
-from redundancy_spiders.crawling.starts import copied_headers, first_turn
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.items import PAGE_NUMBER
 from redundancy_spiders.pages.decoding import is_json_type
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.sessions import without_session
+from redundancy_spiders.sites import urls
+from redundancy_spiders.sites.actions import link_acts
+from redundancy_spiders.sites.links import Link, links_of
 from redundancy_spiders.sites.pagination.batches import frame_of
+from redundancy_spiders.sites.scope import CrawlScope
 from redundancy_spiders.sites.sources import Archive, LiveSite, UrlList, locate
 from redundancy_spiders.sites.sources.folder import Files
 from redundancy_spiders.sites.sources.index import escaped

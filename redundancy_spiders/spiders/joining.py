@@ -12,7 +12,8 @@ from scrapy.utils.request import RequestFingerprinter
 from twisted.python.failure import Failure
 
 from redundancy_spiders.crawling.lists import WALK
-from redundancy_spiders.crawling.outcome import UNJOINED, note, wrapper_of
+from redundancy_spiders.crawling.misses import note
+from redundancy_spiders.crawling.outcome import UNJOINED, wrapper_of
 from redundancy_spiders.crawling.reading import MAY_BE_JSON
 from redundancy_spiders.items import RECORD, Row
 from redundancy_spiders.pages.page import Page

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.http import Response
 
+from redundancy_spiders.crawling.browser.pressing import api_behind
+from redundancy_spiders.crawling.downloading.copied_requests import first_turn
 from redundancy_spiders.crawling.first_pages import FirstPages
 from redundancy_spiders.crawling.lists import Lists
-from redundancy_spiders.crawling.pressing import api_behind
 from redundancy_spiders.crawling.reading import encoding_of, html_of, link_header
-from redundancy_spiders.crawling.starts import first_turn
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.sampling.visits import Visited
 from redundancy_spiders.pages.page import Page

@@ -16,7 +16,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from redundancy_spiders.crawling import misses, urls
+from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.lists import WALK, Answer, Lists, sending
 from redundancy_spiders.crawling.outcome import page_examined
@@ -29,6 +29,7 @@ from redundancy_spiders.forms.queries import read_queries
 from redundancy_spiders.items import RECORD, Row, RowOrder, record_items
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.sessions import without_session
+from redundancy_spiders.sites import urls
 from redundancy_spiders.sites.pagination.turns import Turn
 from redundancy_spiders.sites.pagination.walk import Walk
 from redundancy_spiders.sites.sources import LiveSite

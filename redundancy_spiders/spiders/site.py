@@ -13,17 +13,15 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
-from redundancy_spiders.crawling import configuration, misses, urls
+from redundancy_spiders.crawling import configuration, misses
 from redundancy_spiders.crawling.exploring import Explorer
 from redundancy_spiders.crawling.job import kept
-from redundancy_spiders.crawling.links import next_links
 from redundancy_spiders.crawling.lists import WALK, Answer, Lists
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import records_sighted
 from redundancy_spiders.crawling.parsing import ReadAhead
 from redundancy_spiders.crawling.reading import encoding_of, why_unread
 from redundancy_spiders.crawling.repeats import Repeats
-from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.layout import GroupLayout
 from redundancy_spiders.items import KNOWN_ROWS, PAGE_NUMBER, records_of
@@ -31,9 +29,12 @@ from redundancy_spiders.pages.decoding import is_json
 from redundancy_spiders.pages.page import JSON, Page
 from redundancy_spiders.pages.sessions import TOKEN, without_session
 from redundancy_spiders.pages.text import text_of
+from redundancy_spiders.sites import urls
+from redundancy_spiders.sites.links import next_links
 from redundancy_spiders.sites.pagination.surroundings import is_a_notice
 from redundancy_spiders.sites.pagination.turns import Certainty, Turn
 from redundancy_spiders.sites.pagination.walk import Walk
+from redundancy_spiders.sites.scope import CrawlScope
 from redundancy_spiders.sites.sources import LiveSite
 from redundancy_spiders.spiders.joining import RECORD_KEY, JoiningSpider
 from redundancy_spiders.wrappers.engine import Item, is_empty

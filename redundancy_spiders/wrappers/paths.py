@@ -35,6 +35,7 @@ class Where(Part, frozen=True):
 
 Path: TypeAlias = tuple[str | int | Where, ...]
 """A key goes into objects, and a number takes one of the values so far. Arrays open unasked."""
+JsonPath: TypeAlias = tuple[str | int, ...]
 
 
 def follow(path: Path, source: str | None, node: Element) -> list[Any]:
@@ -139,3 +140,17 @@ def _unpacked(text: str) -> Iterator[Any]:
         yield text
     else:
         yield from members([document])
+
+
+def json_members(value: Any) -> Iterable[tuple[str | int, Any]]:
+    """An object's or an array's members, each after its key or index. A scalar has none."""
+    if isinstance(value, dict):
+        return value.items()
+    return enumerate(value) if isinstance(value, list) else ()
+
+
+def json_descendants(value: Any, path: JsonPath = ()) -> Iterator[tuple[JsonPath, Any]]:
+    """Every value inside this one, in the document's order, each after its path."""
+    for step, member in json_members(value):
+        yield (*path, step), member
+        yield from json_descendants(member, (*path, step))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from copy import deepcopy
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
@@ -15,11 +15,17 @@ from redundancy_spiders.pages.reader import seen_text
 from redundancy_spiders.pages.text import Element, squeeze, text_of
 from redundancy_spiders.wrappers.engine import read_field
 from redundancy_spiders.wrappers.model import Field
-from redundancy_spiders.wrappers.paths import Path, documents, follow, general_key
+from redundancy_spiders.wrappers.paths import (
+    JsonPath,
+    Path,
+    documents,
+    follow,
+    general_key,
+    json_descendants,
+)
 from redundancy_spiders.wrappers.records import Records
 from redundancy_spiders.wrappers.rules import Rule
 
-JsonPath: TypeAlias = tuple[str | int, ...]
 Spot: TypeAlias = Element | JsonPath
 """One node of a page, or one value of its JSON."""
 
@@ -112,7 +118,7 @@ class Places:
         records, root = self._records, self._twin.root
         if not records or not records.are_json:
             return {}
-        known = dict(_objects(documents(records.data, root), ()))
+        known = _objects(documents(records.data, root))
         objects = reversed(follow(records.path, records.data, root))
         return {json.dumps(each): known[id(each)] for each in objects if id(each) in known}
 
@@ -128,6 +134,15 @@ class Places:
         parts = (part for each in copies for part in ([each] if each.get(_NUMBER) else each))
         numbers = dict.fromkeys(filter(None, (part.get(_NUMBER) for part in parts)))
         return tuple(self._elements[int(number)] for number in numbers)
+
+
+def origin(rule: Rule, node: Element) -> Element | None:
+    """The element that is, or that holds, the first thing with any text that a rule selects."""
+    selected = None if rule.data or rule.path else node.xpath(rule.xpath)
+    for found in selected if isinstance(selected, list) else ():
+        if etree.iselement(found) or (hasattr(found, "getparent") and found.strip()):
+            return _holder(found)
+    return None
 
 
 def _sources(rule: Rule, node: Element, is_list: bool) -> list[Any]:
@@ -161,7 +176,7 @@ def _paths_to(path: Path, data: str | None, node: Element) -> tuple[JsonPath, ..
     if not keys:
         return ()
     last, key = keys[-1]
-    known = dict(_objects(documents(data, node), ()))
+    known = _objects(documents(data, node))
     return tuple(
         (*known[id(holder)], name)
         for holder in follow(path[:last], data, node)
@@ -171,10 +186,6 @@ def _paths_to(path: Path, data: str | None, node: Element) -> tuple[JsonPath, ..
     )
 
 
-def _objects(value: Any, path: JsonPath) -> Iterator[tuple[int, JsonPath]]:
-    """The identity of each object in some JSON, with its path."""
-    if isinstance(value, dict):
-        yield id(value), path
-    if isinstance(value, dict | list):
-        for step, member in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _objects(member, (*path, step))
+def _objects(value: Any) -> dict[int, JsonPath]:
+    """The path of each object in some JSON, by its identity."""
+    return {id(each): path for path, each in json_descendants(value) if isinstance(each, dict)}

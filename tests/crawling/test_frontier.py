@@ -10,8 +10,8 @@ from lxml import etree
 
 from redundancy_spiders.crawling.exploring import Explorer
 from redundancy_spiders.crawling.frontier import BARREN_CRAWL, BARREN_PAGES, BARREN_TRIES
-from redundancy_spiders.crawling.links import Link
 from redundancy_spiders.crawling.misses import Missed
+from redundancy_spiders.sites.links import Link
 
 SITE = "https://example.com"
 FILMS = [f"/film/{number}" for number in range(12)]

@@ -10,8 +10,9 @@ from scrapy.core.downloader import Slot
 from scrapy.http import Response
 from scrapy.robotstxt import ProtegoRobotParser
 from scrapy.settings import Settings
+from scrapy.signalmanager import SignalManager
 
-from redundancy_spiders.crawling.pacing import Pacing
+from redundancy_spiders.crawling.downloading.pacing import Pacing
 
 REQUEST = Request("https://example.com/", meta={"download_slot": "site", "retry_times": 5})
 
@@ -22,7 +23,9 @@ def slot_after(status, headers=None, robots=b""):
         downloader=SimpleNamespace(slots={"site": slot}, get_slot_key=lambda _: "site")
     )
     stats = SimpleNamespace(inc_value=lambda _: None)
-    pacing = Pacing(SimpleNamespace(engine=engine, settings=Settings(), stats=stats))
+    pacing = Pacing(
+        SimpleNamespace(engine=engine, settings=Settings(), signals=SignalManager(), stats=stats)
+    )
     pacing.robots_parsed(ProtegoRobotParser(robots, None), REQUEST)
     pacing.response_downloaded(Response(REQUEST.url, status, headers), REQUEST)
     return slot

@@ -2,7 +2,7 @@
 
 from twisted.internet.defer import succeed
 
-from redundancy_spiders.crawling.private_addresses import PinningResolver, is_public
+from redundancy_spiders.crawling.downloading.private_addresses import PinningResolver, is_public
 
 
 def test_which_addresses_are_public():

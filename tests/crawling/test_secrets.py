@@ -5,12 +5,13 @@ import json
 import socket
 
 import pytest
+from scrapy.settings import Settings
 
-from redundancy_spiders.crawling.accounts import account_cache
-from redundancy_spiders.crawling.address_keys import AddressKeys
+from redundancy_spiders.crawling.sample_cache import sample_cache
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.database import connect
 from redundancy_spiders.learning.sampling.sampler import Fetched
+from redundancy_spiders.sites.sources.address_keys import AddressKeys
 from redundancy_spiders.sites.sources.passwords import masked, shown_setting
 from tests.support.runner import error_of, read_items
 from tests.support.server import Reply, redirect
@@ -75,7 +76,7 @@ def test_a_key_in_the_address_is_sent_and_written_nowhere(scrapy, serve, tmp_pat
 def test_a_cached_sample_is_one_accounts_and_loses_only_its_login(tmp_path):
     def cache(session, start="https://a.test/"):
         cookies = f"Cookie: sid={session}; lang=english; shop=5f2b9c01d7e3"
-        return account_cache(tmp_path, start, {"headers": cookies}, False, False)
+        return sample_cache(start, Settings({"SAMPLES_DIR": tmp_path}), {"headers": cookies})
 
     url, html = "https://a.test/english/5f2b9c01d7e3/", "<a href='/english/5f2b9c01d7e3/?s={}'>"
     first = cache("ann-77")

@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from redundancy_spiders.learning.sampling.details import Division
 from redundancy_spiders.learning.sampling.templates import PageLayout, Template
 from redundancy_spiders.learning.training.markers import Landmarks, learn_list_test, learn_page_test
-from redundancy_spiders.learning.training.origins import origin
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.tables.domains.model import Domain
@@ -24,6 +23,7 @@ from redundancy_spiders.wrappers.engine import (
     record_nodes,
 )
 from redundancy_spiders.wrappers.model import Wrapper
+from redundancy_spiders.wrappers.places import origin
 from redundancy_spiders.wrappers.recognition import url_shape
 
 _FULL_ENOUGH = 0.6

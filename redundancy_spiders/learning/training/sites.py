@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.sites.sources import Archive, LiveSite, Source, locate
+from redundancy_spiders.sites.scope import CrawlScope
+from redundancy_spiders.sites.sources import Archive, Source, locate
 from redundancy_spiders.sites.sources.passwords import masked, without_password
 from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.wrappers.model import Wrapper
@@ -33,11 +35,16 @@ class TrainingSite:
     def title(self) -> str:
         return site_title(self.name, self.location)
 
-    def admits(self, url: str) -> bool:
-        """Whether the site's patterns let a URL in."""
-        if any(re.search(pattern, url) for pattern in self.deny):
-            return False
-        return not self.allow or any(re.search(pattern, url) for pattern in self.allow)
+    @cached_property
+    def scope(self) -> CrawlScope:
+        starts = () if isinstance(self.source, Archive) else self.source.urls
+        return CrawlScope(starts, self.allow, self.deny)
+
+    def may_follow(self, link: str) -> bool:
+        """Whether a crawl would request a record's link."""
+        source, scope = self.source, self.scope
+        is_inside = link in source if isinstance(source, Archive) else scope.is_on_site(link)
+        return is_inside and scope.lets_rows_lead_to(link)
 
 
 def name_and_location(argument: str, domain: Domain) -> tuple[str, str | None]:
@@ -64,13 +71,7 @@ def open_site(
         location = profile.start_url
         allow, deny = allow or profile.allow, (*profile.deny, *deny)
         labels = {**profile.labels, **labels}
-    for pattern in (*allow, *deny):
-        try:
-            re.compile(pattern)
-        except re.error as error:
-            raise UserError(
-                f"{pattern!r} is not a regular expression ({error}). Correct --allow or --deny."
-            ) from None
+    CrawlScope((), allow, deny)  # A pattern with a mistake is refused at once.
     if not location:
         raise UserError(f"No location follows {name}=. Add a URL, a folder or a file.")
     try:
@@ -86,8 +87,7 @@ def with_corrected_pages(site: TrainingSite, earlier: Wrapper | None) -> Trainin
     urls = [answer.url for answer in earlier.corrections] if earlier else []
     if isinstance(site.source, Archive):
         return replace(site, corrected=tuple(url for url in urls if url in site.source))
-    starts = [site.source.start_url] if isinstance(site.source, LiveSite) else site.source.urls
-    hosts = {urlsplit(without_password(url)).netloc for url in starts}
+    hosts = {urlsplit(without_password(url)).netloc for url in site.source.urls}
     return replace(site, corrected=tuple(url for url in urls if urlsplit(url).netloc in hosts))
 
 

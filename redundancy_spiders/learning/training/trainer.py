@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from msgspec import structs
 
@@ -34,6 +33,7 @@ from redundancy_spiders.learning.training.whole_texts import with_whole_texts
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sites.sources import Archive, LiveSite, UrlList
 from redundancy_spiders.sites.sources.passwords import without_password
+from redundancy_spiders.sites.urls import origin_of
 from redundancy_spiders.tables.domains.model import Contradiction, Domain, Record
 from redundancy_spiders.tables.domains.names import KnownNames
 from redundancy_spiders.wrappers.engine import Item, extract
@@ -312,18 +312,15 @@ class Training:
             round=_LIVE_ROUND,
             stops_early=not self.options.size,
         )
-        first = source.start_url if isinstance(source, LiveSite) else source.urls[0]
-        start = urlsplit(without_password(first))
-        sampler = self._sampler_class(
-            self.domain, self._known, quotas, f"{start.scheme}://{start.netloc}"
-        )
+        origin = origin_of(without_password(source.urls[0]))
+        sampler = self._sampler_class(self.domain, self._known, quotas, origin)
         if isinstance(sampler, AddressSampler) and self.options.like:
             sampler.point_at(self.options.like)
         return sampler
 
     def _surveyed(self, site: TrainingSite, archive: Archive, is_alone: bool) -> Sampler:
         """A sampler that has read the seeds' own pages, and has seen the headlines of many more."""
-        size, urls = self._size, list(filter(site.admits, archive.urls()))
+        size, urls = self._size, list(filter(site.scope.wants, archive.urls()))
         budget = self._budget or max(_PARSED_AT_MOST, _READ_FOR_EACH_SAMPLED * size)
         spare = int(_SPARE_SHARE * size) if self.method.spare_pages else 0
         quotas = Quotas(size, spare=spare, budget=budget, round=2 * size)
@@ -337,7 +334,7 @@ class Training:
         inside = stored_urls(self.seed_urls, archive)
         self._as_given.update({url: given for given, url in inside.items()})
         sampler.add_examples(
-            filter(site.admits, (inside[u] for u in self.seed_urls if u in inside))
+            filter(site.scope.wants, (inside[u] for u in self.seed_urls if u in inside))
         )
         for url in sampler.examples[:budget]:
             sampler.offer(url, read_stored(archive, url))

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from redundancy_spiders import settings
-from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.scraper.exporting import plain
 from redundancy_spiders.scraper.exporting.literals import comment, entry, laid_out, literal
 from redundancy_spiders.sites.sources.passwords import keys_in
+from redundancy_spiders.sites.urls import site_of
 from redundancy_spiders.wrappers.files import format_wrapper
 from redundancy_spiders.wrappers.model import Wrapper
 

@@ -17,8 +17,8 @@ from scrapy.settings import Settings
 from scrapy.utils.conf import feed_process_params_from_cli
 
 from redundancy_spiders.crawling.configuration import add_component, override
+from redundancy_spiders.crawling.downloading.remembering import Responses
 from redundancy_spiders.crawling.outcome import FAILURE, STATED_TOTAL, Outcome
-from redundancy_spiders.crawling.remembering import Responses
 from redundancy_spiders.crawling.summary import summary
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.sampling.visits import Visited
@@ -112,7 +112,9 @@ class LocalSession:
         return pickle.dumps({key: each.replace(certificate=None) for key, each in kept.items()})
 
     def cache_of(self, location: str, fresh: bool = False) -> SampleCache:
-        from redundancy_spiders.crawling.sampling import sample_cache  # A crawl needs no sampler.
+        from redundancy_spiders.crawling.sample_cache import (
+            sample_cache,  # A crawl needs no sampler.
+        )
 
         return sample_cache(location, self._settings, self._sample_arguments, fresh)
 

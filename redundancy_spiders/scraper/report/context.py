@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import islice
 from typing import NamedTuple
 
-from redundancy_spiders.learning.training.origins import origin
 from redundancy_spiders.pages.text import UNSEEN_TAGS, Element, squeeze, text_of
+from redundancy_spiders.wrappers.places import origin
 from redundancy_spiders.wrappers.rules import Rule
 
 _MARGIN = 45

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.scraper.core import Scraper
 from redundancy_spiders.scraper.fetchers.local import LocalFetcher
@@ -22,6 +21,7 @@ from redundancy_spiders.scraper.progress import OnProgress
 from redundancy_spiders.scraper.running.refreshing import INTERRUPTED, Refresh, Result
 from redundancy_spiders.scraper.running.roster import Entry, own_options
 from redundancy_spiders.sites.sources import LiveSite, UrlList, locate
+from redundancy_spiders.sites.urls import site_of
 
 logger = logging.getLogger(__name__)
 
@@ -118,9 +118,7 @@ def _failing_alone(result: Result) -> Iterator[None]:
 
 def _sites_at(location: str | None) -> set[str | None]:
     source = locate(location) if location else None
-    if isinstance(source, LiveSite):
-        return {site_of(source.start_url)}
-    return set(map(site_of, source.urls)) if isinstance(source, UrlList) else {None}
+    return set(map(site_of, source.urls)) if isinstance(source, LiveSite | UrlList) else {None}
 
 
 def _queues(turns: Sequence[_Turn]) -> list[list[_Turn]]:

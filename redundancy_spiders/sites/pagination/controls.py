@@ -5,20 +5,24 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from enum import IntEnum, auto
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from lxml import etree
 
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.pages.sessions import LINKS_REMEMBERED
 from redundancy_spiders.pages.text import Element, text_of
+from redundancy_spiders.sites import urls
 from redundancy_spiders.sites.pagination.numbers import (
     differ_in_numbers,
     ends_in_number,
+    is_page_number,
     path_of,
     position,
 )
-from redundancy_spiders.sites.pagination.words import CURRENT, MORE, NEXT
+from redundancy_spiders.sites.pagination.words import CURRENT, MORE, NEXT, PAGING
 
 ARROWS = frozenset(">›→❯▶►")
 DOUBLE_ARROWS = frozenset({"»", ">>"})
@@ -39,6 +43,10 @@ _QUOTED = re.compile(r"""(['"])([^'"]+)\1(?!\s*\+)""")
 _PICTURES = ("img", "source", "svg", "icon")
 _URL = re.compile(r"(?:https?://|\.{0,2}/|\?|[\w./-]+(?:\?|\.(?:html?|php|aspx?|json)$))\S*")
 _TEXTS = etree.XPath("//body//text()[normalize-space()]")
+_NUMBERED_PATH = re.compile(r"([^\W\d_]{2,})[/_-]?\d{1,6}(?:/|\.\w+)?$")
+_LONGEST_NEXT_TEXT = 30
+_says_next = lru_cache(LINKS_REMEMBERED)(lambda text: NEXT.spell(text) or MORE.spell(text))
+_says_page = lru_cache(LINKS_REMEMBERED)(PAGING.spell)
 
 
 class Sign(IntEnum):
@@ -122,6 +130,19 @@ def continues(page: Page, url: str) -> bool:
     return is_batch or is_beside or position(url) > 0 or ends_in_number(url, 2)
 
 
+def turns_the_page(link: Element, text: str, url: str, page_url: str) -> bool:
+    """A quick look at one link, for a crawl that follows them all."""
+    if "next" in link.get("rel", "").lower().split() or text in ARROWS | DOUBLE_ARROWS:
+        return True
+    if "?" in url and any(map(is_page_number, urls.fields_of(url) - urls.fields_of(page_url))):
+        return True
+    address = urls.address_of(url)
+    numbered = _NUMBERED_PATH.search(address[-_LONGEST_NEXT_TEXT:])
+    if numbered and _says_page(numbered[1]) and address != urls.address_of(page_url):
+        return True
+    return len(text) <= _LONGEST_NEXT_TEXT and _says_next(text)
+
+
 def is_in_pager(element: Element) -> bool:
     around = [element, *islice(element.iterancestors(), _PAGER_DEPTH)]
     inner = (each for each in around if each.tag not in ("body", "html"))
@@ -190,8 +211,8 @@ def _counting_on(page: Page) -> Iterator[str]:
     """Links that show by their URL alone, and so in any language, that they turn the page."""
     links = [link.get("href", "") for link in page.root.iter("a")]
     links += filter(_URL.fullmatch, (each.get("value", "") for each in page.root.iter("option")))
-    urls = (target(page, link) for link in links)
-    return (url for url in urls if url and _is_page_after(page, url))
+    targets = (target(page, link) for link in links)
+    return (url for url in targets if url and _is_page_after(page, url))
 
 
 def _is_page_after(page: Page, url: str) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from redundancy_spiders.sites.pagination.turns import Place
+from redundancy_spiders.wrappers.paths import json_members
 
 _DEEPEST = 7
 _WRAPPING = 2  # An array this short may hold the list, as in `[{"total": 45}, [...]]`.
@@ -76,7 +77,7 @@ class Envelope:
         elif isinstance(value, dict) and key == "total" and "value" in value:
             yield (place if value.get("relation", "eq") == "eq" else (*place, "")), value["value"]
         elif len(place) < _DEEPEST and (isinstance(value, dict) or place != self._place):
-            for name, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            for name, inner in json_members(value):
                 yield from self._entries(inner, (*place, name))
 
     def _shared(self, place: Place) -> int:
@@ -118,7 +119,7 @@ def _arrays(value: Any, place: Place) -> Iterator[tuple[Place, list[Any]]]:
             yield place, rows
     is_open = isinstance(value, dict) or (isinstance(value, list) and len(value) <= _WRAPPING)
     if is_open and len(place) < _DEEPEST:
-        for name, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        for name, inner in json_members(value):
             yield from _arrays(inner, (*place, name))
 
 

@@ -30,6 +30,11 @@ class LiveSite(NamedTuple):
     command: str = ""
     """The curl command that the user gave for the first request, if any."""
 
+    @property
+    def urls(self) -> tuple[str, ...]:
+        """Where a crawl starts, as for a `UrlList`."""
+        return (self.start_url,)
+
 
 Source: TypeAlias = LiveSite | UrlList | Archive
 

@@ -64,9 +64,7 @@ class KeptSample:
             return []
         wanted = self._answered()
         if not (self._cache and self._cache.urls()):
-            source = self._source
-            starts = [source.start_url] if isinstance(source, LiveSite) else source.urls
-            wanted += (self._recorded() or list(map(bare, starts)))[:_FETCHED_AT_MOST]
+            wanted += (self._recorded() or list(map(bare, self._source.urls)))[:_FETCHED_AT_MOST]
         return [url for url in dict.fromkeys(wanted) if not path_in_uri(url) and not self.page(url)]
 
     def pages(self, wrapper: Wrapper) -> list[Page]:
@@ -92,7 +90,7 @@ class KeptSample:
         origin = self._wrapper.source
         if isinstance(self._archive, Archive):
             site = TrainingSite(self._wrapper.site, None, self._archive, origin.allow, origin.deny)
-            yield from filter(site.admits, self._archive.urls())
+            yield from filter(site.scope.wants, self._archive.urls())
         if self._cache:
             yield from self._cache.urls()
 

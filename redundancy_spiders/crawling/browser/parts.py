@@ -11,10 +11,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.fetching import download_anywhere, spider_of
+from redundancy_spiders.crawling.fetching import download_anywhere, sites_named, spider_of
 from redundancy_spiders.crawling.misses import Missed, MissReason
-from redundancy_spiders.crawling.urls import site_of
 from redundancy_spiders.pages.decoding import is_json
+from redundancy_spiders.sites.urls import site_of
 
 logger = logging.getLogger(__name__)
 
@@ -27,8 +27,7 @@ class SharedParts:
     """What all the pages of a crawl have in common: the hosts, and the files fetched so far."""
 
     def __init__(self, crawler: Crawler) -> None:
-        hosts = crawler.settings.getlist("PLAYWRIGHT_ALLOWED_HOSTS")
-        self._other_sites = {site_of(f"https://{host.strip()}") for host in hosts} - {None}
+        self._other_sites = sites_named(crawler.settings.getlist("PLAYWRIGHT_ALLOWED_HOSTS"))
         self._crawler = crawler
         self._files: dict[str, Response] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from contextlib import aclosing, suppress
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
-from redundancy_spiders.crawling.endpoints import endpoint_of
-from redundancy_spiders.crawling.fetching import AUXILIARY
+from redundancy_spiders.crawling.browser.endpoints import endpoint_of
+from redundancy_spiders.crawling.fetching import AUXILIARY, Component
 from redundancy_spiders.crawling.lists import WALK
 from redundancy_spiders.crawling.misses import Missed
 from redundancy_spiders.crawling.outcome import wrapper_of
@@ -19,10 +19,10 @@ from redundancy_spiders.sites.pagination.api import first_page
 from redundancy_spiders.wrappers.records import Records
 
 if TYPE_CHECKING:
-    from redundancy_spiders.crawling.tabs import ListTab
+    from redundancy_spiders.crawling.browser.tabs import ListTab
 
 
-class PressingMiddleware:
+class PressingMiddleware(Component):
     """Answers a turn that takes presses with the page as the browser then shows it.
 
     No browser starts before a list needs one. The request says all that is needed, so a resumed
@@ -30,20 +30,15 @@ class PressingMiddleware:
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._tab: ListTab | None = None
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        middleware = cls(crawler)
-        crawler.signals.connect(middleware.close, signals.spider_closed)
-        return middleware
+        crawler.signals.connect(self.close, signals.spider_closed)
 
     async def process_request(self, request: Request) -> Response | None:
         walk = request.meta.get(WALK)
         if not walk or not walk.turn.presses:
             return None
-        from redundancy_spiders.crawling.tabs import ListTab  # Playwright is an extra.
+        from redundancy_spiders.crawling.browser.tabs import ListTab  # Playwright is an extra.
 
         presses = walk.turn.presses
         if not self._tab or self._tab.start != request.url or self._tab.presses >= presses:
@@ -67,7 +62,7 @@ async def api_behind(crawler: Crawler, url: str, records: Records | None) -> str
     """The first page of the JSON that a page draws its rows from, at once or after one press."""
     if not find_spec("playwright") or crawler.settings.getbool("PLAYWRIGHT_ENABLED"):
         return None  # With the setting, the user has asked for the pages as they are drawn.
-    from redundancy_spiders.crawling.tabs import ListTab
+    from redundancy_spiders.crawling.browser.tabs import ListTab
 
     with suppress(Missed):
         async with aclosing(await ListTab.load(crawler, url, records)) as tab:

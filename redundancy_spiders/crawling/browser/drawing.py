@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from playwright.async_api import Error as BrowserError
 from playwright.async_api import Page as Tab
@@ -16,11 +16,11 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy_playwright.page import PageMethod
 
-from redundancy_spiders.crawling.endpoints import note_endpoint
-from redundancy_spiders.crawling.fetching import AUXILIARY, spider_of
+from redundancy_spiders.crawling.browser.endpoints import note_endpoint
+from redundancy_spiders.crawling.browser.parts import PageParts, SharedParts
+from redundancy_spiders.crawling.fetching import AUXILIARY, Component, spider_of
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import abort
-from redundancy_spiders.crawling.parts import PageParts, SharedParts
 from redundancy_spiders.crawling.reading import html_of
 from redundancy_spiders.pages.decoding import is_page
 
@@ -37,7 +37,7 @@ _STAY = """window.navigation?.addEventListener("navigate", event => {
 });"""
 
 
-class BrowserMiddleware:
+class BrowserMiddleware(Component):
     """Scrapy fetches and the browser only draws.
 
     A browser follows redirects and scripts wherever they lead, with our headers. So it is given
@@ -45,12 +45,8 @@ class BrowserMiddleware:
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._shared = SharedParts(crawler)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Response:
         is_html = isinstance(response, HtmlResponse) and is_page(response.body, "text/html")

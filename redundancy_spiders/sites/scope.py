@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from redundancy_spiders.crawling.actions import Span, acting_parts
-from redundancy_spiders.crawling.urls import logs_out, names_a_file, origin_of, site_of
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.sites.actions import Span, acting_parts
+from redundancy_spiders.sites.urls import logs_out, names_a_file, origin_of, site_of
 from redundancy_spiders.wrappers.recognition import url_shape
 
 _PAGE_OF_A_SECTION = re.compile(r"(?:/[^/*?]+)+/\*[.\w]*")

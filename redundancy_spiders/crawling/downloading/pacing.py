@@ -6,15 +6,15 @@ import logging
 import time
 from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
-from typing import Self
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 
+from redundancy_spiders.crawling.downloading.robots import LONGEST_PAUSE, robots_name
+from redundancy_spiders.crawling.fetching import Component
 from redundancy_spiders.crawling.outcome import abort
-from redundancy_spiders.crawling.robots import LONGEST_PAUSE, robots_name
 
 logger = logging.getLogger(__name__)
 
@@ -24,20 +24,15 @@ _LONGEST_BACKOFF = 60  # Seconds, where the site does not say how long to wait.
 _TOO_MANY_REQUESTS, _UNAVAILABLE = 429, 503
 
 
-class Pacing:
+class Pacing(Component):
     """Obeys `Crawl-delay` in robots.txt, and holds every request to a host for a `Retry-After`."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._crawl_delays: dict[str, float] = {}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        pacing = cls(crawler)
-        crawler.signals.connect(pacing.robots_parsed, signals.robots_parsed)
-        crawler.signals.connect(pacing.keep_the_delay, signals.request_reached_downloader)
-        crawler.signals.connect(pacing.response_downloaded, signals.response_downloaded)
-        return pacing
+        crawler.signals.connect(self.robots_parsed, signals.robots_parsed)
+        crawler.signals.connect(self.keep_the_delay, signals.request_reached_downloader)
+        crawler.signals.connect(self.response_downloaded, signals.response_downloaded)
 
     def robots_parsed(self, robotparser: RobotParser, request: Request) -> None:
         delay = robotparser.crawl_delay(robots_name(self._crawler)) or 0

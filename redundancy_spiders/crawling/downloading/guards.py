@@ -2,35 +2,34 @@
 
 from __future__ import annotations
 
-from typing import Self
-
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware, RedirectMiddleware
 from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 
-from redundancy_spiders.crawling import misses, urls
-from redundancy_spiders.crawling.credentials import Credentials
-from redundancy_spiders.crawling.fetching import AUXILIARY, PICTURE, FetchingSpider, spider_of
+from redundancy_spiders.crawling import misses
+from redundancy_spiders.crawling.fetching import (
+    AUXILIARY,
+    PICTURE,
+    Component,
+    spider_of,
+)
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.pages.sessions import without_session
+from redundancy_spiders.sites import urls
 from redundancy_spiders.sites.sources.passwords import without_password
 
 _NEVER_PAGES = (b"image/", b"video/", b"audio/", b"font/", b"application/pdf", b"application/zip")
 
 
-class OnSiteMiddleware:
+class OnSiteMiddleware(Component):
     """Refuses a request for another site. Scrapy's own ignores ports and `dont_filter` requests."""
 
-    def __init__(self, spider: FetchingSpider) -> None:
-        self._spider = spider
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        middleware = cls(spider_of(crawler))
-        crawler.signals.connect(middleware.headers_received, signals.headers_received)
-        return middleware
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._spider = spider_of(crawler)
+        crawler.signals.connect(self.headers_received, signals.headers_received)
 
     def process_request(self, request: Request) -> None:
         if not request.meta.get(AUXILIARY):
@@ -43,19 +42,16 @@ class OnSiteMiddleware:
             raise StopDownload(fail=False)
 
 
-class CredentialsMiddleware:
+class CredentialsMiddleware(Component):
     """Signs a request at the last moment and wipes it at the first.
 
     So no retry, redirect, job folder, queue or cache holds a secret. It stands in for Scrapy's
     cookie middleware, which downloads the public suffix list; a jar for each site needs none.
     """
 
-    def __init__(self, credentials: Credentials) -> None:
-        self._credentials = credentials
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(spider_of(crawler).credentials)
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._credentials = spider_of(crawler).credentials
 
     def process_request(self, request: Request) -> None:
         self._credentials.sign(request)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from ipaddress import ip_address
-from typing import Any, Self
+from typing import Any
 from urllib.parse import urlsplit
 
 from scrapy import Request
@@ -17,19 +17,18 @@ from twisted.internet.error import DNSLookupError
 from twisted.internet.interfaces import IResolverSimple
 from zope.interface import implementer
 
+from redundancy_spiders.crawling.fetching import Component
 from redundancy_spiders.crawling.misses import Missed, MissReason
-from redundancy_spiders.crawling.urls import site_of
+from redundancy_spiders.sites.urls import site_of
 
 
-class PrivateAddressMiddleware:
+class PrivateAddressMiddleware(Component):
     """Refuses a request for an address that is not public, unless `PRIVATE_HOSTS` has its host."""
 
-    def __init__(self, allowed: Collection[str]) -> None:
-        self._allowed = {site_of(f"http://{host}") for host in allowed} - {None}
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler.settings.getlist("PRIVATE_HOSTS"))
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        hosts = crawler.settings.getlist("PRIVATE_HOSTS")
+        self._allowed = {site_of(f"http://{host}") for host in hosts} - {None}
 
     async def process_request(self, request: Request) -> None:
         if not (site := site_of(request.url)):

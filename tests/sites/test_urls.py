@@ -1,8 +1,8 @@
 import pytest
 
-from redundancy_spiders.crawling import urls
-from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.pages.sessions import without_session
+from redundancy_spiders.sites import urls
+from redundancy_spiders.sites.scope import CrawlScope
 
 SITE = "https://example.com"
 TOKEN = "0123456789abcdef0123456789abcdef"

@@ -10,7 +10,7 @@ from scrapy.http import Response
 from scrapy.utils.request import fingerprint
 
 from redundancy_spiders.crawling.configuration import add_component, override
-from redundancy_spiders.crawling.fetching import AUXILIARY
+from redundancy_spiders.crawling.fetching import AUXILIARY, Component
 
 
 class Responses:
@@ -30,15 +30,12 @@ class Responses:
         add_component(crawler.settings, "DOWNLOADER_MIDDLEWARES", RememberingMiddleware, 940)
 
 
-class RememberingMiddleware:
+class RememberingMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
         self._responses: dict[bytes, Response] = crawler.settings["REMEMBERED"].by_request
         self._adds = crawler.settings.getbool("REMEMBERS")
         self._passing = set(map(int, crawler.settings.getlist("RETRY_HTTP_CODES")))
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_request(self, request: Request) -> Response | None:
         # A redirect that has set a cookie and led back expects another answer now.

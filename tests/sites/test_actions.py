@@ -2,9 +2,9 @@
 
 import pytest
 
-from redundancy_spiders.crawling.actions import link_acts
-from redundancy_spiders.crawling.scope import CrawlScope
 from redundancy_spiders.pages.page import Page
+from redundancy_spiders.sites.actions import link_acts
+from redundancy_spiders.sites.scope import CrawlScope
 from tests.crawling.films import crawl, numbers_in, page, skipped
 from tests.support.server import redirect
 

@@ -16,6 +16,7 @@ from redundancy_spiders.pages.data.parsing import json_document
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.sessions import without_session
 from redundancy_spiders.pages.text import squeeze
+from redundancy_spiders.wrappers.paths import json_descendants, json_members
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +54,10 @@ def _shown_length(answer: Response, shown: str) -> int:
     """How much of the text comes from one array of objects in the answer."""
     with suppress(UserError):  # JSON past the limits would be of no use as a source.
         arrays = _arrays(json_document(html_of(answer)))
-        texts = ({squeeze(text) for text in _strings(array)} for array in arrays)
+        texts = (
+            {squeeze(v) for _, v in json_descendants(array) if isinstance(v, str)}
+            for array in arrays
+        )
         return max((sum(len(text) for text in each if text in shown) for each in texts), default=0)
     return 0
 
@@ -61,14 +65,5 @@ def _shown_length(answer: Response, shown: str) -> int:
 def _arrays(value: Any) -> Iterator[list[Any]]:
     if isinstance(value, list) and sum(isinstance(each, dict) for each in value) >= _FEWEST_RECORDS:
         yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _arrays(inner)
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _strings(inner)
-    elif isinstance(value, str):
-        yield value
+    else:
+        yield from (array for _, inner in json_members(value) for array in _arrays(inner))

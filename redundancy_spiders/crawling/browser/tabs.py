@@ -16,11 +16,11 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.browser import Drawing, not_drawn
+from redundancy_spiders.crawling.browser.drawing import Drawing, not_drawn
+from redundancy_spiders.crawling.browser.parts import PageParts, SharedParts
 from redundancy_spiders.crawling.configuration import launch_options
 from redundancy_spiders.crawling.fetching import download_anywhere, spider_of
 from redundancy_spiders.crawling.misses import Missed, MissReason
-from redundancy_spiders.crawling.parts import PageParts, SharedParts
 from redundancy_spiders.crawling.reading import html_of
 from redundancy_spiders.forms.model import forms_of
 from redundancy_spiders.forms.pagination import may_be_pressed

@@ -6,7 +6,7 @@ import asyncio
 import re
 import time
 from collections import defaultdict
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -15,9 +15,9 @@ from scrapy.robotstxt import RobotParser
 from scrapy.utils.misc import build_from_crawler, load_object
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.fetching import download_anywhere
+from redundancy_spiders.crawling.fetching import Component, download_anywhere
 from redundancy_spiders.crawling.misses import Missed, MissReason
-from redundancy_spiders.crawling.urls import origin_of
+from redundancy_spiders.sites.urls import origin_of
 
 LONGEST_PAUSE = 600
 """A site that asks for more seconds than this between two requests is not crawled."""
@@ -35,23 +35,19 @@ class _RobotsRules(NamedTuple):
     read_at: float
 
 
-class RobotsMiddleware:
+class RobotsMiddleware(Component):
     """Refuses what a host's robots.txt forbids, and all of a host whose file cannot be had.
 
     Scrapy's own takes a server error or a time-out for permission.
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
+            raise NotConfigured
+        super().__init__(crawler)
         self._rules: dict[str, _RobotsRules] = {}
         self._faults: dict[str, str] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        if not crawler.settings.getbool("ROBOTSTXT_OBEY"):
-            raise NotConfigured
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
         if request.meta.get("dont_obey_robotstxt") or not request.url.startswith("http"):

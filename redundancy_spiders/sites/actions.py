@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from urllib.parse import unquote_plus
 
-from redundancy_spiders.crawling import urls
 from redundancy_spiders.pages.sessions import LINKS_REMEMBERED
 from redundancy_spiders.pages.text import Element
+from redundancy_spiders.sites import urls
 from redundancy_spiders.sites.pagination.numbers import is_page_number
 from redundancy_spiders.values.words import Words, folded_words
 
