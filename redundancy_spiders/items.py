@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.wrappers.engine import Item, extract_record, record_nodes
+from redundancy_spiders.wrappers.engine import Item, extract_records, record_list
 from redundancy_spiders.wrappers.model import Wrapper
 
 RECORD = "_record"
@@ -37,17 +35,11 @@ class Row(dict[str, Any]):
         self.place = place
 
 
-@dataclass(repr=False)
-class FoundRecord:
-    """A record that has been found. It is read when its values are first asked for."""
-
+class FoundRecord(NamedTuple):
     wrapper: Wrapper
     page: Page
     node: Element
-
-    @cached_property
-    def values(self) -> Item:
-        return extract_record(self.wrapper, self.page, self.node)
+    values: Item
 
     def __repr__(self) -> str:
         return f"<Record of {self.page.url}>"
@@ -59,10 +51,11 @@ _found: WeakKeyDictionary[object, list[FoundRecord]] = WeakKeyDictionary()
 def records_of(response: object, wrapper: Wrapper, page: Page) -> list[FoundRecord]:
     """The records of a response's page, found once for both the spider and the middleware."""
     if response not in _found:
-        _found[response] = [item[RECORD] for item in record_items(wrapper, page)]
+        _found[response] = find_records(wrapper, page)
     return _found[response]
 
 
-def record_items(wrapper: Wrapper, page: Page) -> list[dict[str, Any]]:
-    """An item for each of a page's records, for the pipeline to fill."""
-    return [{RECORD: FoundRecord(wrapper, page, node)} for node in record_nodes(wrapper, page)]
+def find_records(wrapper: Wrapper, page: Page) -> list[FoundRecord]:
+    records = record_list(wrapper, page)
+    pairs = zip(records.nodes, extract_records(wrapper, page, records), strict=True)
+    return [FoundRecord(wrapper, page, node, values) for node, values in pairs]

@@ -139,8 +139,9 @@ class Outcome(Component):
     def item_scraped(self, item: Any) -> None:
         fields = item if isinstance(item, dict) else ItemAdapter(item)
         # Another project's spider may give items of its own beside the wrapper's.
-        if self.wrapper and self.drift and fields.get("site") == self.wrapper.site:
-            self.drift.add_item(fields)
+        wrapper, drift = self.wrapper, self.drift
+        if wrapper and drift and fields.get("site") == wrapper.site:
+            drift.add_item(fields)
 
     def raised(self, failure: Failure, response: object) -> None:
         if isinstance(failure.value, UserError):

@@ -37,14 +37,14 @@ _in_turn = asyncio.Lock()
 async def parsed(url: str, html: str, read_ahead: ReadAhead | None = None) -> Page:
     """The crawl goes on while a large page is parsed. Such pages come back in their order."""
     if len(html) not in _WORTH_A_THREAD or not is_asyncio_available():
-        return Page.parse(url, html)
+        return Page.shared(url, html)
     parsing = asyncio.wrap_future(_parsers.submit(_parse_aside, url, html, read_ahead))
     async with _in_turn:
         return await parsing
 
 
 def _parse_aside(url: str, html: str, read_ahead: ReadAhead | None) -> Page:
-    page = Page.parse(url, html)
+    page = Page.shared(url, html)
     _lately.pages.append(page)
     if read_ahead:
         with suppress(Exception):  # It is raised again where the work is due, and reported there.

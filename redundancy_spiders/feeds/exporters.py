@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import errno
 import pickle
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from tempfile import TemporaryFile
 from typing import IO, Any, ClassVar, Self
@@ -107,15 +107,16 @@ class CsvExporter(_WithGroups, exporters.CsvItemExporter):
     """Joins lists with `|`, and puts an apostrophe before what looks like a formula."""
 
     has_columns = True
+    _plain_columns: list[str] | None = None
 
-    def get_serialized_fields(
-        self, item: Any, default_value: Any = None, include_empty: bool | None = None
-    ) -> Iterable[tuple[str, Any]]:
-        """A dict has no serializers, and asking an adapter for them took most of a row's time."""
-        names = self.fields_to_export
-        if type(item) is not dict or not include_empty or not names or isinstance(names, Mapping):
-            return super().get_serialized_fields(item, default_value, include_empty)
-        return [(n, guard(cell_text(item[n])) if n in item else default_value) for n in names]
+    def export_item(self, item: Any) -> None:
+        """A row that has just the first one's columns needs no adapter, which takes far longer."""
+        if type(item) is dict and list(item) == self._plain_columns:
+            self.csv_writer.writerow(map(guard, map(cell_text, item.values())))
+            return
+        super().export_item(item)
+        if not self.layout.groups and not isinstance(self.fields_to_export, Mapping):
+            self._plain_columns = list(self.fields_to_export or ())
 
     def serialize_field(self, field: Mapping[str, Any], name: str, value: Any) -> str:
         return guard(cell_text(BaseItemExporter.serialize_field(self, field, name, value)))

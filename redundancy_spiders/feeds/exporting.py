@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from scrapy import Spider, signals
@@ -42,14 +42,19 @@ class CheckedFeedExporter(FeedExporter):
 
     def records_sighted(self, url: str, page_number: int, records: Sequence[bytes]) -> None:
         if self._spool:
-            with self._spooling():
+            try:
                 self._spool.sight(url, page_number, records)
+            except OSError as error:
+                self._give_up_ordered(error)
 
     def item_scraped(self, item: Any, spider: Spider) -> None:
         if self._spool and isinstance(item, Row):
-            with self._spooling():
+            try:
                 self._spool.add(item)
-            self._export(item, spider, lambda slot: slot not in self._ordered)
+            except OSError as error:
+                self._give_up_ordered(error)
+            if self.slots != self._ordered:
+                self._export(item, spider, lambda slot: slot not in self._ordered)
         else:
             self._export(item, spider, lambda _: True)
 
@@ -70,22 +75,20 @@ class CheckedFeedExporter(FeedExporter):
         self.slots = written
 
     def _export_in_order(self, spool: Spool, spider: Spider) -> None:
-        with self._spooling():
+        try:
             for item in spool.in_order():
                 try:
                     self._export(item, spider, self._ordered.__contains__)
                 except Exception:  # The feed is then short of an item, which fails the crawl.
                     logger.exception("The item of %s cannot be exported", item.get("url"))
+        except OSError as error:
+            self._give_up_ordered(error)
         spool.close()
 
-    @contextmanager
-    def _spooling(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            for slot in [slot for slot in self.slots if slot in self._ordered]:
-                self.slots.remove(slot)
-                self._give_up(slot, error)
+    def _give_up_ordered(self, error: OSError) -> None:
+        for slot in [slot for slot in self.slots if slot in self._ordered]:
+            self.slots.remove(slot)
+            self._give_up(slot, error)
 
     async def close_spider(self, spider: Spider) -> None:
         if self._spool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urljoin
+from weakref import WeakValueDictionary
 
 from lxml import etree
 
@@ -26,6 +27,10 @@ JSON = "application/json"
 
 # From the site's root, with no `..`, no empty part, and nothing for `urljoin` to take out.
 _PLAIN_PATH = re.compile(r"(?:/[^\s/.;?#][^\s/;?#]*+)++/?(?:\?[^\s#]++)?")
+
+_LONG = 200_000  # Characters.
+_long_pages: WeakValueDictionary[tuple[str, int], Page] = WeakValueDictionary()
+"""Here a crawl finds its sample's long pages, whose records have been read already."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +60,15 @@ class Page:
             unmask_addresses(root)
         attach_shadow_roots(root)
         return cls(url, root)
+
+    @classmethod
+    def shared(cls, url: str, html: str) -> Page:
+        """The same, for a caller that changes no tree. A long page is parsed once while in use."""
+        if len(html) < _LONG:
+            return cls.parse(url, html)
+        if not (page := _long_pages.get(key := (url, hash(html)))):
+            page = _long_pages[key] = cls.parse(url, html)
+        return page
 
     @cached_property
     def texts(self) -> list[TextNode]:

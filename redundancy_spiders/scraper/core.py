@@ -346,8 +346,7 @@ class Scraper(Draft):
         """Take a newly learned wrapper and its sample, in the shape of the earlier wrapper."""
         trained, domain = learning.trained, learning.run.training.domain
         self._learning = learning
-        known = trained.wrapper, trained.items
-        self.sample = sample = Sample(list(trained.items), trained.linked, known)
+        self.sample = sample = Sample(list(trained.items), trained.linked)
         new, options = with_findings(trained, sample), learning.run.training.options
         new = (
             in_place_of(new, replaced)

@@ -44,14 +44,8 @@ class Row(NamedTuple):
 class Sample:
     """`linked` has the records' own pages, by their links. It may be empty, and so may `pages`."""
 
-    def __init__(
-        self,
-        pages: Sequence[Page],
-        linked: Mapping[str, Page],
-        known: tuple[Wrapper, Mapping[Page, Sequence[Item]]] | None = None,
-    ) -> None:
-        """`known` is what a wrapper has already given on the pages."""
-        self.pages, self.linked, self._known = pages, linked, known
+    def __init__(self, pages: Sequence[Page], linked: Mapping[str, Page]) -> None:
+        self.pages, self.linked = pages, linked
         self._records: dict[object, list[Record]] = {}
         self._places: dict[tuple[Page, Records | None], Places] = {}
         self._rows: tuple[Wrapper, list[Row]] | None = None
@@ -76,8 +70,10 @@ class Sample:
 
     def all_rows(self, wrapper: Wrapper) -> Iterator[Row]:
         records = self.records(wrapper)
-        if len(known := self._known_items(wrapper)) == len(records):  # No record was empty.
-            yield from map(Row, known, records)
+        if len(records) > LONG_RUN and not wrapper.follow:  # The engine has those at hand.
+            lists = ((page, engine.record_list(wrapper, page)) for page in self.pages)
+            items = (item for each in lists for item in engine.extract_records(wrapper, *each))
+            yield from (r for r in map(Row, items, records) if not engine.is_empty(wrapper, r.item))
             return
         for record in records:
             item = engine.extract_record(wrapper, record.page, record.node, self._read)
@@ -108,13 +104,6 @@ class Sample:
             self._places[page, records] = Places(page, records)
         return self._places[page, records]
 
-    def _known_items(self, wrapper: Wrapper) -> list[Item]:
-        """For a long list only. A short one is read column by column, for quick changes later."""
-        if not self._known or wrapper.follow or _reading(wrapper) != _reading(self._known[0]):
-            return []
-        items = [item for page in self.pages for item in self._known[1][page]]
-        return items if len(items) > LONG_RUN else []
-
     def _read(self, field: ValueField, page: Page, node: Element) -> Found | None:
         """A change to one column leaves the others' fields as they are, so those are read once."""
         if id(field) not in self._found:
@@ -129,12 +118,6 @@ class Sample:
             for position, node in enumerate(engine.record_nodes(wrapper, page)):
                 link = wrapper.records.link_of(page, node) if wrapper.records else None
                 yield Record(page, position, node, self.linked.get(link or ""))
-
-
-def _reading(wrapper: Wrapper) -> object:
-    """All that decides a wrapper's items."""
-    fields = list(wrapper.attributes.items())
-    return wrapper.site, wrapper.records, wrapper.pages, wrapper.follow, fields
 
 
 def start_of(record: Record, column: Candidate) -> tuple[Page, Element] | None:

@@ -26,7 +26,7 @@ from redundancy_spiders.forms.finding import is_search, search_button
 from redundancy_spiders.forms.model import Form, Submission, forms_of
 from redundancy_spiders.forms.planning import SearchPlan
 from redundancy_spiders.forms.queries import read_queries
-from redundancy_spiders.items import RECORD, Row, RowOrder, record_items
+from redundancy_spiders.items import RECORD, Row, RowOrder, find_records
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.sessions import without_session
 from redundancy_spiders.sites import urls
@@ -278,10 +278,10 @@ class SearchSpider(JoiningSpider):
     def _records(self, page: Page, step: _Step) -> list[tuple[dict[str, Any], Keys]]:
         """An item for each of a page's records, with the keys by which it is known again."""
         wrapper = self._progress.wrapper
-        if not wrapper.records or not (items := record_items(wrapper, page)):
+        if not wrapper.records or not (found := find_records(wrapper, page)):
             return []
         self.crawler.signals.send_catch_log(page_examined, url=page.url, has_records=True)
-        nodes = [item[RECORD].node for item in items]
+        items, nodes = [{RECORD: each} for each in found], [each.node for each in found]
         links = [without_session(wrapper.records.link_of(page, n) or "") for n in nodes]
         asked = parse_qsl(urlsplit(page.url).query, keep_blank_values=True)
         sent = {*self._search_of(step).fields, *asked}

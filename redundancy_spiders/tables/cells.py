@@ -26,8 +26,8 @@ def cell_text(value: object) -> str:
         return ""
     if type(value) is int or (type(value) is str and "|" not in value):
         return str(value)
-    if type(value) is float:
-        return _spelled(value)
+    if type(value) is float and "." in (text := repr(value)) and "e" not in text:
+        return text
     values = value if isinstance(value, list | tuple) else [value]
     return join_values(_spelled(one) for one in values if one is not None)
 
@@ -80,6 +80,8 @@ def _split(text: str) -> list[str]:
 
 def guard(text: str) -> str:
     """Puts an apostrophe before text that would be run as a formula, or read as no value."""
+    if not text or (text[0].isalnum() and text not in NULL_MARKS):
+        return text
     return "'" + text if _needs_guard(text) else text
 
 

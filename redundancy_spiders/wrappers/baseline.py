@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from redundancy_spiders.wrappers.part import Part
@@ -16,6 +15,7 @@ _CHANCE = 0.002
 """A fall is reported only when chance is less likely than this to explain it."""
 _LEAST_TO_CALL_CONSTANT = 8
 _SHORT, _LONG = 40, 200  # Characters. The shapes in saved wrappers were measured with these.
+_WITHOUT_EXPONENT = 1e16
 
 _LETTER = re.compile(r"[^\W\d_]")
 _DIGIT = re.compile(r"\d")
@@ -50,8 +50,8 @@ class DriftCheck:
         self._url_shapes = baseline.url_shapes
         self._habits = {name: baseline.attributes.get(name, Habit(0)) for name in attributes}
         self._expected_pages = self._expected_pages_missed = 0
-        self._filled: Counter[str] = Counter()
-        self._usual: Counter[str] = Counter()
+        self._filled = dict.fromkeys(self._habits, 0)
+        self._usual = dict.fromkeys(self._habits, 0)
         self._first: dict[str, object] = {}
         self._varied: set[str] = set()
 
@@ -66,8 +66,9 @@ class DriftCheck:
             if (value := item.get(name)) is None:
                 continue
             self._filled[name] += 1
-            self._usual[name] += not habit.shapes or value_shape(value) in habit.shapes
-            if self._first.setdefault(name, value) != value:
+            if not habit.shapes or value_shape(value) in habit.shapes:
+                self._usual[name] += 1
+            if name not in self._varied and self._first.setdefault(name, value) != value:
                 self._varied.add(name)
 
     def fill_rates(self) -> dict[str, float]:
@@ -111,7 +112,7 @@ class DriftCheck:
 
 def value_shape(value: object) -> str:
     """A coarse description of a value, or of a list's first: `short words`, `digits`..."""
-    if type(value) is int:
+    if type(value) is int or (type(value) is float and 1 <= value < _WITHOUT_EXPONENT):
         return "digits"
     text = str(value[0] if isinstance(value, list) and value else value)
     if not _LETTER.search(text):

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeAlias, cast
+from weakref import WeakKeyDictionary
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
@@ -12,6 +15,7 @@ from redundancy_spiders.values.conversion import Converted, as_declared, as_gues
 from redundancy_spiders.values.plain import plain_value
 from redundancy_spiders.values.types import PAIRS, read, value_type
 from redundancy_spiders.wrappers.model import Field, ValueField, Wrapper
+from redundancy_spiders.wrappers.records import RecordList
 from redundancy_spiders.wrappers.rules import Rule
 
 Scalar: TypeAlias = str | int | float
@@ -31,17 +35,58 @@ Reader: TypeAlias = Callable[[ValueField, Page, Element], Found | None]
 """Stands in for `read_field`, as one that remembers its answers does."""
 
 
-def record_nodes(wrapper: Wrapper, page: Page) -> list[Element]:
-    """The node of each record on a page: none, the root of a detail page, or many."""
+_items: WeakKeyDictionary[RecordList, tuple[object, list[Item]]] = WeakKeyDictionary()
+"""What was last read from a list, with all that decided it. Only a long list outlives a call."""
+
+
+def record_list(wrapper: Wrapper, page: Page) -> RecordList:
+    """The records on a page: none, the root of a detail page, or many."""
     if not wrapper.pages.passes(page):
-        return []
-    return wrapper.records.nodes(page) if wrapper.records else [page.root]
+        return RecordList([])
+    return wrapper.records.on(page) if wrapper.records else RecordList([page.root])
+
+
+def record_nodes(wrapper: Wrapper, page: Page) -> list[Element]:
+    return list(record_list(wrapper, page).nodes)
 
 
 def extract(wrapper: Wrapper, page: Page) -> list[Item]:
     """A page's items."""
-    items = (extract_record(wrapper, page, node) for node in record_nodes(wrapper, page))
+    items = extract_records(wrapper, page, record_list(wrapper, page))
     return [item for item in items if not is_empty(wrapper, item)]
+
+
+def extract_records(wrapper: Wrapper, page: Page, records: RecordList) -> list[Item]:
+    """What `extract_record` gives for each record. Callers share the items, so change none."""
+    if not wrapper.records:
+        return [extract_record(wrapper, page, node) for node in records.nodes]
+    reading = wrapper.site, wrapper.followed, list(wrapper.attributes.items())
+    if records not in _items or _items[records][0] != reading:
+        _items[records] = reading, _read_by_column(wrapper, page, records)
+    return _items[records][1]
+
+
+def _read_by_column(wrapper: Wrapper, page: Page, records: RecordList) -> list[Item]:
+    """The first text of a field's first rule settles most cells. The rest are read one by one."""
+    fields = {n: f for n, f in wrapper.attributes.items() if n not in wrapper.followed}
+    plain = {n: f for n, f in fields.items() if f.rules and not f.is_list and not f.records}
+    items = [_blank(wrapper, page, node) for node in records.nodes]
+    others = [name for name in fields if name not in plain]
+    unsettled: dict[int, list[str]] = defaultdict(others.copy)
+    first_rules = [field.rules[0] for field in plain.values()]
+    for (name, field), column in zip(plain.items(), records.texts(first_rules), strict=True):
+        convert = lru_cache(maxsize=None, typed=True)(partial(_converted, field, page))
+        unit_column = wrapper.unit_columns.get(name)
+        for at, texts in enumerate(column):
+            if texts and (converted := convert(texts[0])):
+                items[at][name], unit = converted
+                if unit_column:
+                    items[at][unit_column] = unit
+            elif texts or field.rules[1:]:
+                unsettled[at].append(name)
+    for at, node in enumerate(records.nodes):
+        _read_into(items[at], wrapper, unsettled.get(at, others), page, node, None)
+    return items
 
 
 def extract_record(
@@ -51,12 +96,17 @@ def extract_record(
 
     Those that are read from the record's own page stay empty until it is `joined`.
     """
+    item = _blank(wrapper, page, node)
+    names = wrapper.attributes.keys() - wrapper.followed if wrapper.follow else wrapper.attributes
+    _read_into(item, wrapper, names, page, node, reader)
+    return item
+
+
+def _blank(wrapper: Wrapper, page: Page, node: Element) -> Item:
     item: Item = dict.fromkeys(wrapper.item_keys)
     item["url"], item["site"] = page.url, wrapper.site
     if wrapper.records:
         item["link"] = wrapper.records.link_of(page, node)
-    names = wrapper.attributes.keys() - wrapper.followed if wrapper.follow else wrapper.attributes
-    _read_into(item, wrapper, names, page, node, reader)
     return item
 
 
@@ -90,7 +140,10 @@ def _read_into(
 
 
 def is_empty(wrapper: Wrapper, item: Item) -> bool:
-    return all(item[name] is None for name in wrapper.attributes)
+    for name in wrapper.attributes:  # noqa: SIM110 - A generator takes five times as long.
+        if item[name] is not None:
+            return False
+    return True
 
 
 def columns(wrapper: Wrapper) -> list[str]:
@@ -108,7 +161,7 @@ def read_field(field: ValueField, page: Page, node: Element) -> Found | None:
         found: list[Converted] = []
         texts: list[Scalar] = []
         for text in rule.apply(node) if field.is_list else rule.each_value(node):
-            if converted := _converted(field, text, page):
+            if converted := _converted(field, page, text):
                 if not field.is_list:
                     return Found([converted[0]], converted[1], rule)
                 found.append(converted)
@@ -122,7 +175,7 @@ def read_field(field: ValueField, page: Page, node: Element) -> Found | None:
     return unread
 
 
-def _converted(field: ValueField, text: str, page: Page) -> Converted | None:
+def _converted(field: ValueField, page: Page, text: str) -> Converted | None:
     """The value and the unit in a text, or None if it holds nothing of the field's type."""
     if field.type == "text":
         return str(text), None

@@ -91,18 +91,16 @@ class Twins:
 
     def is_repeat(self, wrapper: Wrapper, item: Item, page: Page) -> bool:
         origin, link = wrapper.source, _link_of(item)
-        values = tuple(hash(repr(item[name])) for name in wrapper.attributes)
+        values = [item[name] for name in wrapper.attributes]
         if not wrapper.records:
-            return origin.distinct and self._is_shown_again(wrapper, item, values, page)
-        is_known = (sign := hash((link, values))) in self._first_page
+            return origin.distinct and self._is_shown_again(wrapper, item, repr(values[0]), page)
+        is_known = (sign := hash((link, repr(values)))) in self._first_page
         is_on_another_page = self._first_page.setdefault(sign, hash(page.url)) != hash(page.url)
         if link and not page.url.startswith("file:"):  # Files were chosen by the user.
             return is_known
         return is_on_another_page and origin.distinct and bool(link or not origin.paged)
 
-    def _is_shown_again(
-        self, wrapper: Wrapper, item: Item, values: tuple[int, ...], page: Page
-    ) -> bool:
+    def _is_shown_again(self, wrapper: Wrapper, item: Item, first: str, page: Page) -> bool:
         heading, title, canonical = (str(f(page.root)) for f in (_HEADING, _TITLE, _CANONICAL))
         address = page.absolute(canonical) if canonical else page.url
         own = tuple(
@@ -110,7 +108,7 @@ class Twins:
             for name, field in wrapper.attributes.items()
             if not _is_in_trail_alone(field, item[name], page)
         )
-        signs = [(title, own), (address, own), (title, address, values[0])]
+        signs = [(title, own), (address, own), (title, address, first)]
         hashes = {hash((heading, *sign)) for sign in signs}
         is_repeat = not hashes.isdisjoint(self._signs)
         self._signs |= hashes
@@ -204,7 +202,7 @@ def _digest(text: str, size: int) -> bytes:
 
 
 def _link_of(item: Mapping[str, Any]) -> str:
-    return lasting_link(str(item.get("link") or ""))
+    return lasting_link(str(link)) if (link := item.get("link")) else ""
 
 
 def _links_may_repeat(wrapper: Wrapper) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated
 from weakref import WeakKeyDictionary
 
@@ -21,7 +21,24 @@ from redundancy_spiders.wrappers.part import Part
 from redundancy_spiders.wrappers.paths import Path, as_record, follow
 from redundancy_spiders.wrappers.rules import Rule, check_source, select_elements, spelled_place
 
-_long_lists: WeakKeyDictionary[Page, tuple[Records, list[Element]]] = WeakKeyDictionary()
+
+class RecordList:
+    """Some records' nodes, with what rules have given for them."""
+
+    def __init__(self, nodes: Sequence[Element]) -> None:
+        self.nodes = nodes
+        self._texts: dict[int, tuple[Rule, list[tuple[str, ...]]]] = {}
+        """By the rule's id, since one with a long vocabulary is slow to hash."""
+
+    def texts(self, rules: Sequence[Rule]) -> list[list[tuple[str, ...]]]:
+        """For each rule, its values in each record. A record's JSON is parsed once for all."""
+        if new := [rule for rule in rules if id(rule) not in self._texts]:
+            cells = [tuple(rule.apply(node)) for node in self.nodes for rule in new]
+            self._texts |= {id(rule): (rule, cells[at :: len(new)]) for at, rule in enumerate(new)}
+        return [self._texts[id(rule)][1] for rule in rules]
+
+
+_long_lists: WeakKeyDictionary[Page, tuple[Records, RecordList]] = WeakKeyDictionary()
 """The records that were last found on a long page. Each step of a training asks for them."""
 
 
@@ -61,9 +78,7 @@ class Records(Part, frozen=True):
     def with_origins(self, node: Element) -> list[tuple[Element, Element]]:
         """Each record, which may be a copy, with the element of the page at which it starts."""
         if self.are_json:
-            values = follow(self.path, self.data, node)
-            objects = (as_record(value, node) for value in values if isinstance(value, dict))
-            return [(each, each) for each in objects]
+            return [(each, each) for each in _json_records(self.path, self.data, node)]
         start = commented_markup(node) if self.data else node
         nodes = [] if start is None else select_elements(self.xpath, start)
         if self.rows > 1:
@@ -77,11 +92,15 @@ class Records(Part, frozen=True):
 
     def nodes(self, page: Page) -> list[Element]:
         """One node for each of a page's records."""
+        return list(self.on(page).nodes)
+
+    def on(self, page: Page) -> RecordList:
         if (last := _long_lists.get(page)) and last[0] == self:
-            return list(last[1])
-        if len(nodes := [node for _, node in self.distinct(page)]) > LONG_RUN:
-            _long_lists[page] = self, list(nodes)
-        return nodes
+            return last[1]
+        found = RecordList([node for _, node in self.distinct(page)])
+        if len(found.nodes) > LONG_RUN:
+            _long_lists[page] = self, found
+        return found
 
     def distinct(self, page: Page) -> list[tuple[int, Element]]:
         """The first copy of each record that a page prints, after its position in `within`."""
@@ -99,6 +118,11 @@ class Records(Part, frozen=True):
 
     def __str__(self) -> str:
         return spelled_place(self.data, self.xpath, self.path)
+
+
+@lru_cache(maxsize=1)  # The learner asks, and then the engine.
+def _json_records(path: Path, source: str | None, node: Element) -> list[Element]:
+    return [as_record(each, node) for each in follow(path, source, node) if isinstance(each, dict)]
 
 
 def leads_to_page(link: str) -> bool:

@@ -166,7 +166,7 @@ class Sampler:
         digest = hashlib.sha256(fetched.html.encode(errors="replace")).digest()
         page = self._pages.get(fetched.url) or self._pages.get(digest)
         if page is None:
-            page = Page.parse(fetched.url, fetched.html)
+            page = Page.shared(fetched.url, fetched.html)
             self._pages[fetched.url] = self._pages[digest] = page
             self._division = None
             if not self.pool[page.url].is_seen:

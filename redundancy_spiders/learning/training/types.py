@@ -16,8 +16,9 @@ from redundancy_spiders.values.notation import guessed_notation, infer_notation
 from redundancy_spiders.values.ranges import range_around
 from redundancy_spiders.values.reading import Notation
 from redundancy_spiders.values.types import TYPES, read
-from redundancy_spiders.wrappers.engine import record_nodes
+from redundancy_spiders.wrappers.engine import record_list
 from redundancy_spiders.wrappers.model import Field, ValueField, Wrapper
+from redundancy_spiders.wrappers.records import RecordList
 from redundancy_spiders.wrappers.rules import Rule
 from redundancy_spiders.wrappers.steps.reading import Find
 from redundancy_spiders.wrappers.steps.vocabulary import Counted
@@ -27,13 +28,17 @@ AnyField = TypeVar("AnyField", bound=ValueField)
 
 def with_types_settled(wrapper: Wrapper, pages: Sequence[Page], domain: Domain) -> Wrapper:
     """Each attribute with the site's notation, and marked if its type is only a guess."""
-    nodes = [node for page in pages for node in record_nodes(wrapper, page)]
+    lists = [record_list(wrapper, page) for page in pages]
+    nodes = [node for each in lists for node in each.nodes]
+    typed = [f for f in wrapper.attributes.values() if f.type != "text" and not f.is_pinned]
+    for each in lists:
+        each.texts([rule for field in typed for rule in field.rules])  # In one pass.
 
     def of_attribute(name: str, field: Field) -> Field:
         attribute = domain.attributes.get(name, Attribute(name))
         if not field.records:
             examples = [text for each in domain.examples for text in each.values.get(name, ())]
-            return settled(field, nodes, attribute.type != "text", examples)
+            return settled(field, nodes, attribute.type != "text", examples, lists)
         children = [child for node in nodes for child in field.records.within(node)]
         known = [child for each in domain.examples for child in each.groups.get(name, ())]
         declared = {each.name for each in attribute.fields if each.type != "text"}
@@ -48,13 +53,19 @@ def with_types_settled(wrapper: Wrapper, pages: Sequence[Page], domain: Domain) 
 
 
 def settled(
-    field: AnyField, nodes: Sequence[Element], is_declared: bool, examples: Collection[str]
+    field: AnyField,
+    nodes: Sequence[Element],
+    is_declared: bool,
+    examples: Collection[str],
+    lists: Sequence[RecordList] = (),
 ) -> AnyField:
+    """`lists` may hold the same nodes, and spare reading them again."""
     if not field.rules or field.is_pinned:
         return field
     if field.type == "text":
         return _with_later_ranges(field, nodes, examples)
-    texts = [text for node in nodes for rule in field.rules for text in rule.apply(node)]
+    columns = (c for each in lists or [RecordList(nodes)] for c in each.texts(field.rules))
+    texts = [text for column in columns for cell in column for text in cell]
     spelled = [text for text in texts if not isinstance(text, Numeral)]
     notation = field.notation
     if notation == Notation():

@@ -12,6 +12,7 @@
 """
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from redundancy_spiders.errors import UserError
@@ -54,10 +55,11 @@ def sources(root: Element) -> list[str]:
     return [name for name in sorted(names) if read(root, name)]
 
 
+@lru_cache(maxsize=8)  # The sampler, the learner, the pager and the rules all ask.
 def read(root: Element, source: str) -> list[Any]:
     """The values of one source in an element, in document order. Nothing else is parsed.
 
-    A block that is empty, beyond repair or past a limit is left out.
+    A block that is empty, beyond repair or past a limit is left out. Callers share the values.
     """
     if not is_source(source):
         raise UserError(
