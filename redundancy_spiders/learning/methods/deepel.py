@@ -4,16 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import JaroWinkler
 
 from redundancy_spiders.learning.learner import SiteLearner
-from redundancy_spiders.learning.learner.measure import features
+from redundancy_spiders.learning.learner.knowledge.targets import targets_of
+from redundancy_spiders.learning.learner.link import link
+from redundancy_spiders.learning.learner.measure import features, traits
+from redundancy_spiders.learning.learner.propose.candidates import Candidate, Search
 from redundancy_spiders.learning.learner.samples import mean
-from redundancy_spiders.learning.learner.segment.features import attributes_in
+from redundancy_spiders.learning.learner.segment.features import attributes_in, has_one_text
+from redundancy_spiders.learning.learner.segment.search import segmentations_of
 from redundancy_spiders.learning.learner.segment.segmentation import Segmentation
-from redundancy_spiders.learning.learner.select.choosing import Choice
+from redundancy_spiders.learning.learner.segment.survey import Survey
+from redundancy_spiders.learning.learner.select.choosing import Choice, Selection
 from redundancy_spiders.learning.methods.auto import outcome_of
 from redundancy_spiders.learning.methods.base import Attempt, Failed, Method, Sample
 from redundancy_spiders.pages.page import Page
@@ -21,6 +27,14 @@ from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.tables.domains.seeds import with_values
 from redundancy_spiders.values.spelling import fold
 from redundancy_spiders.wrappers.model import DOUBTFUL_BELOW
+
+_SYNONYMS = (
+    features.label_matches,
+    features.markup_matches,
+    features.markup_ends_in_a_label,
+    features.unit_matches,
+    features.is_led_in,
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +48,13 @@ class Parameters:
     compared_pages: int = 3
     """The pages whose texts are compared with known values. It bounds the time."""
     usual: float = 0.5
-    """The share of records that must be marked for a structure to be the results: a majority."""
+    """The share of records that must show a sign for it to hold of them all: a majority."""
+    rival_structure: float = 0.5
+    """A structure with this share of the most repeats may be the same list, delimited better."""
+    rival_field: float = 0.7
+    """A field with this share of the most matches may be the same value, cut out better."""
+    least_share: float = 0.2
+    """The share of records in which a field must match an attribute, to take its label."""
     least_marks: int = 2
     """Attributes that a domain must label for the records to be its own. One may be chance."""
     mandatory_weight: int = 2
@@ -45,9 +65,8 @@ class DeepEl(Method):
     """Finds the repeated records of result pages, and labels their fields from what is known.
 
     A. F. de Souza and R. dos S. Mello, "Definição e Avaliação de uma Abordagem para Extração e
-    Rotulação de Conteúdo Obtido da Deep Web". The paper's heuristics say which structures may be
-    records and which fields may have a label. It labels each record alone, and so never has to
-    choose between rules; that choice is left to the learner's ranker.
+    Rotulação de Conteúdo Obtido da Deep Web". Counts of matches decide, as in the paper. It does
+    not say where a record or a value ends, so the learner's ranker settles near ties.
     """
 
     name = "deepel"
@@ -63,7 +82,7 @@ class DeepEl(Method):
         # 1. HEI: a page's texts already leave out its scripts and drop-down lists.
         # 2. HAM: find the texts that match a mandatory attribute's values.
         domain = with_similar_values(domain, sample.pages, self._parameters)
-        # 3. HER: take the repeated structure that holds matches.
+        # 3. HER: take the most repeated structure that holds matches.
         learner = relevant_structure(sample.pages, domain, self._parameters)
         if learner is None:
             return Failed(
@@ -72,7 +91,7 @@ class DeepEl(Method):
             )
         # Algorithm 2, labelling. The domain is given, or `detect_domain` (HDD) has told it.
         # 4. Label the fields that match a known value, a synonym or a pattern.
-        labelled = labelled_fields(learner, domain)
+        labelled = labelled_fields(learner, domain, self._parameters)
         # 5. HDC: the table's fields fill in what another's value implies.
         return outcome_of(learner.table(domain, labelled), sample.site, domain, self.name)
 
@@ -97,32 +116,78 @@ def with_similar_values(domain: Domain, pages: Sequence[Page], parameters: Param
 def relevant_structure(
     pages: Sequence[Page], domain: Domain, parameters: Parameters
 ) -> SiteLearner | None:
-    """HER: of the repeated structures whose records show the domain's values, the likeliest."""
+    """HER: the structure that repeats most among those whose records show the domain's values."""
 
-    def is_marked(structure: Segmentation) -> bool:
+    @cache
+    def most_repeats(survey: Survey) -> float:
+        return max(repeats(each, parameters) for each in segmentations_of(survey))
+
+    def is_relevant(structure: Segmentation) -> bool:
         if structure.shows_examples > parameters.usual:
             return True
-        marks = (bool(attributes_in(run, structure.survey)) for run in structure.judged)
-        return mean(marks) >= parameters.usual
+        least = parameters.rival_structure * most_repeats(structure.survey)
+        return repeats(structure, parameters) >= least > 0
 
-    return SiteLearner.of_lists(pages, domain, admits=is_marked)
-
-
-def labelled_fields(learner: SiteLearner, domain: Domain) -> dict[str, Choice]:
-    return {name: choice for name, choice in learner.choose(domain).items() if _has_label(choice)}
+    return SiteLearner.of_lists(pages, domain, admits=is_relevant)
 
 
-def _has_label(choice: Choice) -> bool:
-    """By known values, a synonym or a pattern. A record's name needs none, as few are known."""
-    candidate = choice.candidate
-    signs = (
-        features.known_values,
-        features.known_words,
-        features.label_matches,
-        features.markup_matches,
-        features.has_type,
-    )
-    return candidate.search.target.is_name or any(sign(candidate) for sign in signs)
+def repeats(structure: Segmentation, parameters: Parameters) -> float:
+    """The matches in all of a structure's records, times those in one and the records' likeness.
+
+    By matches alone the halves of a record would equal it, and so would a long filter of makes.
+    """
+    marks = [len(attributes_in(run, structure.survey)) for run in structure.judged]
+    is_marked = mean(map(bool, marks)) >= parameters.usual
+    if structure.is_json or not is_marked or has_one_text(structure) >= parameters.usual:
+        return 0
+    return structure.scale * len(structure.starts) * mean(marks) ** 2 * structure.likeness
+
+
+def labelled_fields(
+    learner: SiteLearner, domain: Domain, parameters: Parameters
+) -> dict[str, Choice]:
+    """Each attribute takes the field that matches it most often. The ranker settles near ties."""
+    examples = link(learner.site.scopes, domain)
+    firsts = {}
+    for target in targets_of(domain):
+        selection = Selection(Search(learner.site, target, examples))
+        counts = {each: matches(each, parameters) for each in selection.candidates}
+        least = max(
+            parameters.rival_field * max(counts.values(), default=0), parameters.least_share
+        )
+        selection.candidates = [each for each, count in counts.items() if count >= least]
+        if selection.candidates and (choice := selection.best()):
+            firsts[selection] = choice
+    choices: dict[str, Choice] = {}
+    for selection in sorted(firsts, key=lambda each: -firsts[each].confidence):
+        if choice := selection.best([each.candidate for each in choices.values()]):
+            choices[selection.search.target.name] = choice
+    return choices
+
+
+def matches(field: Candidate, parameters: Parameters) -> float:
+    """Per record: 1 for a known value, and 1 for a synonym or a pattern.
+
+    A record's name needs none of these, as few are known.
+    """
+    target = field.search.target
+    if field.search.typed:
+        return features.near_agreement(field)
+    is_value = target.kind == "text" and not traits.cuts_between_words(field)
+    known = features.known_values(field) if is_value else 0
+    has_synonym = any(sign(field) >= parameters.usual for sign in _SYNONYMS)
+    described = max(has_synonym, target.is_name, _has_pattern(field, parameters))
+    return (known + described) * field.filled / len(field.values)
+
+
+def _has_pattern(field: Candidate, parameters: Parameters) -> float:
+    """Any number or words may be a count or a publisher, so those have none."""
+    target = field.search.target
+    if target.form == "person":
+        share = mean(map(target.fit, field.flat)) * traits.variety(field)
+        return share if share >= parameters.usual else 0
+    has_pattern = target.kind not in ("number", "text") or target.hints.pattern
+    return features.has_type(field) if has_pattern else 0
 
 
 def detect_domain(
@@ -140,7 +205,7 @@ def _fit(pages: Sequence[Page], domain: Domain, parameters: Parameters) -> float
         return 0
     if mean(len(scope.tree.texts) > 1 for scope in learner.site.scopes) < parameters.usual:
         return 0  # The entries of a filter name makes too.
-    choices = labelled_fields(learner, domain).items()
+    choices = labelled_fields(learner, domain, parameters).items()
     labelled = [(domain.attributes[name], choice.confidence) for name, choice in choices]
     sure = [attribute for attribute, confidence in labelled if confidence >= DOUBTFUL_BELOW]
     if len(sure) < parameters.least_marks or all(each.identifies for each in sure):
