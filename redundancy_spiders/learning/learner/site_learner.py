@@ -23,6 +23,7 @@ from redundancy_spiders.learning.learner.propose.site import Site
 from redundancy_spiders.learning.learner.segment.records import (
     LikelyList,
     chance_of_list,
+    has_headed_table,
     likely_lists,
     page_scopes,
     record_scopes,
@@ -64,7 +65,10 @@ class LearnedTable:
 def lists_records(pages: Sequence[Page], domain: Domain, is_expected: bool = False) -> bool:
     """Whether some pages of one template each list records, and do not tell of just one."""
     least = PARAMETERS.least_chance if is_expected else 1 / 2
-    return chance_of_list(_survey(_by_promise(pages, domain), domain)) > least
+    survey = _survey(_by_promise(pages, domain), domain)
+    # One page teaches no template, so with nothing known its table is all there is to have.
+    is_last_resort = is_expected and len(pages) == 1 and not domain.attributes
+    return chance_of_list(survey) > least or (is_last_resort and has_headed_table(survey))
 
 
 class SiteLearner:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from redundancy_spiders.learning.learner import SiteLearner
+from redundancy_spiders.learning.learner import SiteLearner, lists_records
 from redundancy_spiders.pages.grid import HEADING
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.domains.model import Domain
@@ -104,3 +104,11 @@ def test_rows_that_are_arrays_take_the_names_beside_them(reply):
     records = SiteLearner.of_lists([page], Domain("records", {})).site.records.within(page.root)
     found = [each for record in records for each in documents(None, record)]
     assert found == [dict(zip(HEAD, each, strict=True)) for each in FERRIES]
+
+
+def test_a_lone_page_lists_its_table_however_much_else_it_says(monkeypatch):
+    monkeypatch.setattr(f"{lists_records.__module__}.chance_of_list", lambda survey: 0)
+    table = row(("Ferry", "Harbour", "Seats", "Fare"), "th") + "".join(BODY)
+    for markup, is_list in ((f"<table>{table}</table>", True), ("<p>No sailings.</p>", False)):
+        page = Page.parse("https://ferries.test/", f"<h1>Ferries</h1>{markup}")
+        assert lists_records([page], Domain("records", {}), is_expected=True) == is_list

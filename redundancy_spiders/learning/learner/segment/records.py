@@ -16,6 +16,7 @@ from redundancy_spiders.learning.learner.ranker import shipped_weights
 from redundancy_spiders.learning.learner.samples import mean, spread
 from redundancy_spiders.learning.learner.segment.features import (
     FEATURES,
+    has_a_header_row,
     has_one_text,
     is_a_sheet_of_facts,
     is_in_menu_or_footer,
@@ -117,6 +118,11 @@ def chance_of_list(survey: Survey) -> float:
     every, row = _segmented(survey)
     rows = [row(each) for each in every if not is_a_sheet_of_facts(each)]
     return float(shipped_weights().segments.chances(FEATURES.of_rows(rows)).sum())
+
+
+def has_headed_table(survey: Survey) -> bool:
+    every, _ = _segmented(survey)
+    return any(has_a_header_row(each) and not is_a_sheet_of_facts(each) for each in every)
 
 
 def _share_nodes(one: Segmentation, other: Segmentation) -> bool:
