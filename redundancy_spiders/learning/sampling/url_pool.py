@@ -15,7 +15,7 @@ from redundancy_spiders.wrappers.recognition import url_shape
 _SHORTEST_NAME = 3
 _OPENING_PIECES = 2
 _MOST_LINK_TEXTS = 6
-_LEAST_LIKENESS = 0.5
+_LEAST_LIKENESS = 0.4  # A name of one word, anywhere in a long headline, has a little more.
 _KNUTH_MULTIPLIER = 2654435761  # It parts similar checksums.
 
 

@@ -1,8 +1,13 @@
 from redundancy_spiders.learning.methods import method_named
 from redundancy_spiders.learning.methods.base import Learned, Sample
+from redundancy_spiders.learning.training.trainer import train_archives
+from redundancy_spiders.sites.sources import locate
+from redundancy_spiders.tables.domains.loading import load_domain
 from redundancy_spiders.tables.domains.model import Attribute, Domain, Record
+from seeds.demo.sites import FILMS
 from tests.learning.methods.sites import UNSEEN, column, pages_of, printed, true
 from tests.learning.training.library import book, classic, frame, modern
+from tests.support.runner import ROOT
 
 
 def names_of(numbers):
@@ -39,6 +44,17 @@ def test_attributes_are_discovered_and_named_alike_on_every_site():
 def test_names_spread_to_a_site_that_has_none_of_the_seeds():
     sites = {"a": (printed(classic), range(25)), "b": (printed(modern), range(10, 35))}
     assert column(learn(sites)["b"], printed(modern), "title") == true("title")
+
+
+def test_a_side_box_about_other_films_identifies_no_page_and_a_year_is_cut_from_a_runtime():
+    mirrors = {
+        name: locate(str(ROOT / "seeds/mirrors" / name)) for name in ("cinedex", "reelguide")
+    }
+    directors = {(film["title"], int(film["year"])): film["director"] for film in FILMS}
+    for trained in train_archives(mirrors, load_domain("movies"), "weir").values():
+        for page, [item] in trained.items.items():
+            assert item["title"] in page.root.findtext(".//title")
+            assert item["director"] == directors[item["title"], item["year"]]
 
 
 def test_quantities_agree_across_units_and_lose_their_brackets():

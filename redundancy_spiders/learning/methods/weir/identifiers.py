@@ -82,7 +82,8 @@ def _identify_site(
     candidates = generate_rules(
         {page: nodes[page] for page in likely[: parameters.generating_pages]}, parameters
     )
-    best: tuple[float, Identified | None] = (0, None)
+    titles = [_title_key(page) for page in sample.pages]
+    best: tuple[tuple[bool, float], Identified | None] = (False, 0), None
     for vector in read_vectors(sample.site, candidates, sample.pages, parameters):
         if vector.is_list:
             continue
@@ -94,10 +95,22 @@ def _identify_site(
         is_identifier = (
             overlap >= parameters.least_identifiers and unique >= parameters.least_unique
         )
-        score = overlap * unique**parameters.unique_power * len(pages)
+        # A side box with another entity on each page shares as many names, but is in no title.
+        in_title = sum(
+            bool(cell) and name_key(cell[0]) in title
+            for cell, title in zip(vector.cells, titles, strict=True)
+        )
+        score = (
+            in_title >= parameters.titled_share * len(titles),
+            overlap * unique**parameters.unique_power * len(pages),
+        )
         if is_identifier and score > best[0]:
             best = score, Identified(vector, pages, overlap)
     return best[1]
+
+
+def _title_key(page: Page) -> str:
+    return name_key(" ".join(node.text for node in page.texts if node.parent.tag == "title"))
 
 
 def _mentions(

@@ -91,6 +91,8 @@ class Parameters:
     """The most words of a text that begins or ends with a name. Ours."""
     least_unique: float = 0.7
     """The share of an identifier's values that differ. Ours: namesakes repeat a few."""
+    titled_share: float = 0.5
+    """An identifier whose value is in the title of this share of pages is preferred. Ours."""
     unique_power: int = 2
     """That share counts to this power when identifiers are ranked. Ours: side boxes repeat."""
     contained_share: float = 0.9

@@ -155,10 +155,9 @@ def _distinct(vectors: Iterable[Vector]) -> list[Vector]:
 
 def _pieces(vector: Vector, parameters: Parameters) -> Iterator[Vector]:
     """The vectors that stand inside this one's texts."""
-    if vector.type == "date":
-        yield vector.then(Find("year"), Take(0))
-    if vector.type != "text":
-        yield vector.then(Find(vector.type), Take(0))
+    if vector.type != "text":  # A date holds a year, and so does `1997 · 1 hr 47 min`.
+        inside = dict.fromkeys([vector.type, *_types_inside(vector, parameters)])
+        yield from (vector.then(Find(name), Take(0)) for name in inside)
         return
     yield from (vector.then(cut) for cut in cuts(vector.texts, parameters.cleaning))
     if vector.is_list:
