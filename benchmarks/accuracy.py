@@ -67,14 +67,16 @@ class Store:
         return saved
 
     def _path(self, part: Part) -> Path:
-        return self._folder / f"{part.name}.{'+'.join(part.experiment.methods)}.json"
+        methods, records = "+".join(part.experiment.methods), part.experiment.most_records
+        return self._folder / f"{part.name}.{methods}.{records or 'all'}.json"
 
 
 def main() -> None:
     options = _options()
     store = Store(options.out / "parts", options.corpus)
     sites = find_sites(options.corpus)
-    parts = [part for each in _experiments(options.method) for part in each.parts(sites)]
+    experiments = _experiments(options.method, options.most_records)
+    parts = [part for each in experiments for part in list(each.parts(sites))[:: options.every]]
     chosen = [part for part in parts if part.name.startswith(tuple(options.only or [""]))]
     if not chosen:
         raise UserError(f"No part is called so. Choose from {', '.join(p.name for p in parts)}.")
@@ -91,20 +93,24 @@ def _options() -> argparse.Namespace:
     add("corpus", type=Path)
     add("--only", action="append", metavar="PREFIX", help="of EXPERIMENT/DOMAIN/SITE")
     add("--method", action="append", help="run only this one of each experiment's methods")
+    add("--most-records", type=int, metavar="N", help="score the first N records of each site")
+    add("--every", type=int, default=1, metavar="N", help="take each Nth part of an experiment")
     add("--jobs", type=int, default=os.cpu_count(), help="parts at once (default: one a core)")
     add("--keep", action="store_true", help="keep the parts that ran before the code changed")
     add("--out", type=Path, default=ROOT / "output/bench/accuracy")
     return parser.parse_args()
 
 
-def _experiments(only: Sequence[str] | None) -> Iterator[Experiment]:
+def _experiments(only: Sequence[str] | None, most_records: int | None) -> Iterator[Experiment]:
     for experiment in EXPERIMENTS:
         methods = tuple(method for method in experiment.methods if method in (only or [method]))
         lacking = [name for name in methods if name in PEERS and not find_spec(PEERS[name].needs)]
         for name in lacking:
             print(f"Leaving out {name}: pip install '.[bench]' to include it.", file=sys.stderr)
         if methods := tuple(method for method in methods if method not in lacking):
-            yield replace(experiment, methods=methods)
+            yield replace(
+                experiment, methods=methods, most_records=most_records or experiment.most_records
+            )
 
 
 def _run(parts: list[Part], store: Store, jobs: int) -> None:

@@ -78,7 +78,7 @@ EXPERIMENTS = [
     Experiment("builtin", "builtin", ("auto", "aerd", "findattrpos")),
     Experiment("identifiers", "identifiers", ("auto", "weir")),
     Experiment("listings", "listings", ("auto", "deepel")),
-    Experiment("rows", "rows", ("auto",)),
+    Experiment("rows", "rows", ("auto", "deepel")),
     Experiment("columns", "columns", ("auto",)),
     Experiment("sheet", "sheet", ("auto", "read_html")),
     Experiment("blind-results", "blind", ("auto", "read_html"), lists=True),
