@@ -34,9 +34,9 @@ from redundancy_spiders.learning.evaluation.scoring import Score
 from redundancy_spiders.learning.evaluation.truth import Spellings, Truth
 from redundancy_spiders.pages.text import squeeze
 from redundancy_spiders.review import steps
-from redundancy_spiders.review.session import Session
 from redundancy_spiders.scraper.core import Scraper
 from redundancy_spiders.scraper.fetchers.child import ChildFetcher
+from redundancy_spiders.scraper.fetchers.interface import Session
 from redundancy_spiders.scraper.pointing import Pointer
 from redundancy_spiders.scraper.progress import ignore
 from redundancy_spiders.scraper.sample import Record

@@ -20,7 +20,7 @@ from scrapy.settings import Settings
 from scrapy.utils.misc import walk_modules_iter
 
 from redundancy_spiders.learning.evaluation.truth import read_truth
-from redundancy_spiders.scraper.running.roster import own_options
+from redundancy_spiders.scraper.running.entries import own_options
 from redundancy_spiders.tables.domains.loading import load_domain
 from redundancy_spiders.wrappers.files import parse_wrapper
 from redundancy_spiders.wrappers.rules import Rule

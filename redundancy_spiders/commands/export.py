@@ -46,7 +46,7 @@ class Command(BaseCommand):
         print(f"Wrote {output}, which needs {', '.join(spider.libraries)}.")
         if spider.reasons:
             print(f"It imports this package for: {', '.join(spider.reasons)}.")
-        if doubtful := [name for name, field in wrapper.attributes.items() if field.is_doubtful]:
+        if doubtful := wrapper.doubtful:
             print(f"Doubtful, and marked so in the file: {', '.join(doubtful)}")
         if spider.stands_alone and wrapper.source.distinct and not wrapper.source.paged:
             print("Unlike our crawl, it gives a record again for each page that shows it.")

@@ -36,13 +36,13 @@ class Command(ScraperCommand):
             raise UsageError(f"--port takes a number up to {_HIGHEST_PORT}.")
         if opts.spargs and not args:
             raise UsageError("-a is for one site, so name that site too.")
-        from redundancy_spiders.review.desk import Desk
         from redundancy_spiders.review.server import serve
+        from redundancy_spiders.review.state import ReviewState
 
-        with self.reactor() as reactor, closing(Desk(reactor, opts.set)) as desk:
-            address = reactor.submit(serve(desk, opts.port)).result()
+        with self.reactor() as reactor, closing(ReviewState(reactor, opts.set)) as state:
+            address = reactor.submit(serve(state, opts.port)).result()
             if args:
-                desk.begin_with(args[0], opts.spargs)
+                state.begin_with(args[0], opts.spargs)
             print(address, flush=True)
             print("Open that address in a browser. Ctrl-C ends the review.", file=sys.stderr)
             if not opts.no_browser:  # Some browsers keep their caller waiting.

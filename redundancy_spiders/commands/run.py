@@ -40,7 +40,7 @@ class Command(ScraperCommand):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from redundancy_spiders.scraper.report.terminal import say
-        from redundancy_spiders.scraper.running.roster import enrol, find_wrappers
+        from redundancy_spiders.scraper.running.entries import entry_for, find_wrappers
         from redundancy_spiders.scraper.running.scheduling import Run, only_run_in
         from redundancy_spiders.scraper.running.summary import summary
 
@@ -51,7 +51,7 @@ class Command(ScraperCommand):
         progress = ProgressDisplay().shown() if sys.stderr.isatty() else nullcontext(ignore)
         with only_run_in(opts.out), self.reactor() as reactor, progress as show:
             run = Run(reactor, opts.spargs, opts.format, show)
-            results = run.refresh([enrol(wrapper, opts.out) for wrapper in wrappers])
+            results = run.refresh([entry_for(wrapper, opts.out) for wrapper in wrappers])
         self.result["scrapers"] = list(map(asdict, results))
         for line in summary(results):
             say(line)
@@ -63,7 +63,7 @@ class Command(ScraperCommand):
             self.fail(f"{len(failed)} of {len(results)} scrapers failed: {', '.join(failed)}.")
 
     def _refuse_what_cannot_be_shared(self, opts: argparse.Namespace) -> None:
-        from redundancy_spiders.scraper.running.roster import OPTIONS_SUFFIX
+        from redundancy_spiders.scraper.running.entries import OPTIONS_SUFFIX
 
         shared = [f"-a {name}" for name in opts.spargs]
         shared += [name for name in ("JOBDIR", "REDIS_URL") if self.settings[name]]

@@ -14,8 +14,8 @@ from redundancy_spiders.files import refuse_replacing, write_atomically
 
 if TYPE_CHECKING:
     from redundancy_spiders.learning.methods.base import Failed
+    from redundancy_spiders.learning.training.finishing import Trained
     from redundancy_spiders.learning.training.sites import TrainingSite
-    from redundancy_spiders.learning.training.trainer import Trained
     from redundancy_spiders.scraper.core import Scraper
     from redundancy_spiders.tables.domains.model import Domain
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from scrapy import Spider
 
-from redundancy_spiders.crawling.frontier import Frontier, Way, switched_fields
+from redundancy_spiders.crawling.frontier import Frontier, LinkPath, switched_fields
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.losses import SITEMAP, Losses, url_kind
 from redundancy_spiders.crawling.misses import NEXT_PAGE, Missed, MissReason
@@ -37,14 +37,14 @@ class Explorer:
             return
         if self.idle.is_known(url):
             raise Missed(MissReason.NOTHING_NEW)
-        if reason := self.frontier.refusal(url, Way.of(dict(meta))):
+        if reason := self.frontier.refusal(url, LinkPath.of(dict(meta))):
             raise Missed(reason)
 
     def from_sitemap(self, url: str, sitemap: str) -> NextRequest:
         if sitemap not in self._sitemaps:
             self._sitemaps.add(sitemap)
             self.losses.read(sitemap, SITEMAP, frozenset(), has_records=False)
-        return self._step(url, Way(), {"found_on": (SITEMAP, urls.digest(sitemap))})
+        return self._step(url, LinkPath(), {"found_on": (SITEMAP, urls.digest(sitemap))})
 
     def from_page(
         self,
@@ -57,7 +57,7 @@ class Explorer:
     ) -> Iterator[NextRequest]:
         """Learn from a page, and give the steps from it."""
         plain_links = (self.idle.plain(link.url) for link in links)
-        way = self.frontier.visit(url, Way.of(dict(meta)), plain_links, has_new_records)
+        way = self.frontier.visit(url, LinkPath.of(dict(meta)), plain_links, has_new_records)
         shapes = frozenset(shape_of(link.url) for link in links if link.url != url)
         self.losses.read(url, url_kind(url), shapes, has_records)
         if has_new_records and "found_on" in meta:
@@ -77,5 +77,5 @@ class Explorer:
             fields = [] if is_further_page else switched_fields(url, link.url)
             yield self._step(link.url, way._replace(fields=fields), notes)
 
-    def _step(self, url: str, way: Way, notes: dict[str, Any]) -> NextRequest:
+    def _step(self, url: str, way: LinkPath, notes: dict[str, Any]) -> NextRequest:
         return url, {"priority": self.frontier.priority(url, way), "meta": way._asdict() | notes}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
-from redundancy_spiders.crawling.lists import Answer, Lists
+from redundancy_spiders.crawling.lists import ListResponse, Lists
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.reading import UNCOUNTED
 from redundancy_spiders.pages.page import Page
@@ -67,8 +67,8 @@ class FirstPages:
         return None
 
 
-def _answer(page: Page, fetched: Fetched) -> Answer:
-    return Answer(page, fetched.html, fetched.encoding, {"link": fetched.link_header})
+def _answer(page: Page, fetched: Fetched) -> ListResponse:
+    return ListResponse(page, fetched.html, fetched.encoding, {"link": fetched.link_header})
 
 
 def _content(page: Page) -> bytes:

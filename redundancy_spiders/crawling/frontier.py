@@ -30,7 +30,7 @@ _FRUITFUL_PRIORITY = 10  # Above what redirects add and retries take away.
 _VARYING = re.compile(rf"=[^&]*|{TOKEN.pattern}|\d+")
 
 
-class Way(NamedTuple):
+class LinkPath(NamedTuple):
     """How the crawl came to a URL. Its fields are keys of the request's meta."""
 
     trail: Sequence[bytes] = ()
@@ -41,7 +41,7 @@ class Way(NamedTuple):
     """How many pages in a row on the way gave nothing new."""
 
     @classmethod
-    def of(cls, meta: dict[str, Any]) -> Way:
+    def of(cls, meta: dict[str, Any]) -> LinkPath:
         return cls(**{name: meta[name] for name in cls._fields if name in meta})
 
 
@@ -74,7 +74,7 @@ class Frontier:
     def fruitful_shapes(self) -> set[str]:
         return self._fruitful_shapes
 
-    def priority(self, url: str, way: Way) -> int:
+    def priority(self, url: str, way: LinkPath) -> int:
         """Records come first, and other views of a page that has given something come last.
 
         Otherwise the crawl goes deep, so that a hub earns its credit before the next is tried.
@@ -82,7 +82,7 @@ class Frontier:
         is_other_view = bool(way.fields) and not way.distance
         return _FRUITFUL_PRIORITY * self.is_fruitful(url) - is_other_view
 
-    def refusal(self, url: str, way: Way) -> MissReason | None:
+    def refusal(self, url: str, way: LinkPath) -> MissReason | None:
         """Why a URL whose turn has come is not worth its request. If it is, it counts as tried."""
         shape = shape_of(url)
         self._barren_shapes[shape] += shape in self._fruitful_shapes
@@ -94,7 +94,9 @@ class Frontier:
         self._barren_afar += way.distance >= _FAR
         return None
 
-    def visit(self, url: str, way: Way, links: Iterable[str], has_new_records: bool) -> Way:
+    def visit(
+        self, url: str, way: LinkPath, links: Iterable[str], has_new_records: bool
+    ) -> LinkPath:
         """Note a page and its links, and return the way to those."""
         marks = [_series(url), _section(url), *way.fields]
         trail = [*(mark for mark in way.trail if mark not in marks), *marks][-_MARKS_IN_A_TRAIL:]
@@ -106,8 +108,8 @@ class Frontier:
                 del self._barren[mark]
             self._useful.update(way.fields)
             self._barren_afar = 0
-            return Way(trail)
-        return Way(trail, distance=way.distance + 1)
+            return LinkPath(trail)
+        return LinkPath(trail, distance=way.distance + 1)
 
     def _count_record_links(self, url: str, links: Iterable[str]) -> int:
         """How many links promise a record, and are new to pages of this one's kind."""
@@ -129,7 +131,7 @@ class Frontier:
         tries = _TRIES_OF_A_USEFUL_FIELD if field in self._useful else BARREN_TRIES
         return self._barren[field] >= tries
 
-    def _is_endless(self, url: str, way: Way) -> bool:
+    def _is_endless(self, url: str, way: LinkPath) -> bool:
         parts = urls.address_of(url).split("/")
         folders = Counter(part for part in parts if part.strip("0123456789"))
         if max(folders.values()) > _MOST_EQUAL_FOLDERS:

@@ -48,7 +48,7 @@ _SHORT = Loss(
 )
 
 
-class Answer(NamedTuple):
+class ListResponse(NamedTuple):
     """A page as it was sent."""
 
     page: Page
@@ -58,7 +58,7 @@ class Answer(NamedTuple):
     """By their names in lower case."""
 
     @classmethod
-    def of(cls, response: Response, page: Page) -> Answer:
+    def of(cls, response: Response, page: Page) -> ListResponse:
         headers = {
             name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
             for name, values in response.headers.items()
@@ -88,7 +88,7 @@ class Lists:
     def after(
         self,
         walk: Walk,
-        answer: Answer,
+        answer: ListResponse,
         records: Sequence[Element] | None,
         new_rows: int,
         results: Sequence[str] = (),
@@ -140,7 +140,7 @@ class Lists:
             stats.set_value(SHORTFALL, f"Got {got}: {loss.cause}. {loss.advice or _SHORT.advice}.")
 
     def _json_page(
-        self, walk: Walk, answer: Answer, records: Sequence[Element] | None, new_rows: int
+        self, walk: Walk, answer: ListResponse, records: Sequence[Element] | None, new_rows: int
     ) -> ListPage:
         envelope = envelope_of(answer.page, None if records is None else len(records))
         if not envelope.size and (error := envelope.error):
@@ -158,7 +158,7 @@ class Lists:
     def _html_page(
         self,
         walk: Walk,
-        answer: Answer,
+        answer: ListResponse,
         records: Sequence[Element] | None,
         new_rows: int,
         results: Sequence[str],
@@ -194,7 +194,7 @@ class Lists:
         return ListPage(new_rows, True, turns, stated, letters, surroundings.holder_of(records))
 
     def _html_turns(
-        self, walk: Walk, answer: Answer, records: Sequence[Element], results: Sequence[str]
+        self, walk: Walk, answer: ListResponse, records: Sequence[Element], results: Sequence[str]
     ) -> list[Turn]:
         """The best link if it plainly turns the page, else the best form, else any "Next"."""
         page, header, number = answer.page, answer.headers.get("link", ""), walk.page + 1
@@ -218,7 +218,7 @@ class Lists:
     def _presses(
         self,
         walk: Walk,
-        answer: Answer,
+        answer: ListResponse,
         records: Sequence[Element],
         stated: Stated,
         turns: Sequence[Turn],

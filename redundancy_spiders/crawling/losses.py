@@ -10,6 +10,7 @@ from typing import Any
 
 from redundancy_spiders.sites import urls
 from redundancy_spiders.sites.urls import shape_of
+from redundancy_spiders.values.shares import is_majority
 
 SITEMAP = "sitemap"
 
@@ -102,7 +103,7 @@ class Losses:
     def lost_lists(self, fruitful: set[str]) -> Iterator[str]:
         for lost in self._lost:
             leading = len(self._leading[lost.kind])
-            leads_to_records = 2 * leading > self._read[lost.kind]
+            leads_to_records = is_majority(leading, self._read[lost.kind])
             is_a_list = self._reads_lists if lost.shape in fruitful else leads_to_records
             if is_a_list or _any_in(lost.list_of, fruitful):
                 yield lost.description

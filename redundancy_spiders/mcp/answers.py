@@ -77,7 +77,7 @@ class Rows(BaseModel):
     cut: _Cut
 
 
-class _Room(NamedTuple):
+class _Budget(NamedTuple):
     """How much of each part an answer has."""
 
     letters: int
@@ -87,53 +87,53 @@ class _Room(NamedTuple):
     columns: int
 
 
-def _rooms() -> Iterator[_Room]:
+def _budgets() -> Iterator[_Budget]:
     """From the most generous to none at all. The columns' names are the last to go."""
-    yield _Room(300, 10, 3, 20, 200)
-    yield _Room(150, 10, 2, 12, 200)
-    yield _Room(100, 6, 2, 8, 200)
-    yield _Room(60, 3, 1, 6, 200)
+    yield _Budget(300, 10, 3, 20, 200)
+    yield _Budget(150, 10, 2, 12, 200)
+    yield _Budget(100, 6, 2, 8, 200)
+    yield _Budget(60, 3, 1, 6, 200)
     for columns in (200, 120, 80, 50, 25, 10, 3, 1):
-        yield _Room(40, 1, 1, min(columns, 4), columns)
-    yield _Room(0, 0, 0, 0, 0)
+        yield _Budget(40, 1, 1, min(columns, 4), columns)
+    yield _Budget(0, 0, 0, 0, 0)
 
 
 _Answer = TypeVar("_Answer", bound=BaseModel)
 
 
-def _fitted(answer_in: Callable[[_Room], _Answer]) -> _Answer:
-    return next(each for each in map(answer_in, _rooms()) if _size(each) <= MOST_BYTES)
+def _fitted(answer_in: Callable[[_Budget], _Answer]) -> _Answer:
+    return next(each for each in map(answer_in, _budgets()) if _size(each) <= MOST_BYTES)
 
 
 def table_answer(table: Mapping[str, Any], first_column: int = 0) -> Table:
     """`table` is what `--json` prints."""
     every = table["columns"]
 
-    def answer_in(room: _Room) -> Table:
+    def answer_in(budget: _Budget) -> Table:
         def column(each: Mapping[str, Any]) -> Column:
-            values = [_clipped(value, room.letters) for value in each["values"][: room.values]]
+            values = [_clipped(value, budget.letters) for value in each["values"][: budget.values]]
             return Column(**{**each, "values": values})
 
-        shown = every[first_column : first_column + room.columns]
+        shown = every[first_column : first_column + budget.columns]
         hidden = {each["name"] for each in every} - {each["name"] for each in shown}
         whole = [
             {name: value for name, value in row.items() if name not in hidden and name != "site"}
-            for row in table["rows"][: room.rows]
+            for row in table["rows"][: budget.rows]
         ]
-        rows = [_clipped_row(row, room.letters) for row in whole]
+        rows = [_clipped_row(row, budget.letters) for row in whole]
         cuts = [_CUT_TEXTS] if rows != whole else []
         if (end := first_column + len(shown)) < len(every):
             cuts.append(f"Of {len(every)} columns, the tool columns has more at offset={end}.")
-        longer = (n for n in ("doubts", "left_out", "lists") if len(table[n]) > room.others)
-        cuts += (f"Only {room.others} of {len(table[n])} {n} are shown." for n in longer)
+        longer = (n for n in ("doubts", "left_out", "lists") if len(table[n]) > budget.others)
+        cuts += (f"Only {budget.others} of {len(table[n])} {n} are shown." for n in longer)
         return Table(
             wrapper=table["wrapper"],
             columns=list(map(column, shown)),
             rows=rows,
             sampled_rows=table["sampled_rows"],
-            doubts=_notes(table["doubts"], room),
-            left_out=list(map(column, table["left_out"][: room.others])),
-            lists=[OtherList(**each) for each in table["lists"][: room.others]],
+            doubts=_notes(table["doubts"], budget),
+            left_out=list(map(column, table["left_out"][: budget.others])),
+            lists=[OtherList(**each) for each in table["lists"][: budget.others]],
             cut=" ".join(cuts) or None,
         )
 
@@ -144,12 +144,14 @@ def correction_answer(wrapper: Path, correction: Mapping[str, Any]) -> Correctio
     """`correction` is what `--json` prints."""
     changes = [{"column": n, **each} for n, some in correction["changes"].items() for each in some]
     return _fitted(
-        lambda room: Correction(
+        lambda budget: Correction(
             wrapper=str(wrapper),
             sampled_rows=correction["sampled_rows"],
             changed_cells=len(changes),
-            changes=[Change(**_clipped_row(each, room.letters)) for each in changes[: room.rows]],
-            doubts=_notes(correction["doubts"], room),
+            changes=[
+                Change(**_clipped_row(each, budget.letters)) for each in changes[: budget.rows]
+            ],
+            doubts=_notes(correction["doubts"], budget),
         )
     )
 
@@ -158,12 +160,12 @@ def crawl_answer(file: Path, crawl: Crawl) -> Crawled:
     rates = sorted((rate, name) for name, rate in (crawl.fill_rates or {}).items() if rate < 1)
     notes = [line for line in crawl.summary if not line.startswith(" ")]  # Those are the rates.
     return _fitted(
-        lambda room: Crawled(
+        lambda budget: Crawled(
             file=str(file),
             pages=crawl.pages,
             rows=crawl.rows,
-            fill_rates={name: int(1000 * rate) / 1000 for rate, name in rates[: room.columns]},
-            notes=_notes(notes, room),
+            fill_rates={name: int(1000 * rate) / 1000 for rate, name in rates[: budget.columns]},
+            notes=_notes(notes, budget),
         )
     )
 
@@ -200,8 +202,8 @@ def _size(answer: BaseModel) -> int:
     return len(to_json(answer))
 
 
-def _notes(lines: Sequence[str], room: _Room) -> list[str]:
-    return [_clipped(line, _LONGEST_NOTE) for line in lines[: room.others]]
+def _notes(lines: Sequence[str], budget: _Budget) -> list[str]:
+    return [_clipped(line, _LONGEST_NOTE) for line in lines[: budget.others]]
 
 
 def _clipped_row(row: Mapping[str, Any], letters: int) -> dict[str, Any]:

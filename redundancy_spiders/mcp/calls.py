@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from threading import Event
 from typing import Any, TypeVar
 
 import anyio
@@ -15,7 +14,7 @@ from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.scraper.progress import Progress
+from redundancy_spiders.scraper.progress import Watch
 
 _T = TypeVar("_T")
 
@@ -24,23 +23,12 @@ _LONGEST_ERROR = 2000
 _FOR_THE_TERMINAL = re.compile(r"`scrapy | --?[a-z]\w*\b")
 
 
-class Call:
+class Call(Watch):
     """One call of a tool. Its client's cancelling sets `stop`."""
 
     def __init__(self, context: Context[Any, Any]) -> None:
+        super().__init__()
         self._context = context
-        self._message = "starting"
-        self.stop = Event()
-
-    def tell(self, progress: Progress) -> None:
-        if not progress.is_note:
-            self._message = progress.message
-
-    def tell_or_stop(self, progress: Progress) -> None:
-        """For learning, which is abandoned by an exception."""
-        if self.stop.is_set():
-            raise UserError("The call was cancelled.")
-        self.tell(progress)
 
     async def run(self, work: Callable[[], _T]) -> _T:
         """A cancelled call waits for its work to stop, so the next one finds the files at rest."""
@@ -62,7 +50,7 @@ class Call:
             while True:
                 await anyio.sleep(_SECONDS_BETWEEN_REPORTS)
                 seconds = round(time.monotonic() - started, 1)
-                await self._context.report_progress(seconds, message=self._message)
+                await self._context.report_progress(seconds, message=self.progress.message)
         finally:
             self.stop.set()
 

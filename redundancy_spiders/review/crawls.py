@@ -7,14 +7,14 @@ from pathlib import Path
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.program import with_program
 from redundancy_spiders.review.jobs import Job
-from redundancy_spiders.review.session import Session
+from redundancy_spiders.review.session import OpenScraper
 from redundancy_spiders.review.shown import Json
 from redundancy_spiders.sites.sources.passwords import MASK, keys_in
 
 _FORMATS = ("xlsx", "csv", "json")
 
 
-def run_crawl(session: Session, job: Job) -> Json:
+def run_crawl(session: OpenScraper, job: Job) -> Json:
     """It reads the wrapper as it starts, so the user can go on changing that."""
     scraper, revision = session.scraper, session.revision
     if any(key.endswith(f"={MASK}") for key in keys_in(scraper.location)):

@@ -38,22 +38,22 @@ class Asked(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Answer:
+class Reply:
     body: bytes
     content_type: str
     status: int = HTTPStatus.OK
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
-Handler: TypeAlias = Callable[[Asked], Awaitable[Answer]]
+Handler: TypeAlias = Callable[[Asked], Awaitable[Reply]]
 
 
-def as_json(value: object, status: int = HTTPStatus.OK) -> Answer:
-    return Answer(json.dumps(value, default=asdict).encode(), "application/json", status)
+def as_json(value: object, status: int = HTTPStatus.OK) -> Reply:
+    return Reply(json.dumps(value, default=asdict).encode(), "application/json", status)
 
 
-def refusal(status: HTTPStatus, words: str = "") -> Answer:
-    return Answer((words or status.phrase).encode(), "text/plain; charset=utf-8", status)
+def refusal(status: HTTPStatus, words: str = "") -> Reply:
+    return Reply((words or status.phrase).encode(), "text/plain; charset=utf-8", status)
 
 
 class Guarded(Resource):
@@ -90,7 +90,7 @@ class Guarded(Resource):
         request.write(answer.body)
         request.finish()
 
-    def _refusal(self, request: Any) -> Answer | None:
+    def _refusal(self, request: Any) -> Reply | None:
         # Another site can make its own name lead here, but cannot choose the Host header.
         if request.getHeader("Host") not in _hosts(self.port):
             return refusal(HTTPStatus.FORBIDDEN, f"This server answers only as {LOOPBACK}.")
@@ -101,10 +101,10 @@ class Guarded(Resource):
         if not is_own and (origin or request.method != b"GET"):
             return refusal(HTTPStatus.FORBIDDEN, "This server answers only its own page.")
         if len(request.postpath) == 1:
-            return Answer(b"", "text/plain", HTTPStatus.FOUND, {"Location": f"/{self.token}/"})
+            return Reply(b"", "text/plain", HTTPStatus.FOUND, {"Location": f"/{self.token}/"})
         return None
 
-    async def _answer(self, request: Any) -> Answer:
+    async def _answer(self, request: Any) -> Reply:
         if len(body := request.content.read(_LARGEST_REQUEST + 1)) > _LARGEST_REQUEST:
             return refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
         query = {_text(name): _text(values[0]) for name, values in request.args.items()}

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
-from threading import Event, Thread
+from threading import Thread
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.program import with_program
-from redundancy_spiders.scraper.progress import Progress
+from redundancy_spiders.scraper.progress import Watch
 
 logger = logging.getLogger(__name__)
 
 
-class Job:
+class Job(Watch):
     def __init__(self, number: int, work: Callable[[Job], object]) -> None:
+        super().__init__()
         self.number = number
-        self.stop = Event()
         self.result: object = None
         self._error: str | None = None
-        self._progress = Progress("", "starting")
         self.thread = Thread(target=self._run, args=[work], daemon=True)
         self.thread.start()
 
@@ -27,23 +26,13 @@ class Job:
     def is_over(self) -> bool:
         return not self.thread.is_alive()
 
-    def tell(self, progress: Progress) -> None:
-        if not progress.is_note:
-            self._progress = progress
-
-    def tell_or_stop(self, progress: Progress) -> None:
-        """For learning, which is stopped by an exception."""
-        if self.stop.is_set():
-            raise UserError("It was stopped, and nothing has changed.")
-        self.tell(progress)
-
     def as_json(self) -> dict[str, object]:
         return {
             "job": self.number,
             "is_over": self.is_over,
             "error": self._error,
             "result": self.result,
-            **self._progress._asdict(),
+            **self.progress._asdict(),
         }
 
     def _run(self, work: Callable[[Job], object]) -> None:

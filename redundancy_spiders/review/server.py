@@ -20,10 +20,10 @@ from twisted.web.server import Site
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.review import steps
-from redundancy_spiders.review.desk import Desk
-from redundancy_spiders.review.guards import LOOPBACK, Answer, Asked, Guarded, as_json, refusal
+from redundancy_spiders.review.guards import LOOPBACK, Asked, Guarded, Reply, as_json, refusal
 from redundancy_spiders.review.jobs import Job
-from redundancy_spiders.review.session import Session
+from redundancy_spiders.review.session import OpenScraper
+from redundancy_spiders.review.state import ReviewState
 from redundancy_spiders.review.styles import AssetLinks
 from redundancy_spiders.scraper.files import short_digest
 
@@ -58,9 +58,9 @@ class _Address(msgspec.Struct):
     location: str
 
 
-async def serve(desk: Desk, port: int) -> str:
+async def serve(state: ReviewState, port: int) -> str:
     """Start listening, and give the page's address."""
-    routes = _Routes(desk)
+    routes = _Routes(state)
     reactor: Any = import_module("twisted.internet.reactor")  # The one that was installed.
     for resource, wanted in ((routes.page, port), (routes.assets, 0)):
         site: Any = Site(resource)  # type: ignore[no-untyped-call]
@@ -77,44 +77,44 @@ async def serve(desk: Desk, port: int) -> str:
 
 
 class _Routes:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, state: ReviewState) -> None:
+        self._state = state
         self.page, self.assets = Guarded(self._for_page), Guarded(self._for_frame)
         folder = resources.files(__package__) / "static"
         self._static = {file.name: file.read_bytes() for file in folder.iterdir()}
 
-    async def _for_page(self, asked: Asked) -> Answer:
+    async def _for_page(self, asked: Asked) -> Reply:
         if (name := asked.route or "index.html") in self._static:
             policy = {"Content-Security-Policy": _PAGE_POLICY}
-            return Answer(self._static[name], _TYPES[Path(name).suffix], headers=policy)
+            return Reply(self._static[name], _TYPES[Path(name).suffix], headers=policy)
         query = msgspec.convert(asked.query, _Query, strict=False)
         if not (work := self._work_for(query, asked.body).get(f"{asked.method} {asked.route}")):
             return refusal(HTTPStatus.NOT_FOUND)
         result = await asyncio.to_thread(work)
-        return result if isinstance(result, Answer) else as_json(result)
+        return result if isinstance(result, Reply) else as_json(result)
 
     def _work_for(self, query: _Query, body: bytes) -> dict[str, Callable[[], object]]:
-        desk = self._desk
+        state = self._state
 
-        def session() -> Session:
-            return desk.opened(query.path).session
+        def session() -> OpenScraper:
+            return state.opened(query.path).session
 
         def location() -> str:
             return msgspec.json.decode(body, type=_Address).location
 
         def step() -> object:
             session().take(msgspec.json.decode(body, type=steps.Step))
-            return desk.opened(query.path).table()
+            return state.opened(query.path).table()
 
         def started(work: Callable[[Job], object]) -> object:
-            return desk.start(work).as_json()
+            return state.start(work).as_json()
 
         return {
-            "GET home": desk.home,
-            "POST open": lambda: desk.open(location()).as_json(),
-            "GET job": lambda: desk.job(query.job).as_json(),
-            "POST stop": lambda: desk.job(query.job).stop.set(),
-            "GET table": lambda: desk.opened(query.path).table(),
+            "GET home": state.home,
+            "POST open": lambda: state.open(location()).as_json(),
+            "GET job": lambda: state.job(query.job).as_json(),
+            "POST stop": lambda: state.job(query.job).stop.set(),
+            "GET table": lambda: state.opened(query.path).table(),
             "GET revision": lambda: session().revision,
             "GET frame": lambda: self._frame(query),
             "GET marks": lambda: session().marks(query.sample, query.page),
@@ -124,39 +124,39 @@ class _Routes:
                 lambda job: session().choose_list(query.number, job.tell_or_stop)
             ),
             "POST own-page": lambda: started(lambda job: session().open_own_page(location())),
-            "POST crawl": lambda: desk.crawl(query.path).as_json(),
+            "POST crawl": lambda: state.crawl(query.path).as_json(),
             "GET download": lambda: self._download(query),
         }
 
-    def _frame(self, query: _Query) -> Answer:
-        frame = self._desk.opened(query.path).session.frame(query.sample, query.page)
+    def _frame(self, query: _Query) -> Reply:
+        frame = self._state.opened(query.path).session.frame(query.sample, query.page)
         html = frame.html(self._links(query.path)).encode(errors="replace")
         headers = {
             "Content-Security-Policy": _FRAME_POLICY.format(self.assets.address),
             "Referrer-Policy": "no-referrer",
         }
-        return Answer(html, _HTML, headers=headers)
+        return Reply(html, _HTML, headers=headers)
 
-    def _download(self, query: _Query) -> Answer:
-        crawl = self._desk.opened(query.path).crawl
+    def _download(self, query: _Query) -> Reply:
+        crawl = self._state.opened(query.path).crawl
         files = crawl.result["files"] if crawl and isinstance(crawl.result, dict) else {}
         if not (file := Path(files.get(query.format, ""))).is_file():
             raise UserError("That file is not there. Crawl again.")
         name = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name)}"}
-        return Answer(file.read_bytes(), "application/octet-stream", headers=name)
+        return Reply(file.read_bytes(), "application/octet-stream", headers=name)
 
-    async def _for_frame(self, asked: Asked) -> Answer:
+    async def _for_frame(self, asked: Asked) -> Reply:
         key, _, kind = asked.route.partition("/")
-        path = next((path for path in self._desk.paths if short_digest(path) == key), "")
-        if not (asset := await self._desk.opened(path).assets.get(asked.query.get("url", ""))):
-            return Answer(b"", "text/plain", HTTPStatus.NOT_FOUND, _KEPT_BY_THE_BROWSER)
+        path = next((path for path in self._state.paths if short_digest(path) == key), "")
+        if not (asset := await self._state.opened(path).assets.get(asked.query.get("url", ""))):
+            return Reply(b"", "text/plain", HTTPStatus.NOT_FOUND, _KEPT_BY_THE_BROWSER)
         # A font needs this. The guard has checked who asks.
         headers = {"Access-Control-Allow-Origin": "*", **_KEPT_BY_THE_BROWSER}
         if kind != "style":
             is_svg = "svg" in (asset.content_type or "")  # A browser tells the others by itself.
-            return Answer(asset.body, "image/svg+xml" if is_svg else "image/png", headers=headers)
+            return Reply(asset.body, "image/svg+xml" if is_svg else "image/png", headers=headers)
         css = self._links(path).in_css(asset.body.decode(errors="surrogateescape"), asset.url)
-        return Answer(css.encode(errors="surrogateescape"), "text/css", headers=headers)
+        return Reply(css.encode(errors="surrogateescape"), "text/css", headers=headers)
 
     def _links(self, path: str) -> AssetLinks:
         return AssetLinks(f"{self.assets.address}{short_digest(path)}/")

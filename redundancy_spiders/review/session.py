@@ -36,7 +36,7 @@ class _Version(NamedTuple):
     sample: Sample
 
 
-class Session:
+class OpenScraper:
     """Any thread may call it. Each step is saved before it is answered."""
 
     def __init__(self, scraper: Scraper, fetcher: Fetcher) -> None:
@@ -58,14 +58,13 @@ class Session:
     def table(self) -> Json:
         with self._turn():
             scraper = self.scraper
-            doubtful = [n for n, field in scraper.wrapper.attributes.items() if field.is_doubtful]
             return shown.table(scraper, self._pages) | {
                 "path": str(self.path),
                 "revision": self.revision,
                 "sample": self._sample_key,
                 "doubts": [
                     {"column": name, "offers": self._offered(self._pointer.rivals(name))}
-                    for name in doubtful
+                    for name in scraper.wrapper.doubtful
                 ],
                 "can_undo": bool(self._earlier),
                 "can_redo": bool(self._later),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from redundancy_spiders.learning.methods.base import Failed
-from redundancy_spiders.learning.training.trainer import Trained
+from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.sites.pagination import next_pages
 from redundancy_spiders.sites.pagination.surroundings import scripted_control
 from redundancy_spiders.values.spelling import fold

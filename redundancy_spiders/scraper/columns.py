@@ -9,7 +9,7 @@ from textwrap import shorten
 
 from msgspec.structs import replace
 
-from redundancy_spiders.learning.training.trainer import Trained
+from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.scraper.sample import SAME_VALUES, Sample, agreement, cells_of
 from redundancy_spiders.tables.cells import cell_text, split_values

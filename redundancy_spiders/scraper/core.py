@@ -21,6 +21,7 @@ from redundancy_spiders.learning.sampling.sampler import Kind
 from redundancy_spiders.learning.training.correcting.fixing import Correction, read_correction
 from redundancy_spiders.learning.training.correcting.kept import KeptSample
 from redundancy_spiders.learning.training.correcting.repair import WrapperComparison, known_domain
+from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.learning.training.sites import (
     TrainingSite,
     name_and_location,
@@ -28,7 +29,7 @@ from redundancy_spiders.learning.training.sites import (
     title_of,
     with_corrected_pages,
 )
-from redundancy_spiders.learning.training.trainer import Options, Trained
+from redundancy_spiders.learning.training.trainer import Options
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.scraper import correcting, saved
 from redundancy_spiders.scraper.columns import with_findings

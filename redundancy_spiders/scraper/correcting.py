@@ -6,8 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
-from msgspec import structs
-
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.methods.base import Failed, Learned
 from redundancy_spiders.learning.training.correcting.changes import Changes, changes
@@ -19,8 +17,9 @@ from redundancy_spiders.learning.training.correcting.fixing import (
     own_page_part,
 )
 from redundancy_spiders.learning.training.correcting.repair import WrapperComparison, compare
+from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.learning.training.following import with_rows_joined
-from redundancy_spiders.learning.training.trainer import Trained, Training
+from redundancy_spiders.learning.training.trainer import Training
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.cells import join_values
 from redundancy_spiders.wrappers.model import Wrapper
@@ -57,11 +56,10 @@ def corrected(
     before = part_read_from(page, old, correction)
     pages = [page, *(each for each in others if each.url != page.url)]
     fixed = fix(old, page, pages, correction, forget)
-    left_out = {n: each for n, each in old.left_out.items() if n not in fixed.wrapper.attributes}
-    new = structs.replace(fixed.wrapper, left_out=left_out)
+    new = fixed.wrapper
     compared = changes(before, new if before is old else own_page_part(new), pages)
     is_tried = len(pages) > 1 or bool(before.records)
-    return Corrected(old, fixed._replace(wrapper=new), list(correction.values), compared, is_tried)
+    return Corrected(old, fixed, list(correction.values), compared, is_tried)
 
 
 def repaired(

@@ -86,7 +86,7 @@ class Draft:
     def doubts(self) -> list[str]:
         """What a person should check, in sentences."""
         wrapper = self._wrapper
-        doubtful = ", ".join(n for n, field in wrapper.attributes.items() if field.is_doubtful)
+        doubtful = ", ".join(wrapper.doubtful)
         return [
             *([f"These columns are doubtful, so check them: {doubtful}"] if doubtful else []),
             *(f"The column {name} was not found: {why}" for name, why in wrapper.missing.items()),

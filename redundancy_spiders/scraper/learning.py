@@ -13,6 +13,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.methods.base import Failed
 from redundancy_spiders.learning.sampling.sampler import Sampler
 from redundancy_spiders.learning.sampling.survey import read_stored
+from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.learning.training.following import (
     LINKED,
     Following,
@@ -21,7 +22,7 @@ from redundancy_spiders.learning.training.following import (
     why_unjoined,
 )
 from redundancy_spiders.learning.training.sites import TrainingSite
-from redundancy_spiders.learning.training.trainer import Options, Trained, Training
+from redundancy_spiders.learning.training.trainer import Options, Training
 from redundancy_spiders.scraper import apis
 from redundancy_spiders.scraper.fetchers.interface import Entries, Fetcher, SampleOrder, Session
 from redundancy_spiders.scraper.garbage import seldom_collecting
@@ -29,6 +30,7 @@ from redundancy_spiders.scraper.progress import OnProgress, Progress
 from redundancy_spiders.sites.sources import Archive, LiveSite, locate
 from redundancy_spiders.sites.sources.passwords import keys_in, with_secrets_of
 from redundancy_spiders.tables.domains.model import Domain
+from redundancy_spiders.wording import counted
 from redundancy_spiders.wrappers.model import Wrapper
 from redundancy_spiders.wrappers.shaping import column_ids
 
@@ -248,5 +250,4 @@ def _enter(sampler: Sampler, entries: Entries) -> None:
 
 def _spelled_age(seconds: float) -> str:
     unit, size = next((age for age in _AGES if seconds >= age[1]), _AGES[-1])
-    count = max(int(seconds // size), 0)
-    return f"{count:,} {unit}{'' if count == 1 else 's'}"
+    return counted(max(int(seconds // size), 0), unit)

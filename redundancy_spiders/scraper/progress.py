@@ -1,7 +1,10 @@
 """What a scraper tells of its work while it learns or crawls."""
 
 from collections.abc import Callable
+from threading import Event
 from typing import NamedTuple, TypeAlias
+
+from redundancy_spiders.errors import UserError
 
 
 class Progress(NamedTuple):
@@ -22,3 +25,21 @@ OnProgress: TypeAlias = Callable[[Progress], object]
 
 def ignore(progress: Progress) -> None:
     """The callback of a caller who gave none."""
+
+
+class Watch:
+    """The latest progress of work that runs in another thread, and the event that stops it."""
+
+    def __init__(self) -> None:
+        self.progress = Progress("", "starting")
+        self.stop = Event()
+
+    def tell(self, progress: Progress) -> None:
+        if not progress.is_note:
+            self.progress = progress
+
+    def tell_or_stop(self, progress: Progress) -> None:
+        """For learning, which is stopped by an exception."""
+        if self.stop.is_set():
+            raise UserError("It was stopped, and nothing has changed.")
+        self.tell(progress)

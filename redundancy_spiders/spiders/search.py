@@ -18,7 +18,7 @@ from twisted.python.failure import Failure
 
 from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.job import kept
-from redundancy_spiders.crawling.lists import WALK, Answer, Lists, sending
+from redundancy_spiders.crawling.lists import WALK, ListResponse, Lists, sending
 from redundancy_spiders.crawling.outcome import page_examined
 from redundancy_spiders.crawling.reading import html_of, why_unread
 from redundancy_spiders.errors import UserError
@@ -134,7 +134,7 @@ class SearchSpider(JoiningSpider):
             is_new = any(keys.isdisjoint(step.shown) for _, keys in records)
             step = step._replace(shown=step.shown.union(*(keys for _, keys in records)))
             nodes, search = record_nodes(self._progress.wrapper, page), self._search_of(step)
-            answer = Answer.of(response, page)
+            answer = ListResponse.of(response, page)
             walk = self._lists.after(walk, answer, nodes, is_new * len(nodes), [search.url])
         for request in self._go_on(walk, step):
             yield request

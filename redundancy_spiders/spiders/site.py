@@ -16,7 +16,7 @@ from twisted.python.failure import Failure
 from redundancy_spiders.crawling import configuration, misses
 from redundancy_spiders.crawling.exploring import Explorer
 from redundancy_spiders.crawling.job import kept
-from redundancy_spiders.crawling.lists import WALK, Answer, Lists
+from redundancy_spiders.crawling.lists import WALK, ListResponse, Lists
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import records_sighted
 from redundancy_spiders.crawling.parsing import ReadAhead
@@ -137,7 +137,7 @@ class SiteSpider(JoiningSpider):
             response.meta["dont_extract"] = bool(nodes or walk.pages)
             if nodes and walk.turn.certainty is not Certainty.GUESSED:
                 self._skip(response)
-        walk = self._lists.after(walk, Answer.of(response, page), nodes, max(rows, 0))
+        walk = self._lists.after(walk, ListResponse.of(response, page), nodes, max(rows, 0))
         return self._turn(walk, response.meta, page if rows else None)
 
     def download_failed(self, failure: Failure) -> Request | None:

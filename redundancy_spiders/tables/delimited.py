@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from redundancy_spiders.tables.grid import TOP_LINES, has_known_header
 from redundancy_spiders.tables.model import Line, Numeral, Table, TableError, is_feed
 from redundancy_spiders.values.numbers import decimal_marks
+from redundancy_spiders.values.shares import is_majority
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -36,7 +37,7 @@ def find_separator(text: str) -> str:
     if not lines or len(lines[0]) > 1 or _splits_header(lines):
         return best
     # The first line is a title, or else the header of one column whose values hold separators.
-    is_rare = sum(len(cells) > 1 for cells in lines) <= len(lines) / 2
+    is_rare = not is_majority(sum(len(cells) > 1 for cells in lines), len(lines))
     if is_rare or best == "|" or has_known_header(lines[0]):
         return ONE_COLUMN
     return best
@@ -70,7 +71,7 @@ def settle_decimal_commas(table: Table) -> None:
         values = table.values(name)
         numbers = list(filter(_WITH_DECIMAL_COMMA.fullmatch, values))
         is_proven = any("," in number and "," in decimal_marks(number) for number in numbers)
-        if is_proven and len(numbers) > len(values) / 2:
+        if is_proven and is_majority(len(numbers), len(values)):
             for row in table.rows:
                 if name in row:
                     row[name] = tuple(map(_with_point, row[name]))
@@ -96,7 +97,7 @@ def _evenness(lines: list[list[str]], separator: str) -> tuple[bool, float]:
     """Whether it splits a header and most lines alike, then the share of lines that are alike."""
     widths = Counter(len(cells) for cells in lines if len(cells) > 1)
     share = max(widths.values(), default=0) / max(len(lines), 1)
-    splits_table = _splits_header(lines) and 2 * share > 1
+    splits_table = _splits_header(lines) and is_majority(share, 1)
     if separator == "|":
         share *= _WEIGHT_OF_A_BAR
     return splits_table, share

@@ -16,6 +16,7 @@ from redundancy_spiders.tables.model import (
     TableError,
     without_empty_rows,
 )
+from redundancy_spiders.values.shares import is_majority
 from redundancy_spiders.values.types import PAIRS
 
 TOP_LINES = 60
@@ -90,7 +91,7 @@ def _heads_the_rest(top: Sequence[Line], position: int) -> bool:
         return False
     # The first column may hold row numbers, under no header.
     overflowing = sum(bool(cells - named - {0}) for cells in below)
-    return overflowing <= len(below) / 2
+    return not is_majority(overflowing, len(below))
 
 
 def _filled(line: Line) -> set[int]:

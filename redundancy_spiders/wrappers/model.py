@@ -183,6 +183,10 @@ class Wrapper(Part, frozen=True, dict=True):
     def followed(self) -> tuple[str, ...]:
         return self.follow.attributes if self.follow else ()
 
+    @property
+    def doubtful(self) -> list[str]:
+        return [name for name, field in self.attributes.items() if field.is_doubtful]
+
     @cached_property
     def unit_columns(self) -> dict[str, str]:
         return {n: column for n, f in self.attributes.items() if (column := unit_column(n, f))}

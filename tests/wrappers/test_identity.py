@@ -13,7 +13,7 @@ from redundancy_spiders.wrappers.rules import Rule
 NAMES = ("title", "price", "category")
 FIELDS = dict.fromkeys(NAMES, Field()) | {"category": Field((Rule("//li[2]/text()"),))}
 DETAILS = Wrapper("a", "b", "auto", FIELDS, source=Origin(distinct=True))
-LAMP = ("Lamp", 5, "Desk")
+LAMP = ("Lamp", 5, "ReviewState")
 TRAIL = "<ol class=breadcrumbs><li>Home<li>{}</ol>"
 CANONICAL = '<link rel="canonical" href="/lamp">'
 
@@ -30,18 +30,21 @@ def are_twins(wrapper, *sightings):
 @pytest.mark.parametrize(
     ("second", "verdict"),
     [
-        (("/p?id=7", LAMP, TRAIL.format("Desk")), True),
+        (("/p?id=7", LAMP, TRAIL.format("ReviewState")), True),
         (("/sale/lamp", ("Lamp", 5, "Sale"), TRAIL.format("Sale")), True),
         (("/leeds/lamp", ("Lamp", 5, "Leeds"), TRAIL.format("Leeds") + "<p>Leeds</p>"), False),
-        (("/leeds/lamp", LAMP, "<title>Lamp in Leeds</title>" + TRAIL.format("Desk")), False),
+        (
+            ("/leeds/lamp", LAMP, "<title>Lamp in Leeds</title>" + TRAIL.format("ReviewState")),
+            False,
+        ),
         (("/p?id=7&currency=EUR", ("Lamp", 6, "Sale"), CANONICAL), True),
-        (("/lamp-2", ("Lamp", 6, "Desk"), ""), False),
+        (("/lamp-2", ("Lamp", 6, "ReviewState"), ""), False),
         (("/floor/lamp", ("Lamp", 9, "Floor"), ""), False),
-        (("/shade", ("Shade", 5, "Desk"), CANONICAL), False),
+        (("/shade", ("Shade", 5, "ReviewState"), CANONICAL), False),
     ],
 )
 def test_a_record_is_known_again_and_a_namesake_is_not(second, verdict):
-    assert are_twins(DETAILS, ("/lamp", LAMP, TRAIL.format("Desk")), second) is verdict
+    assert are_twins(DETAILS, ("/lamp", LAMP, TRAIL.format("ReviewState")), second) is verdict
 
 
 def test_equal_rows_of_one_page_are_kept_and_so_is_all_where_nobody_asked():

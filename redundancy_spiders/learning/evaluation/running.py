@@ -21,7 +21,8 @@ from redundancy_spiders.learning.evaluation.trials import PAGE, Trial
 from redundancy_spiders.learning.methods import method_named
 from redundancy_spiders.learning.methods.base import Failed
 from redundancy_spiders.learning.sampling.survey import read_stored
-from redundancy_spiders.learning.training.trainer import Trained, train_archives
+from redundancy_spiders.learning.training.finishing import Trained
+from redundancy_spiders.learning.training.trainer import train_archives
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sites.sources import Archive
 from redundancy_spiders.sites.sources.folder import Files, Folder

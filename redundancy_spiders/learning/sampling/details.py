@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
-from weakref import WeakKeyDictionary
 
-from redundancy_spiders.learning.sampling.declarations import declared_thing
 from redundancy_spiders.learning.sampling.link_groups import cards_on
+from redundancy_spiders.learning.sampling.page_kinds import (
+    are_result_pages,
+    declared_thing,
+    may_be_result_pages,
+)
 from redundancy_spiders.learning.sampling.templates import Template, find_templates
-from redundancy_spiders.pages import data
-from redundancy_spiders.pages.page import JSON, Page
-from redundancy_spiders.sites.pagination.envelope import words_beside_records
+from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.domains.model import Domain, Record
 from redundancy_spiders.tables.domains.names import NameMatch
+from redundancy_spiders.values.shares import is_half_or_more
 from redundancy_spiders.values.spelling import fold
 
 _FEW = 3
@@ -33,9 +34,7 @@ _ABOVE_ALL_LINKS = 1.05  # A template of nothing but links keeps a small score.
 _MORE_LINKS = 0.1  # An index has this much more of them than the detail pages.
 _ENOUGH_MATCHES = 4  # Half of these, seen in another template too, show the same entities.
 _PAGES_A_MATCH = 5  # A second design names a known entity at least so often,
-_AS_MANY_WITNESSES = 0.75  # and shows nearly as many of its values.
-
-_verdicts: WeakKeyDictionary[Page, dict[tuple[Domain, int], bool]] = WeakKeyDictionary()
+_AS_MANY_VALUES = 0.75  # and shows nearly as many of its values.
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +59,7 @@ class TemplateEvidence:
     def shows_related(self) -> bool:
         """Whether its cards lead to more pages like these, as those of a list would not."""
         alike = self._cards_alike
-        return self.template.facts >= _FEW and sum(alike) >= max(2, len(alike) / 2)
+        return self.template.facts >= _FEW and _is_several_and_half(sum(alike), len(alike))
 
     @cached_property
     def _cards_alike(self) -> list[bool]:
@@ -122,14 +121,14 @@ class TemplateEvidence:
         return bool(self.examples) or len(self.matches) >= min(_FEW, max(1, pages / _FEW))
 
     @property
-    def witnesses(self) -> float:
+    def values_shown(self) -> float:
         """How many of a known entity's values one of its pages shows."""
-        return fmean([match.witnesses for match in self.matches.values()] or [0])
+        return fmean([match.values_shown for match in self.matches.values()] or [0])
 
     @property
     def score(self) -> float:
         """Known entities count most; then labels, facts stated once, and text that is no link."""
-        named = math.sqrt(len(self.matches)) * (1 + self.witnesses) ** 2
+        named = math.sqrt(len(self.matches)) * (1 + self.values_shown) ** 2
         known = _WORTH_OF_AN_EXAMPLE * self.examples + named
         unlinked = _ABOVE_ALL_LINKS - self.template.link_share
         facts = (1 + len(self.labelled)) * self.template.facts * unlinked
@@ -166,8 +165,29 @@ class Division:
     def detail_pages(self) -> list[Page]:
         return [page for evidence in self.details for page in evidence.template.pages]
 
+    @property
+    def templates(self) -> list[TemplateEvidence]:
+        return [*self.details, *self.others]
 
-def weigh(
+    @property
+    def list_pages(self) -> list[Page]:
+        return [
+            page for each in self.templates if each.lists_records for page in each.template.pages
+        ]
+
+    def result_pages(self, method: str) -> list[Page]:
+        """The pages for a method to learn records from, or none if it is to learn detail pages."""
+        every = [page for each in self.templates for page in each.template.pages]
+        if method == "deepel":
+            return self.list_pages or every
+        if method != "auto" or not every or any(each.shows_entities for each in self.details):
+            return []
+        if self.list_pages or any(each.examples for each in self.templates):
+            return self.list_pages
+        return every if may_be_result_pages(every, self.templates[0].domain) else []
+
+
+def ranked_templates(
     pages: Collection[Page],
     matches: Mapping[Page, NameMatch],
     examples: Collection[Page],
@@ -200,33 +220,17 @@ def _is_another_design(evidence: TemplateEvidence, details: Sequence[TemplateEvi
     if evidence.examples:
         return True
     repeated = sum(record in each.matches for each in details for record in evidence.matches)
-    if repeated and 2 * repeated >= min(len(evidence.matches), _ENOUGH_MATCHES):
+    if repeated and is_half_or_more(repeated, min(len(evidence.matches), _ENOUGH_MATCHES)):
         return False  # The reviews, the cast list or the print view of the same entities.
     if evidence.is_index_beside(main):
         return False
-    has_its_labels = len(evidence.labelled & main.labelled) >= max(2, len(main.labelled) / 2)
+    has_its_labels = _is_several_and_half(
+        len(evidence.labelled & main.labelled), len(main.labelled)
+    )
     names_enough = _PAGES_A_MATCH * len(evidence.matches) >= len(evidence.template.layouts)
-    tells_as_much = names_enough and evidence.witnesses >= _AS_MANY_WITNESSES * main.witnesses
+    tells_as_much = names_enough and evidence.values_shown >= _AS_MANY_VALUES * main.values_shown
     return (has_its_labels or tells_as_much) and not evidence.lists_records
 
 
-def are_result_pages(pages: Sequence[Page], domain: Domain) -> bool:
-    """The learner's verdict. It is slow, each round asks again, and many trainings never ask."""
-    from redundancy_spiders.learning.learner import lists_records
-
-    if _have_own_words(pages):
-        return False
-    question = domain, min(len(pages), _FEW)
-    answers = (_verdicts[page].get(question) for page in pages if page in _verdicts)
-    if (verdict := next((each for each in answers if each is not None), None)) is None:
-        verdict = lists_records(pages, domain, is_expected=pages[0].is_json)
-        _verdicts.setdefault(pages[0], {})[question] = verdict
-    return verdict
-
-
-def _have_own_words(pages: Sequence[Page]) -> bool:
-    """Whether JSON responses differ in words outside their arrays, and so are each one record."""
-    documents = (each for page in pages if page.is_json for each in data.read(page.root, JSON))
-    said = {entry for document in documents for entry in words_beside_records(document).items()}
-    spellings = Counter(key for key, _ in said)
-    return sum(count > 1 for count in spellings.values()) > 1
+def _is_several_and_half(count: int, total: int) -> bool:
+    return count > 1 and is_half_or_more(count, total)

@@ -7,12 +7,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import urlsplit
 
-from redundancy_spiders.learning.sampling.details import (
-    Division,
-    TemplateEvidence,
-    are_result_pages,
-)
+from redundancy_spiders.learning.sampling.details import Division, TemplateEvidence
 from redundancy_spiders.learning.sampling.link_groups import LinkGroups, cards_on, places_of_links
+from redundancy_spiders.learning.sampling.page_kinds import are_result_pages
 from redundancy_spiders.learning.sampling.sampler import PATIENCE, Kind, Quotas, Sampler, Stage
 from redundancy_spiders.learning.sampling.url_pool import UrlEntry
 from redundancy_spiders.pages.page import Page
@@ -147,7 +144,7 @@ class AddressSampler(Sampler):
         start = self._start_page
         if start is None or (self._is_home(start) and not self._has_further_pages()):
             return False
-        templates = [*self.division.details, *self.division.others]
+        templates = self.division.templates
         own = next(each for each in templates if start in each.template.pages)
         if own.shows_related or any(each.examples for each in templates):
             return False
@@ -157,7 +154,7 @@ class AddressSampler(Sampler):
 
     def _cards_of_lists(self) -> list[UrlEntry]:
         """A few pages behind each kind of list. They may be its records, or more of its like."""
-        templates = [*self.division.details, *self.division.others]
+        templates = self.division.templates
         lists = (self._heard(each.cards) for each in templates if each.lists_records)
         return [e for cards in lists if len(self._pages_of(cards)) < _FEW for e in cards[:_FEW]]
 

@@ -7,9 +7,8 @@ pages of a group then show where all of its links lead.
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
@@ -24,7 +23,6 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5")
 _WEIGHT_OF_A_CARD = 3.0
 _WEIGHT_IN_A_MARGIN = 0.5
 _MENU_SHARE = 0.75
-_SIDE_BOX = re.compile(r"(?:^|\s)(?:side-?bar|related|similar|recommend|complementary)", re.I)
 
 
 class LinkPosition(NamedTuple):
@@ -90,16 +88,15 @@ def places_of_links(page: Page) -> dict[str, set[LinkPosition]]:
     return _places[page]
 
 
-def card_links(page: Page, with_margins: bool = False) -> CardLinks:
+def card_links(page: Page, boxed: Container[Element] | None = None) -> CardLinks:
     """For each place of links with a picture or a heading, those links by their URLs.
 
-    In a margin, such as a sidebar, any link counts.
+    With `boxed`, the links of side boxes, those count too, and so does any link in a margin.
     """
-    boxed = _links_in_side_boxes(page) if with_margins else ()
-    weights = (_WEIGHT_OF_A_CARD, _WEIGHT_IN_A_MARGIN) if with_margins else (_WEIGHT_OF_A_CARD,)
+    weights = [_WEIGHT_OF_A_CARD] if boxed is None else [_WEIGHT_OF_A_CARD, _WEIGHT_IN_A_MARGIN]
     groups: CardLinks = defaultdict(dict)
     for url, link, place in _links(page):
-        if (place.weight in weights or link in boxed) and url != page.url:
+        if (place.weight in weights or link in (boxed or ())) and url != page.url:
             groups[place].setdefault(url, link)
     return dict(groups)
 
@@ -109,16 +106,6 @@ def cards_on(page: Page) -> list[str]:
     if page not in _cards:
         _cards[page] = max(map(list, card_links(page).values()), key=len, default=[])
     return _cards[page]
-
-
-def _links_in_side_boxes(page: Page) -> set[Element]:
-    """Those in elements whose class, id or role says what `aside` would."""
-    named = (
-        element
-        for element in page.root.iter("div", "section", "td", "ul")
-        if any(_SIDE_BOX.search(element.get(name, "")) for name in ("class", "id", "role"))
-    )
-    return {link for box in named if box.find(".//h1") is None for link in box.iter("a")}
 
 
 def _links(page: Page) -> Iterator[tuple[str, Element, LinkPosition]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
@@ -28,6 +29,7 @@ _TEXTS_BESIDE_LINKS = etree.XPath(
 )
 _IS_PROSE = etree.XPath("boolean(parent::p/text()[string-length(normalize-space()) > 40])")
 _CANONICAL = etree.XPath("//link[@rel='canonical']/@href")
+_SIDE_BOX = re.compile(r"(?:^|\s)(?:side-?bar|related|similar|recommend|complementary)", re.I)
 
 
 def without_related(
@@ -43,7 +45,7 @@ def without_related(
     a rule that is learned on a copy still has to pass them by.
     """
     shapes = _shapes(alike) - _shapes(unlike)
-    links = {page: card_links(page, with_margins=True) for page in {*pages, *alike}}
+    links = {page: card_links(page, _links_in_side_boxes(page)) for page in {*pages, *alike}}
     places = _places_that_name({page: links[page] for page in alike})
     known = {*records, *(page.url for page in alike)}
     cards = {page: _related_links(links[page], shapes, places) for page in pages}
@@ -58,6 +60,16 @@ def _shapes(pages: Sequence[Page]) -> set[str]:
     """A saved page's links are spelled like its canonical URL, and not like its file's name."""
     canonical = (page.absolute(str(href)) for page in pages for href in _CANONICAL(page.root))
     return {url_shape(url) for url in (*(page.url for page in pages), *canonical) if url}
+
+
+def _links_in_side_boxes(page: Page) -> set[Element]:
+    """Those in elements whose class, id or role says what `aside` would."""
+    named = (
+        element
+        for element in page.root.iter("div", "section", "td", "ul")
+        if any(_SIDE_BOX.search(element.get(name, "")) for name in ("class", "id", "role"))
+    )
+    return {link for box in named if box.find(".//h1") is None for link in box.iter("a")}
 
 
 def _places_that_name(pages: Mapping[Page, CardLinks]) -> set[LinkPosition]:

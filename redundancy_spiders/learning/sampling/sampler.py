@@ -8,10 +8,13 @@ from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
-from redundancy_spiders.learning.sampling.details import Division, TemplateEvidence, weigh
+from redundancy_spiders.learning.sampling.details import (
+    Division,
+    TemplateEvidence,
+    ranked_templates,
+)
 from redundancy_spiders.learning.sampling.headlines import HeadlineReader, url_names
 from redundancy_spiders.learning.sampling.related import without_related
-from redundancy_spiders.learning.sampling.results import result_pages
 from redundancy_spiders.learning.sampling.url_pool import UrlEntry, UrlPool
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.domains.model import Domain
@@ -186,13 +189,13 @@ class Sampler:
             # A page that several seeds came from is a list of them.
             single = (self.pool[url] for url in self.examples if self._records_at[url] == 1)
             self._division = self._divide(
-                weigh(self.pages, matches, self._pages_of(single), self._domain)
+                ranked_templates(self.pages, matches, self._pages_of(single), self._domain)
             )
         return self._division
 
     def result_pages(self, method: str) -> list[Page]:
         """The pages to learn a list's records from, or none if detail pages are to be learned."""
-        return result_pages(self.division, method)
+        return self.division.result_pages(method)
 
     def found(self) -> str:
         """What has been found so far, in a few words."""
@@ -264,7 +267,7 @@ class Sampler:
         return [self._first_pages]
 
     def _stages(self) -> Iterable[Stage]:
-        return self._named, self._new_shapes, self._namesakes, self._spread, self._hunt
+        return self._named, self._new_shapes, self._namesakes, self._spread, self._unseen
 
     def _is_enough(self) -> bool:
         """Whether the pages so far would do, though others might be chosen."""
@@ -340,7 +343,7 @@ class Sampler:
 
         They tell a second design, which has entities of its own, from reviews and cast lists.
         """
-        templates = [*self.division.details, *self.division.others][:_MOST_TEMPLATES]
+        templates = self.division.templates[:_MOST_TEMPLATES]
         about: dict[object, list[UrlEntry]] = {
             record: [] for each in templates for record in islice(each.matches, _FEW)
         }
@@ -366,7 +369,7 @@ class Sampler:
         barren = self._barren_shapes()
         return [entry for entry in self._unread() if entry.shape not in barren][: self._lacking()]
 
-    def _hunt(self) -> list[UrlEntry]:
+    def _unseen(self) -> list[UrlEntry]:
         """While too few pages match, the ones not yet seen: first lists, which name many more."""
         is_short = len(self.division.detail_pages) < self.quotas.size and not self._has_settled()
         if not is_short and self.has_met(self.quotas.least_known):

@@ -16,9 +16,12 @@ from weakref import WeakKeyDictionary
 
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, TextNode
+from redundancy_spiders.values.shares import is_majority
 
 _SLOT_DEPTH = 3
 _LONGEST_LABEL = 40
+_LONGEST_LABELLED = 80  # A label and its value in one text.
+_LABEL_PAGES_A_VALUE = 2  # A label is on so many times the pages that its value is on.
 _PAGES_TO_SHOW_A_BOX = 5
 _NEARLY_ALL = 0.9
 _SMALLER_PART = 0.5
@@ -69,15 +72,15 @@ class PageLayout:
     @property
     def stated_once(self) -> list[str]:
         """Its short texts that may be labels. The records of a list would repeat theirs."""
-        own = Counter(node.text for node in self.own if len(node.text) <= 2 * _LONGEST_LABEL)
+        own = Counter(node.text for node in self.own if len(node.text) <= _LONGEST_LABELLED)
         return [text for text, count in (own | self.labels).items() if count == 1]
 
     @property
     def is_bare_index(self) -> bool:
         """Whether what it lists is links, with one text each."""
         most = max(self.slots.values(), default=0)
-        crowded_slots = sum(2 * count > most for count in self.slots.values())
-        return crowded_slots == 1 and 2 * self.link_share > 1
+        crowded_slots = sum(is_majority(count, most) for count in self.slots.values())
+        return crowded_slots == 1 and is_majority(self.link_share, 1)
 
     @cached_property
     def link_share(self) -> float:
@@ -190,7 +193,7 @@ def _site_wide_boxes(layouts: Sequence[PageLayout]) -> dict[Page, set[Element]]:
         shares = (
             fmean([node.parent in box for node in each.own] or [0]) for each, box in found.items()
         )
-        if sum(0 < share < _SMALLER_PART for share in shares) > len(layouts) / 2:
+        if is_majority(sum(0 < share < _SMALLER_PART for share in shares), len(layouts)):
             for each, box in found.items():
                 boxes[each.page] |= box
     return boxes
@@ -227,7 +230,7 @@ def _layout(
         if count <= most:
             own.append(node)
             slots[slot] += 1
-        if previous_count >= 2 * count and len(previous_text) <= _LONGEST_LABEL:
+        if previous_count >= _LABEL_PAGES_A_VALUE * count and len(previous_text) <= _LONGEST_LABEL:
             labels[previous_text] += 1
         previous_text, previous_count = text, count
     return PageLayout(page, own, slots, labels, bool(boxed))

@@ -38,7 +38,7 @@ class UrlEntry:
     def expected_match(self) -> NameMatch | None:
         """Its match, with the benefit of the doubt while the page has not been seen."""
         if self.match and not self.is_seen:
-            return self.match._replace(witnesses=THRESHOLDS.witnesses)
+            return self.match._replace(values_shown=THRESHOLDS.values_shown)
         return self.match
 
     @property

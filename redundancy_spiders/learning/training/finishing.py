@@ -1,19 +1,29 @@
-"""What training adds to a method's rules: the user's pins and the page test."""
+"""What training adds to a method's rules: pins, types, the page test, the key and the baseline."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import dataclasses
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from statistics import median
 
 from msgspec.structs import replace
 
+from redundancy_spiders.learning.methods.base import Failed, Learned, RunnerUp
 from redundancy_spiders.learning.sampling.details import Division
+from redundancy_spiders.learning.sampling.sampler import Sampler
 from redundancy_spiders.learning.sampling.templates import PageLayout, Template
-from redundancy_spiders.learning.training.markers import Landmarks, learn_list_test, learn_page_test
+from redundancy_spiders.learning.training.markers import (
+    ValueElements,
+    learn_list_test,
+    learn_page_test,
+)
+from redundancy_spiders.learning.training.measuring import measure_baseline, url_shapes
+from redundancy_spiders.learning.training.types import with_types_settled
+from redundancy_spiders.learning.training.whole_texts import with_whole_texts
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.tables.domains.model import Domain
+from redundancy_spiders.tables.domains.model import Contradiction, Domain, Record
 from redundancy_spiders.tables.domains.names import identifying
 from redundancy_spiders.wrappers.engine import (
     Item,
@@ -22,15 +32,82 @@ from redundancy_spiders.wrappers.engine import (
     read_field,
     record_nodes,
 )
-from redundancy_spiders.wrappers.model import Wrapper
+from redundancy_spiders.wrappers.identity import learn_key
+from redundancy_spiders.wrappers.model import Candidate, Origin, Wrapper
 from redundancy_spiders.wrappers.places import origin
 from redundancy_spiders.wrappers.recognition import url_shape
+from redundancy_spiders.wrappers.records import Records
 
 _FULL_ENOUGH = 0.6
 """A page of an unknown template is a detail page if it gives this much of a usual item."""
 _HALF = 0.5
 _MOST_FACTS = 30
 """The page test is learned from where the first so many attributes stand."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Trained:
+    """A finished wrapper, and what it gave on the sample."""
+
+    wrapper: Wrapper
+    runners_up: Mapping[str, Sequence[RunnerUp]]
+    items: Mapping[Page, Sequence[Item]]
+    """The items of each page that gave any, pages about known records first."""
+    pages_read: int
+    pages_matched: int
+    """How many of the pages with items are about known records."""
+    contradictions: Sequence[Contradiction] = ()
+    unplaced: Sequence[Record] = ()
+    linked: Mapping[str, Page] = dataclasses.field(default_factory=dict)
+    """The records' own pages that were read, by link, if the wrapper follows links."""
+    left_out: Mapping[str, Candidate] = dataclasses.field(default_factory=dict)
+    lists: Sequence[Records | None] = ()
+    """What the pages list, the learner's choice first. None stands for the pages themselves."""
+    doubts: Sequence[str] = ()
+
+
+def finished(
+    learned: Learned, own: Sequence[Page], sampler: Sampler, domain: Domain, source: Origin
+) -> Trained | Failed:
+    """`own` are the pages that the wrapper was learned from."""
+    wrapper, division = learned.wrapper, sampler.division
+    if wrapper.records:
+        wrapper = with_list_test(wrapper, own, division)
+        wrapper = with_types_settled(wrapper, sampler.pages, domain)
+    else:
+        wrapper = with_whole_texts(wrapper, division.detail_pages, domain)
+        wrapper = with_types_settled(wrapper, division.detail_pages, domain)
+        wrapper = with_page_test(wrapper, division, domain)
+    pages = [*own, *sorted(sampler.pages, key=lambda page: page.url)]
+    items = {page: extract(wrapper, page) for page in dict.fromkeys(pages)}
+    if not (filled := {page: found for page, found in items.items() if found}):
+        return Failed("The rules give no item on the sample. Give seeds that this site shows.")
+    shapes = url_shapes(page for page in filled if not page.url.startswith("file:"))
+    wrapper = replace(
+        wrapper,
+        source=replace(source, url_shapes=shapes),
+        key=learn_key(wrapper, [item for found in filled.values() for item in found]),
+        baseline=measure_baseline(wrapper, items, sampler.unaimed()),
+    )
+    pinned = {name for name, each in wrapper.attributes.items() if each.is_pinned}
+    return Trained(
+        wrapper,
+        learned.runners_up,
+        filled,
+        pages_read=len(items),
+        pages_matched=sum(map(sampler.is_known, filled)),
+        contradictions=[each for each in learned.contradictions if each.attribute not in pinned],
+        unplaced=learned.unplaced,
+        left_out=left_out_of(learned, own, domain),
+        doubts=learned.doubts,
+    )
+
+
+def left_out_of(learned: Learned, pages: Sequence[Page], domain: Domain) -> dict[str, Candidate]:
+    """With their types settled as those of the table's columns are."""
+    spare = replace(learned.wrapper, attributes=dict(learned.left_out), follow=None)
+    fields = with_types_settled(spare, pages, domain).attributes
+    return {name: Candidate(field) for name, field in fields.items()}
 
 
 def with_pins(wrapper: Wrapper, earlier: Wrapper, domain: Domain, pages: Sequence[Page]) -> Wrapper:
@@ -66,7 +143,7 @@ def with_page_test(wrapper: Wrapper, division: Division, domain: Domain) -> Wrap
     facts = [name for name in wrapper.attributes if name not in names][:_MOST_FACTS]
     details, others = _sort_pages(wrapper, division, names)
     landmarks = {
-        layout: Landmarks(
+        layout: ValueElements(
             headlines=[
                 *_origins(wrapper, names, layout.page),
                 *islice(layout.page.root.iter("h1"), 1),
@@ -84,7 +161,7 @@ def with_list_test(wrapper: Wrapper, lists: Sequence[Page], division: Division) 
         return wrapper  # A path in a page's data is a test in itself.
     placed = {page: wrapper.records.with_origins(page.root) for page in lists}
     found = {page: [origin for _, origin in pairs] for page, pairs in placed.items() if pairs}
-    templates = (each for each in (*division.details, *division.others) if not each.lists_records)
+    templates = (each for each in division.templates if not each.lists_records)
     unlike = (
         each.template.pages for each in templates if found.keys().isdisjoint(each.template.pages)
     )

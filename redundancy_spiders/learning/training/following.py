@@ -9,26 +9,26 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from html import escape
-from itertools import chain, count
+from itertools import chain
 
 from lxml import etree
 from msgspec import structs
 
 from redundancy_spiders.learning.methods.base import Failed, Learned, Method, Sample
-from redundancy_spiders.learning.sampling.details import Division, weigh
+from redundancy_spiders.learning.sampling.details import Division, ranked_templates
 from redundancy_spiders.learning.sampling.related import without_related
 from redundancy_spiders.learning.sampling.sampler import Quotas, Sampler
 from redundancy_spiders.learning.training.correcting.fixing import own_page_part
-from redundancy_spiders.learning.training.correcting.honouring import with_answers
-from redundancy_spiders.learning.training.finishing import with_page_test, with_pins
+from redundancy_spiders.learning.training.correcting.reapplying import with_answers
+from redundancy_spiders.learning.training.finishing import (
+    Trained,
+    left_out_of,
+    with_page_test,
+    with_pins,
+)
 from redundancy_spiders.learning.training.measuring import joined_rows, measure_baseline
 from redundancy_spiders.learning.training.sites import TrainingSite
-from redundancy_spiders.learning.training.trainer import (
-    LIST_METHODS,
-    Trained,
-    Training,
-    left_out_of,
-)
+from redundancy_spiders.learning.training.trainer import LIST_METHODS, Training
 from redundancy_spiders.learning.training.types import with_types_settled
 from redundancy_spiders.learning.training.whole_texts import (
     is_running_text,
@@ -38,6 +38,7 @@ from redundancy_spiders.learning.training.whole_texts import (
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.domains.model import Domain, Record
 from redundancy_spiders.tables.domains.names import KnownNames
+from redundancy_spiders.values.shares import is_majority
 from redundancy_spiders.values.spelling import name_key
 from redundancy_spiders.values.types import read
 from redundancy_spiders.wrappers.engine import Item, extract_record
@@ -134,7 +135,7 @@ class Following:
         pairs = [(row, own[page]) for row, page in rows if page]
         if not (names := dict(self._additions(detail, pairs))):
             return self._listed
-        templates = weigh([*pages, *self._listed.items], {}, pages, domain)
+        templates = ranked_templates([*pages, *self._listed.items], {}, pages, domain)
         main = max(templates, key=lambda each: sum(page in own for page in each.template.pages))
         test = with_page_test(detail, Division.around(main, templates), domain).pages
         combined = self._combined(learned, detail, names, test)
@@ -157,7 +158,7 @@ class Following:
         }
         most = max(shared.values(), default=0)
         best = [link for link in shared if shared[link] == most]
-        is_found = 2 * most > len(typed) and len(best) == 1
+        is_found = is_majority(most, len(typed)) and len(best) == 1
         return replace(record, url=best[0] if is_found else None)
 
     def _domain_on(self, linked: Mapping[str, Page]) -> Domain:
@@ -196,8 +197,7 @@ class Following:
             elif name in self._domain.attributes or not self._domain.is_open:
                 continue
             elif not any(_repeats(name, other, pairs) for other in (*listed, "link")):
-                free = (f"{name}_{n}" for n in count(2) if f"{name}_{n}" not in taken)
-                yield name, next(free) if name in (*listed, "link") else name
+                yield name, free_name(name, taken) if name in (*listed, "link") else name
 
     def _combined(
         self, learned: Learned, detail: Wrapper, names: Mapping[str, str], test: PageTest
@@ -238,7 +238,7 @@ def learn_lists(
         lacking = _lacking_in_seeds(outcome.wrapper, domain)
         absent = [name for name in lacking if name not in outcome.wrapper.attributes]
         may_switch = not outcome.wrapper.records and training.method.name in LIST_METHODS
-        if may_switch and _show(training.list_pages(site), absent, domain):
+        if may_switch and _show(training.samplers[site].division.list_pages, absent, domain):
             listed = training.learn_from_lists(site, earlier)
             if isinstance(listed, Trained) and _fills(listed.wrapper, absent):
                 outcomes[site.name] = outcome = listed

@@ -23,6 +23,7 @@ from redundancy_spiders.pages.generated_names import is_generated
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.paths import literal, name_test, normalize_space
 from redundancy_spiders.pages.text import Element, TextNode
+from redundancy_spiders.values.shares import is_majority
 from redundancy_spiders.wrappers.recognition import PageTest
 
 _MARKERS = 6
@@ -48,14 +49,16 @@ class Rank(IntEnum):
     ANYWHERE = 3
 
 
-class Landmarks(NamedTuple):
+class ValueElements(NamedTuple):
     """The elements of a detail page that hold its name, and those that hold its other values."""
 
     headlines: Sequence[Element]
     values: Sequence[Element]
 
 
-def learn_page_test(details: Mapping[PageLayout, Landmarks], others: Sequence[Page]) -> PageTest:
+def learn_page_test(
+    details: Mapping[PageLayout, ValueElements], others: Sequence[Page]
+) -> PageTest:
     """A test that all the detail pages pass and, as far as can be, none of the others.
 
     So does a detail page that lacks any one of the attributes, though the sample has no such page.
@@ -101,7 +104,7 @@ def learn_list_test(lists: Mapping[Page, Sequence[Element]], others: Sequence[Pa
     frame = [
         m
         for m in _frame_of(*next(iter(lists.items())))
-        if sum(m in each for each in present) > len(present) / 2
+        if is_majority(sum(m in each for each in present), len(present))
     ]
     shared = [m for m in present[0] if len(present) > 1 and all(m in each for each in present)]
     for candidates in (recurring, frame, shared if others else []):
@@ -127,7 +130,7 @@ def _names_in(elements: Iterable[Element]) -> set[str]:
     return {marker for element in elements for marker in _names_of(element)}
 
 
-def _thinned(page: Page, landmarks: Landmarks) -> Iterator[dict[str, int]]:
+def _thinned(page: Page, landmarks: ValueElements) -> Iterator[dict[str, int]]:
     """For each value, the markers that would be left without it, its label and its row."""
     for value in landmarks.values:
         staying = _with_ancestors(
@@ -153,7 +156,7 @@ def _cover(
     return chosen if len(chosen) <= _MOST_MARKERS else []
 
 
-def _ranks(details: Mapping[PageLayout, Landmarks]) -> dict[str, Rank]:
+def _ranks(details: Mapping[PageLayout, ValueElements]) -> dict[str, Rank]:
     seen: dict[str, list[Rank]] = defaultdict(list)
     layouts = list(details)
     for layout in layouts[:: 1 + len(layouts) // _PAGES_RANKED_ON] + layouts[-3:]:
@@ -162,7 +165,7 @@ def _ranks(details: Mapping[PageLayout, Landmarks]) -> dict[str, Rank]:
     return {marker: median_high(ranks) for marker, ranks in seen.items()}
 
 
-def _ranks_on(layout: PageLayout, landmarks: Landmarks) -> dict[str, Rank]:
+def _ranks_on(layout: PageLayout, landmarks: ValueElements) -> dict[str, Rank]:
     own = set(layout.own)
     content = _with_ancestors(node.parent for node in own)
     at_values = _with_ancestors(landmarks.values)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from msgspec import structs
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.methods import method_named
-from redundancy_spiders.learning.methods.base import Attempt, Failed, Learned, RunnerUp, Sample
+from redundancy_spiders.learning.methods.base import Attempt, Failed, Learned, Sample
 from redundancy_spiders.learning.sampling.from_address import AddressSampler
 from redundancy_spiders.learning.sampling.overlap import share_entities
 from redundancy_spiders.learning.sampling.sampler import Quotas, Sampler
@@ -22,24 +22,18 @@ from redundancy_spiders.learning.sampling.survey import (
     survey,
 )
 from redundancy_spiders.learning.training.finishing import (
-    with_list_test,
-    with_page_test,
+    Trained,
+    finished,
     with_pins,
 )
-from redundancy_spiders.learning.training.measuring import measure_baseline, url_shapes
 from redundancy_spiders.learning.training.sites import TrainingSite, lasting_location
-from redundancy_spiders.learning.training.types import with_types_settled
-from redundancy_spiders.learning.training.whole_texts import with_whole_texts
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sites.sources import Archive, LiveSite, UrlList
 from redundancy_spiders.sites.sources.passwords import without_password
 from redundancy_spiders.sites.urls import origin_of
-from redundancy_spiders.tables.domains.model import Contradiction, Domain, Record
+from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.tables.domains.names import KnownNames
-from redundancy_spiders.wrappers.engine import Item, extract
-from redundancy_spiders.wrappers.identity import learn_key
-from redundancy_spiders.wrappers.model import Candidate, Origin, Shape, Wrapper
-from redundancy_spiders.wrappers.records import Records
+from redundancy_spiders.wrappers.model import Origin, Shape, Wrapper
 
 SAMPLE_SIZE = 60
 LIVE_BUDGET = 300
@@ -52,27 +46,6 @@ _LOOKS_FOR_OVERLAP = 5000
 _MOST_WIDENINGS = 3
 _READ_FOR_EACH_SAMPLED = 5  # A large --sample raises the budgets with it.
 _SPARE_SHARE = 2 / 3
-
-
-@dataclass(frozen=True)
-class Trained:
-    """A finished wrapper, and what it gave on the sample."""
-
-    wrapper: Wrapper
-    runners_up: Mapping[str, Sequence[RunnerUp]]
-    items: Mapping[Page, Sequence[Item]]
-    """The items of each page that gave any, pages about known records first."""
-    pages_read: int
-    pages_matched: int
-    """How many of the pages with items are about known records."""
-    contradictions: Sequence[Contradiction] = ()
-    unplaced: Sequence[Record] = ()
-    linked: Mapping[str, Page] = field(default_factory=dict)
-    """The records' own pages that were read, by link, if the wrapper follows links."""
-    left_out: Mapping[str, Candidate] = field(default_factory=dict)
-    lists: Sequence[Records | None] = ()
-    """What the pages list, the learner's choice first. None stands for the pages themselves."""
-    doubts: Sequence[str] = ()
 
 
 class Options(NamedTuple):
@@ -181,14 +154,9 @@ class Training:
         self._by_lists.add(site)
         return self._learn({site: self.samples()[site]}, earlier)[site.name]
 
-    def list_pages(self, site: TrainingSite) -> list[Page]:
-        division = self.samplers[site].division
-        lists = (each for each in (*division.details, *division.others) if each.lists_records)
-        return [page for each in lists for page in each.template.pages]
-
     def _result_pages(self, site: TrainingSite) -> list[Page]:
         pages = self.samplers[site].result_pages(self.method.name)
-        return pages or (self.list_pages(site) if site in self._by_lists else [])
+        return pages or (self.samplers[site].division.list_pages if site in self._by_lists else [])
 
     def _learn(
         self, samples: Mapping[TrainingSite, Sample], earlier: Mapping[str, Wrapper] | None
@@ -244,58 +212,24 @@ class Training:
 
     def finish(self, site: TrainingSite, learned: Learned) -> Trained | Failed:
         """Give a method's wrapper all else that a crawl needs, and try it on the sample."""
-        sampler, wrapper = self.samplers[site], learned.wrapper
-        if wrapper.records:
-            own = self._result_pages(site) or sampler.chosen()  # A detail page may hold a list.
-            wrapper = with_list_test(wrapper, own, sampler.division)
-            wrapper = with_types_settled(wrapper, sampler.pages, self.domain)
-        else:
-            own = sampler.chosen()
-            wrapper = with_whole_texts(wrapper, sampler.division.detail_pages, self.domain)
-            wrapper = with_types_settled(wrapper, sampler.division.detail_pages, self.domain)
-            wrapper = with_page_test(wrapper, sampler.division, self.domain)
-        pages = [*own, *sorted(sampler.pages, key=lambda page: page.url)]
-        items = {page: extract(wrapper, page) for page in dict.fromkeys(pages)}
-        fruitful = {page: found for page, found in items.items() if found}
-        if not fruitful:
-            return Failed("The rules give no item on the sample. Give seeds that this site shows.")
-        location = site.location and lasting_location(site.location)
-        shapes = url_shapes(page for page in fruitful if not page.url.startswith("file:"))
-        wrapper = structs.replace(
-            wrapper,
-            source=Origin(
-                location,
-                site.allow,
-                site.deny,
-                shapes,
-                paged=sampler.takes_one_list or (sampler.is_api and bool(wrapper.records)),
-                distinct=self.options.from_address,
-                columns=self.options.columns,
-            ),
-            key=learn_key(wrapper, [item for found in fruitful.values() for item in found]),
-            baseline=measure_baseline(wrapper, items, sampler.unaimed()),
+        sampler, has_records = self.samplers[site], bool(learned.wrapper.records)
+        origin = Origin(
+            site.location and lasting_location(site.location),
+            site.allow,
+            site.deny,
+            paged=sampler.takes_one_list or (sampler.is_api and has_records),
+            distinct=self.options.from_address,
+            columns=self.options.columns,
         )
-        matched = sum(map(sampler.is_known, fruitful))
-        pinned = {n for n, f in wrapper.attributes.items() if any(r.pinned for r in f.rules)}
-        wrong = [each for each in learned.contradictions if each.attribute not in pinned]
-        return Trained(
-            wrapper,
-            learned.runners_up,
-            fruitful,
-            len(items),
-            matched,
-            wrong,
-            learned.unplaced,
-            left_out=left_out_of(learned, own, self.domain),
-            doubts=learned.doubts,
-        )
+        lists = self._result_pages(site) if has_records else []  # A detail page may hold a list.
+        return finished(learned, lists or sampler.chosen(), sampler, self.domain, origin)
 
     def _with_answers(
         self, site: TrainingSite, sample: Sample, learned: Learned, earlier: Mapping[str, Wrapper]
     ) -> Learned:
         if not self.domain.examples and site.name not in earlier:
             return learned
-        from redundancy_spiders.learning.training.correcting.honouring import (
+        from redundancy_spiders.learning.training.correcting.reapplying import (
             with_answers,  # It loads the learner.
         )
 
@@ -358,13 +292,6 @@ class Training:
             replace(r, url=moved[r.url]) if r.url in moved else r for r in self.domain.records
         )
         return replace(self.domain, records=tuple(records))
-
-
-def left_out_of(learned: Learned, pages: Sequence[Page], domain: Domain) -> dict[str, Candidate]:
-    """With their types settled as those of the table's columns are."""
-    spare = structs.replace(learned.wrapper, attributes=dict(learned.left_out), follow=None)
-    fields = with_types_settled(spare, pages, domain).attributes
-    return {name: Candidate(field) for name, field in fields.items()}
 
 
 def train_archives(

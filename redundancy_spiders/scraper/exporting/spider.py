@@ -118,7 +118,7 @@ def _importing_spider(wrapper: Wrapper, document: dict[str, Any], reasons: list[
         reasons=reasons,
         attributes=document.pop("attributes"),
         others=document,
-        doubtful=[name for name, field in wrapper.attributes.items() if field.is_doubtful],
+        doubtful=wrapper.doubtful,
         entry=entry,
     )
     return Exported(source, ["scrapy", PACKAGE], reasons)

@@ -8,13 +8,13 @@ from pathlib import Path
 from redundancy_spiders.learning.training.correcting.changes import Change, Changes, changes
 from redundancy_spiders.learning.training.correcting.fixing import Fixed
 from redundancy_spiders.learning.training.correcting.questions import Question, questions
+from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.learning.training.sites import title_of
-from redundancy_spiders.learning.training.trainer import Trained
 from redundancy_spiders.program import command_line
-from redundancy_spiders.scraper.report.findings import as_text, counted, shortened
 from redundancy_spiders.scraper.report.terminal import say
 from redundancy_spiders.sites.sources.files import path_in_uri
 from redundancy_spiders.tables.cells import join_values
+from redundancy_spiders.wording import as_text, counted, shortened
 from redundancy_spiders.wrappers.model import Wrapper
 
 _WIDTH = 70

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from redundancy_spiders.learning.training.trainer import Trained
+from redundancy_spiders.learning.training.finishing import Trained
+from redundancy_spiders.wording import as_text, counted, quoted
 from redundancy_spiders.wrappers.model import Field
 
 _VALUES_SHOWN = 3
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_LONGEST_QUOTED = 100
 
 
 @dataclass(frozen=True)
@@ -39,27 +39,15 @@ def findings(trained: Trained) -> Iterator[Finding]:
 def objections(trained: Trained) -> Iterator[str]:
     """Where the wrapper and the user's examples part."""
     for each in trained.contradictions:
-        typed, read = (_quoted(values) for values in (each.typed, each.read))
+        typed, read = (quoted(values) for values in (each.typed, each.read))
         if each.nearest is None:
             yield f"{each.attribute} on {each.url}: you typed {typed}, and it reads {read}"
         else:
-            nearest = _quoted([each.nearest])
+            nearest = quoted([each.nearest])
             yield f"{each.attribute}: {typed} is not on {each.url}. The nearest text is {nearest}"
     for record in trained.unplaced:
         first = next(iter(record.values.values()))
-        yield f"no sampled page shows the example {_quoted(first)}"
-
-
-def _quoted(values: Sequence[str]) -> str:
-    return repr(shortened(" | ".join(values), _LONGEST_QUOTED)) if values else "nothing"
-
-
-def as_text(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key}: {as_text(v)}" for key, v in value.items() if v is not None)
-    if isinstance(value, list):
-        return " | ".join(map(as_text, value))
-    return "" if value is None else str(value)
+        yield f"no sampled page shows the example {quoted(first)}"
 
 
 def sample_line(trained: Trained) -> str:
@@ -73,14 +61,6 @@ def sample_line(trained: Trained) -> str:
     return f"{counted(pages, 'detail page')} of {read} read{matched}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def printable(text: str) -> str:
     """A page's text must not steer the terminal."""
     return _CONTROL.sub(" ", text)
-
-
-def shortened(text: str, width: int = 40) -> str:
-    return text if len(text) <= width else f"{text[: width - 1].rstrip()}…"

@@ -17,19 +17,13 @@ from redundancy_spiders.learning.training.correcting.questions import (
     RuleResult,
     questions,
 )
-from redundancy_spiders.learning.training.trainer import Trained
+from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.scraper.report.context import Excerpt, excerpt
 from redundancy_spiders.scraper.report.corrections import fix_command
-from redundancy_spiders.scraper.report.findings import (
-    Finding,
-    as_text,
-    findings,
-    objections,
-    sample_line,
-    shortened,
-)
+from redundancy_spiders.scraper.report.findings import Finding, findings, objections, sample_line
+from redundancy_spiders.wording import as_text, shortened
 from redundancy_spiders.wrappers.engine import read_field, record_nodes
 from redundancy_spiders.wrappers.model import Wrapper
 

@@ -11,19 +11,14 @@ from rich.table import Table
 from rich.text import Text
 
 from redundancy_spiders.learning.sampling.sampler import Kind
+from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.learning.training.sites import title_of
-from redundancy_spiders.learning.training.trainer import Trained
 from redundancy_spiders.program import command_line
 from redundancy_spiders.scraper.columns import Column, OtherList
 from redundancy_spiders.scraper.core import Scraper
-from redundancy_spiders.scraper.report.findings import (
-    as_text,
-    counted,
-    objections,
-    printable,
-    shortened,
-)
+from redundancy_spiders.scraper.report.findings import objections, printable
 from redundancy_spiders.scraper.report.terminal import say
+from redundancy_spiders.wording import as_text, counted, shortened
 from redundancy_spiders.wrappers.identity import key_of
 
 ROWS = 8
@@ -62,7 +57,7 @@ def print_table(
         say(f"The first page has {here:,} of {counted(total, 'row')} that the site states.")
     if rest := [name for name in cells if name not in shown]:
         say(f"More columns than fit here: {', '.join(rest)}")
-    if doubtful := [name for name, field in wrapper.attributes.items() if field.is_doubtful]:
+    if doubtful := wrapper.doubtful:
         say(("Doubtful", "bold yellow"), f", so check them: {', '.join(doubtful)}")
         if len(doubtful) < len(cells):
             say(

@@ -21,12 +21,12 @@ class ProgressDisplay:
     """A line for each site. A terminal redraws them, and a log gets them every few seconds."""
 
     def __init__(self) -> None:
-        self._states: dict[str, str | Callable[[], str]] = {}
+        self._states: dict[str, str] = {}
         self._started = time.monotonic()
         self._due = self._started + _FIRST_LINE_SECONDS
         self._display: ExitStack | None = None
 
-    def show(self, site: str, state: str | Callable[[], str]) -> None:
+    def show(self, site: str, state: str) -> None:
         self._states = self._states | {site: state}  # Another thread may be reading the old one.
 
     def start(self) -> None:
@@ -63,7 +63,7 @@ class ProgressDisplay:
     def _lines(self) -> Iterator[str]:
         seconds = time.monotonic() - self._started
         for site, state in self._states.items():
-            yield f"{site}: {state() if callable(state) else state} ({seconds:.0f} s)"
+            yield f"{site}: {state} ({seconds:.0f} s)"
 
     @contextmanager
     def _drawn(self) -> Iterator[None]:

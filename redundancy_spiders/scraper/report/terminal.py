@@ -8,19 +8,18 @@ from rich.console import Console
 from rich.text import Text
 
 from redundancy_spiders.learning.training.correcting.repair import WrapperComparison
+from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.learning.training.sites import title_of
-from redundancy_spiders.learning.training.trainer import Trained
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.scraper.report.findings import (
     Finding,
-    as_text,
     findings,
     objections,
     printable,
     sample_line,
-    shortened,
 )
+from redundancy_spiders.wording import as_text, shortened
 from redundancy_spiders.wrappers.engine import columns, extract_record, read_field
 from redundancy_spiders.wrappers.model import Field, Wrapper
 

@@ -19,7 +19,7 @@ from redundancy_spiders.scraper.core import Scraper
 from redundancy_spiders.scraper.fetchers.interface import Crawl
 from redundancy_spiders.scraper.files import back_up
 from redundancy_spiders.scraper.progress import OnProgress, Progress
-from redundancy_spiders.scraper.running.roster import Entry
+from redundancy_spiders.scraper.running.entries import Entry
 from redundancy_spiders.tables.comparing.diffing import diff
 from redundancy_spiders.wrappers.identity import key_of
 

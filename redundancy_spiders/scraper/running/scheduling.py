@@ -18,8 +18,8 @@ from redundancy_spiders.scraper.core import Scraper
 from redundancy_spiders.scraper.fetchers.local import LocalFetcher
 from redundancy_spiders.scraper.fetchers.reactor import Reactor
 from redundancy_spiders.scraper.progress import OnProgress
+from redundancy_spiders.scraper.running.entries import Entry, own_options
 from redundancy_spiders.scraper.running.refreshing import INTERRUPTED, Refresh, Result
-from redundancy_spiders.scraper.running.roster import Entry, own_options
 from redundancy_spiders.sites.sources import LiveSite, UrlList, locate
 from redundancy_spiders.sites.urls import site_of
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from redundancy_spiders.program import with_program
+from redundancy_spiders.scraper.running.entries import OPTIONS_SUFFIX
 from redundancy_spiders.scraper.running.refreshing import Result
-from redundancy_spiders.scraper.running.roster import OPTIONS_SUFFIX
 
 _HEADER = ("scraper", "rows", "last time", "added", "changed", "removed", "trouble")
 

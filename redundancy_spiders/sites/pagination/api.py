@@ -22,7 +22,7 @@ from redundancy_spiders.sites.pagination.envelope import (
 )
 from redundancy_spiders.sites.pagination.headers import relations
 from redundancy_spiders.sites.pagination.totals import Stated
-from redundancy_spiders.sites.pagination.turns import Certainty, Place, Turn
+from redundancy_spiders.sites.pagination.turns import Certainty, ParameterPath, Turn
 
 _PAGE_IN_PATH = re.compile(r"^([^?]*/pages?[/_-]?)(\d{1,9})\b")
 _TEMPLATE = re.compile(r"\{[?&][\w,*]+\}")  # RFC 6570, as in HAL's links.
@@ -82,7 +82,7 @@ def first_page(second: str) -> str:
 
 def _stated(envelope: Envelope, asked: Turn, headers: Mapping[str, str]) -> Stated:
     sent = _sent(asked)
-    heard: dict[Place, Any] = {(name,): value for name, value in headers.items()}
+    heard: dict[ParameterPath, Any] = {(name,): value for name, value in headers.items()}
     totals = [envelope.count(_TOTAL), *map(as_count, named(heard, _TOTAL).values())]
     totals += map(int, _RANGE_HEADER.findall(headers.get("content-range", "")))
     if (count := envelope.count(_COUNT)) not in map(as_count, named(sent, _SIZE).values()):
@@ -115,7 +115,7 @@ def _turns(asked: Turn, envelope: Envelope, stated: Stated) -> list[Turn]:
     return [turn for key, turn in distinct.items() if key != (asked.url, asked.body)]
 
 
-def _has_more(envelope: Envelope, sent: dict[Place, Any]) -> bool | None:
+def _has_more(envelope: Envelope, sent: dict[ParameterPath, Any]) -> bool | None:
     flags = [each for each in envelope.named(_HAS_MORE).values() if isinstance(each, bool)]
     flags += [not each for each in envelope.named(_IS_LAST).values() if isinstance(each, bool)]
     if flags:
@@ -167,7 +167,7 @@ def _in_the_query(asked: Turn, cursor: object) -> Iterator[Turn]:
                 yield asked.sending(place, query)._replace(certainty=Certainty.GUESSED)
 
 
-def _sent(asked: Turn) -> dict[Place, Any]:
+def _sent(asked: Turn) -> dict[ParameterPath, Any]:
     """A request's parameters but for its filters, where `from` may be a year or a price."""
     sent = asked.parameters()
     is_range = bool(named(sent, _END_OF_A_RANGE))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from redundancy_spiders.sites.pagination.turns import Place
+from redundancy_spiders.sites.pagination.turns import ParameterPath
 from redundancy_spiders.wrappers.paths import json_members
 
 _DEEPEST = 7
@@ -39,7 +39,7 @@ class Envelope:
         self.entries = dict(sorted(self._entries(document, ()), key=self._distance))
         """The scalars outside any record, those nearest to the records first."""
 
-    def named(self, names: re.Pattern[str]) -> dict[Place, Any]:
+    def named(self, names: re.Pattern[str]) -> dict[ParameterPath, Any]:
         return named(self.entries, names)
 
     def count(self, names: re.Pattern[str]) -> int | None:
@@ -55,7 +55,7 @@ class Envelope:
     def error(self) -> str | None:
         """What a reply that is an error says, whatever its HTTP status was."""
         top = self._document if isinstance(self._document, dict) else {}
-        said: dict[Place, Any] = {(key,): value for key, value in top.items()}
+        said: dict[ParameterPath, Any] = {(key,): value for key, value in top.items()}
         errors = [value for value in named(said, _ERROR).values() if value and value != "0"]
         verdicts = (str(value).lower() for value in named(said, _SUCCESS).values())
         has_failed = not {"false", "error", "fail", "failed"}.isdisjoint(verdicts)
@@ -64,7 +64,7 @@ class Envelope:
             return str([*errors, *messages, "no success"][0])
         return None
 
-    def _entries(self, value: Any, place: Place) -> Iterator[tuple[Place, Any]]:
+    def _entries(self, value: Any, place: ParameterPath) -> Iterator[tuple[ParameterPath, Any]]:
         """A link or a total that is an object stands for its URL or its value."""
         key = bare(place[-1]) if place else ""
         if not isinstance(value, dict | list):
@@ -80,22 +80,22 @@ class Envelope:
             for name, inner in json_members(value):
                 yield from self._entries(inner, (*place, name))
 
-    def _shared(self, place: Place) -> int:
+    def _shared(self, place: ParameterPath) -> int:
         pairs = enumerate(zip(place, self._place, strict=False))
         return next((n for n, (a, b) in pairs if a != b), min(len(place), len(self._place)))
 
-    def _distance(self, entry: tuple[Place, Any]) -> tuple[int, int]:
+    def _distance(self, entry: tuple[ParameterPath, Any]) -> tuple[int, int]:
         return -self._shared(entry[0]), len(entry[0])
 
 
-def words_beside_records(document: Any) -> dict[Place, str]:
+def words_beside_records(document: Any) -> dict[ParameterPath, str]:
     """The texts outside any array. Of a list's page these are few, as its ids have digits."""
     entries = Envelope(document).entries.items()
     texts = ((place, value) for place, value in entries if isinstance(value, str))
     return {place: text for place, text in texts if _WORD.search(text) and not is_address(text)}
 
 
-def named(values: dict[Place, Any], names: re.Pattern[str]) -> dict[Place, Any]:
+def named(values: dict[ParameterPath, Any], names: re.Pattern[str]) -> dict[ParameterPath, Any]:
     return {at: value for at, value in values.items() if at and names.fullmatch(bare(at[-1]))}
 
 
@@ -111,7 +111,7 @@ def bare(key: object) -> str:
     return re.sub(r"[\W_]", "", str(key)).lower()
 
 
-def _arrays(value: Any, place: Place) -> Iterator[tuple[Place, list[Any]]]:
+def _arrays(value: Any, place: ParameterPath) -> Iterator[tuple[ParameterPath, list[Any]]]:
     """The arrays that may be the records: those of objects or of arrays, but for links."""
     if isinstance(value, list):
         rows = [each for each in value if isinstance(each, dict | list) and "rel" not in each]

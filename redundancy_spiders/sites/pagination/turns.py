@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, quote, unquote_plus
 
-Place = tuple[str | int, ...]
+ParameterPath = tuple[str | int, ...]
 """Where a parameter is: in "query", "form" or "json", then its name, then any keys inside it."""
 
 _DEEPEST = 6
@@ -33,15 +33,15 @@ class Turn(NamedTuple):
     presses: int = 0
     """How often a browser is to ask the page at `url` for more."""
 
-    def parameters(self) -> dict[Place, Any]:
+    def parameters(self) -> dict[ParameterPath, Any]:
         """What the query and the body send, with any JSON in them opened."""
-        found: dict[Place, Any] = {}
+        found: dict[ParameterPath, Any] = {}
         for part, text in self._parts().items():
             for name, value in [("", text)] if part == "json" else parse_qsl(text, True):
                 found.update(_leaves((part, name), _opened(value)))
         return found
 
-    def place_for(self, name: str) -> Place:
+    def place_for(self, name: str) -> ParameterPath:
         """Where a new parameter belongs. GraphQL has them among its `variables`."""
         part, text = list(self._parts().items())[-1]
         given = _opened(text) if part == "json" else dict(parse_qsl(text))
@@ -49,7 +49,7 @@ class Turn(NamedTuple):
         is_graphql = "variables" in given or "$" in str(given.get("query")).partition("{")[0][:-1]
         return (*start, "variables", name) if is_graphql else (*start, name)
 
-    def sending(self, place: Place, value: object) -> Turn:
+    def sending(self, place: ParameterPath, value: object) -> Turn:
         """The same request with one parameter set. The others stay as they were written."""
         part, name, *keys = place
         text = self._parts()[str(part)]
@@ -79,7 +79,7 @@ def _opened(text: str) -> Any:
     return text
 
 
-def _leaves(place: Place, value: Any) -> Iterator[tuple[Place, Any]]:
+def _leaves(place: ParameterPath, value: Any) -> Iterator[tuple[ParameterPath, Any]]:
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], dict):
         yield from _leaves((*place, 0), value[0])
     elif isinstance(value, dict) and len(place) < _DEEPEST:

@@ -10,6 +10,7 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.tables.comparing.mentions import AttributeShape, Mention
 from redundancy_spiders.tables.comparing.weights import AgreementWeights
 from redundancy_spiders.tables.headers import column_name, is_naming
+from redundancy_spiders.values.shares import is_half_or_more
 
 _LEAST_DISTINCT = 0.5  # Of a site's rows. An attribute that repeats more names nothing.
 _LEAST_AGREEMENT_ON_A_YEAR = 0.5  # Below it, each site gives the day of its own last update.
@@ -56,7 +57,9 @@ def find_name(mentions: Sequence[Mention], shapes: Mapping[str, AttributeShape])
         return is_naming(name), could_name, links * distinctness**2
 
     # A header is believed only if most rows have a value under it.
-    filled = [n for n in shapes if 2 * sum(n in m.forms for m in mentions) >= len(mentions)]
+    filled = [
+        n for n in shapes if is_half_or_more(sum(n in m.forms for m in mentions), len(mentions))
+    ]
     named = [name for name in filled if is_naming(name)]
     if len(named) == 1:
         return named[0]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from redundancy_spiders.tables.comparing.mentions import Mention
 from redundancy_spiders.tables.model import FILLED
+from redundancy_spiders.values.shares import is_half_or_more
 
 _PAIRS_TO_TRUST_AN_ATTRIBUTE = 10  # With fewer, a site's overall record counts for more.
 _DIGITS = 9  # Beyond these, the order of adding would break a tie.
@@ -75,7 +76,7 @@ def winner(votes: Ballot, name: str, trust: Trust) -> Vote:
 def kept_values(votes: Ballot, name: str, trust: Trust) -> list[Vote]:
     """The values that half of the sites give, or else the list of the most trusted site."""
     sites = dict.fromkeys(site for voters in votes.values() for site in voters)
-    kept = [voters for voters in votes.values() if 2 * len(voters) >= len(sites)]
+    kept = [voters for voters in votes.values() if is_half_or_more(len(voters), len(sites))]
     if not kept:
         best = max(sites, key=lambda site: trust.weight(site, name))
         kept = [voters for voters in votes.values() if best in voters]

@@ -37,11 +37,11 @@ class Thresholds:
     """Of each attribute."""
     shortest_value: int = 4
     """A shorter one is on any page."""
-    witnesses: int = 2
+    values_shown: int = 2
     """More add nothing to a match's strength."""
     plausible: float = 0.55
     sure: float = 1.5
-    """It takes a witness, if the record has any value but its name."""
+    """It takes one more of the record's values on the page, if it has any but its name."""
 
 
 THRESHOLDS = Thresholds()
@@ -53,12 +53,12 @@ class NameMatch(NamedTuple):
     record: Record
     likeness: float
     """1 where a whole piece of the headline is the name, and less where only words agree."""
-    witnesses: int = 0
+    values_shown: int = 0
     """How many of the record's other attributes have a value on the page."""
 
     @property
     def strength(self) -> float:
-        return self.likeness * (1 + min(self.witnesses, THRESHOLDS.witnesses))
+        return self.likeness * (1 + min(self.values_shown, THRESHOLDS.values_shown))
 
     @property
     def is_plausible(self) -> bool:
@@ -77,7 +77,7 @@ class KnownNames:
 
     A piece of a headline that spells a name is a whole match. Failing that, a headline that has
     most of a name's rare words is a loose one. The record's other values, where the page shows
-    them, are witnesses that strengthen either.
+    them, strengthen either.
     """
 
     def __init__(self, records: Sequence[Record], attributes: Sequence[str]) -> None:
@@ -125,7 +125,7 @@ class KnownNames:
             return None
         content = content.lower()
         likeliest = sorted(likeness, key=likeness.__getitem__, reverse=True)[: THRESHOLDS.rivals]
-        matches = (NameMatch(r, likeness[r], self._witnesses(r, content)) for r in likeliest)
+        matches = (NameMatch(r, likeness[r], self._values_shown(r, content)) for r in likeliest)
         return max(matches, key=lambda match: (match.strength, match.record.from_seeds))
 
     def _loosely_named(self, texts: Sequence[str]) -> dict[Record, float]:
@@ -149,7 +149,7 @@ class KnownNames:
     def _weight(self, words: Iterable[str]) -> float:
         return math.fsum(self._rarity[word] for word in words)
 
-    def _witnesses(self, record: Record, content: str) -> int:
+    def _values_shown(self, record: Record, content: str) -> int:
         def is_shown(value: str) -> bool:
             return len(value) >= THRESHOLDS.shortest_value and value.lower() in content
 

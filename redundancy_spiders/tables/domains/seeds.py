@@ -20,6 +20,7 @@ from redundancy_spiders.tables.model import (
     TableError,
     is_attribute,
 )
+from redundancy_spiders.values.shares import is_majority
 from redundancy_spiders.values.spelling import fold
 from redundancy_spiders.values.types import PAIRS
 
@@ -98,7 +99,9 @@ def with_identifier(domain: Domain) -> Domain:
 
     def merit(attribute: Attribute) -> tuple[bool, bool, float]:
         values = domain.known_values(attribute.name)
-        words = [v for v in values if 2 * sum(map(str.isalpha, v)) > sum(map(str.isalnum, v))]
+        words = [
+            v for v in values if is_majority(sum(map(str.isalpha, v)), sum(map(str.isalnum, v)))
+        ]
         is_short = sum(map(len, words)) <= _LONGEST_NAME * len(words)
         could_name = bool(words) and is_short and attribute.type == "text" and not attribute.is_list
         has_naming_word = any(map(is_naming, fold(attribute.name).split()))

@@ -74,7 +74,7 @@ def test_rows_under_other_headings_are_no_records():
 
     wrapper = trained_on({f"/list/{n}": results(n) for n in (0, 10)}, domain(seeds=range(0, 20, 2)))
     hours = table(
-        ["Day", "Desk", "Opens"], [["Monday", "North", "1000"], ["Friday", "East", "1930"]]
+        ["Day", "ReviewState", "Opens"], [["Monday", "North", "1000"], ["Friday", "East", "1930"]]
     )
     assert len(extract(wrapper, Page.parse(HOST, results(20)))) == 10
     assert wrapper.records.nodes(Page.parse(HOST, hours))

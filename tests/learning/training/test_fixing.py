@@ -9,8 +9,9 @@ from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.methods.base import RunnerUp
 from redundancy_spiders.learning.training.correcting.fixing import fix, read_correction
 from redundancy_spiders.learning.training.correcting.questions import questions
+from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.learning.training.sites import TrainingSite, with_corrected_pages
-from redundancy_spiders.learning.training.trainer import Options, Trained, Training
+from redundancy_spiders.learning.training.trainer import Options, Training
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.scraper.report.corrections import fix_command
 from redundancy_spiders.scraper.report.page import render_report

@@ -22,6 +22,7 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element, squeeze
 from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.values.distance import infer_type
+from redundancy_spiders.values.shares import is_majority
 from redundancy_spiders.values.types import read
 from redundancy_spiders.wrappers.engine import read_field
 from redundancy_spiders.wrappers.model import Answer, Field, Wrapper
@@ -164,4 +165,4 @@ def _reading_most(
     }
     most = max(counts.values(), default=0)
     best = [record for record in records if counts[record] == most]
-    return best[0] if len(best) == 1 and 2 * most > len(values) else None
+    return best[0] if len(best) == 1 and is_majority(most, len(values)) else None

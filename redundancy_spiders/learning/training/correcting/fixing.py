@@ -19,7 +19,7 @@ from redundancy_spiders.learning.training.correcting.answers import (
     records_on,
 )
 from redundancy_spiders.learning.training.correcting.relearning import (
-    Mending,
+    FieldSearch,
     Proposals,
     Relearning,
 )
@@ -32,9 +32,9 @@ from redundancy_spiders.tables.domains.seeds import attribute_name, distinct, ne
 from redundancy_spiders.tables.headers import read_header
 from redundancy_spiders.tables.model import TableError, is_attribute
 from redundancy_spiders.values.types import PAIRS, read
+from redundancy_spiders.wording import quoted
 from redundancy_spiders.wrappers.model import Answer, Field, Follow, Wrapper
 
-_LONGEST_QUOTED = 100
 _FORGET = "If that one is wrong or out of date, add --forget."
 _REMOVED = "you corrected it to none, and no rule for it is left"
 
@@ -186,22 +186,22 @@ def _learned(
         if record.gives(old, typed):
             return old
         raise UserError(
-            f"The rule of {name} is pinned, and reads {_quoted(record.read(old))} there. "
+            f"The rule of {name} is pinned, and reads {quoted(record.read(old))} there. "
             'Take "pinned" out of the wrapper first.'
         )
     if not old and not any(binding.values()):
         return None
-    if field := Mending(sample, attribute, old, binding, hints).field():
+    if field := FieldSearch(sample, attribute, old, binding, hints).field():
         return field
     if old and not any(binding.values()):
         if forget or old.is_doubtful:
             return None
         raise UserError(
-            f"{name} reads {_quoted(record.read(old))} on {record.page.url}, and no rule tells "
+            f"{name} reads {quoted(record.read(old))} on {record.page.url}, and no rule tells "
             "that page from the others. Give its right value for another page first. If the site "
             "has none at all, --forget removes the column."
         )
-    alone = Mending(sample, attribute, None, {record: typed}, {}).field() if typed else old
+    alone = FieldSearch(sample, attribute, None, {record: typed}, {}).field() if typed else old
     raise _why_unlearnable(name, record, typed, alone, earlier)
 
 
@@ -217,17 +217,17 @@ def _why_unlearnable(
         if not alone or other is record:
             continue
         if typed and not other.gives(alone, texts):
-            reason = f"the rule for your value reads {_quoted(other.read(alone))} there"
+            reason = f"the rule for your value reads {quoted(other.read(alone))} there"
         elif texts and not typed:
             reason = "the rule for that reads a value here too"
         else:
             continue
         return UserError(
-            f"{name}={_quoted(typed)} contradicts an earlier example: {name} is "
-            f"{_quoted(texts)} on {other.page.url}, and {reason}. {_FORGET}"
+            f"{name}={quoted(typed)} contradicts an earlier example: {name} is "
+            f"{quoted(texts)} on {other.page.url}, and {reason}. {_FORGET}"
         )
     return UserError(
-        f"{_quoted(typed)} is on {record.page.url}, but no rule reads just that for {name}. "
+        f"{quoted(typed)} is on {record.page.url}, but no rule reads just that for {name}. "
         "Give the whole value as the page spells it, or correct another page."
     )
 
@@ -252,8 +252,8 @@ def _record_meant(
         if not any(record.shows(value) for record in records):
             place = f"in any record on {page.url}" if wrapper.records else f"on {page.url}"
             nearest = nearest_text(value, records)
-            hint = f" The nearest text is {_quoted([nearest])}." if nearest else ""
-            raise UserError(f"{_quoted([value])} is not {place}.{hint}")
+            hint = f" The nearest text is {quoted([nearest])}." if nearest else ""
+            raise UserError(f"{quoted([value])} is not {place}.{hint}")
     if not (showing := [record for record in records if all(map(record.shows, values))]):
         raise UserError(f"No one record on {page.url} shows all of these values.")
 
@@ -281,8 +281,8 @@ def _refuse_second_opinion(
         is_binding = said or record in placed(wrapper.corrections, name, records)
         if is_binding and record.gives(field, said or ()) and not record.gives(field, typed):
             raise UserError(
-                f"{name}={_quoted(typed)} contradicts an earlier example: {name} is "
-                f"{_quoted(said or ())} on {record.page.url}. {_FORGET}"
+                f"{name}={quoted(typed)} contradicts an earlier example: {name} is "
+                f"{quoted(said or ())} on {record.page.url}. {_FORGET}"
             )
 
 
@@ -304,7 +304,7 @@ def _refuse_unreadable(attribute: Attribute, typed: Texts, wrapper: Wrapper) -> 
     for value in typed:
         if not read(attribute.type, value):
             raise UserError(
-                f"{name} holds a {attribute.type}, and {_quoted([value])} is none. To change its "
+                f"{name} holds a {attribute.type}, and {quoted([value])} is none. To change its "
                 f"type, write {name}:text=VALUE."
             )
 
@@ -336,7 +336,3 @@ def forgetting(
 def _without(answer: Answer, names: Collection[str]) -> Answer:
     values = {name: typed for name, typed in answer.values.items() if name not in names}
     return structs.replace(answer, values=values)
-
-
-def _quoted(values: Sequence[str]) -> str:
-    return repr(" | ".join(values)[:_LONGEST_QUOTED]) if values else "nothing"

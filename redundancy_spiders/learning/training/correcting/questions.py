@@ -12,7 +12,7 @@ from redundancy_spiders.learning.training.correcting.answers import (
     record_of,
     records_on,
 )
-from redundancy_spiders.learning.training.trainer import Trained
+from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.wrappers.model import Field
 from redundancy_spiders.wrappers.rules import Rule
 

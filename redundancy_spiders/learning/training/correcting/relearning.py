@@ -25,6 +25,7 @@ from redundancy_spiders.learning.training.types import settled
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.domains.model import Attribute, Domain, Record
 from redundancy_spiders.values.reading import Notation
+from redundancy_spiders.values.shares import is_half_or_more
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.records import Records
 from redundancy_spiders.wrappers.rules import Rule
@@ -132,7 +133,7 @@ class Relearning:
         )
 
 
-class Mending:
+class FieldSearch:
     """One attribute. `binding` answers must come out, and `hints` only guide the ranker."""
 
     def __init__(
@@ -232,7 +233,7 @@ class Mending:
             for option in self._sample.options(self._attribute, self._typed, presumed):
                 after = self._values(option.field)
                 same = sum(after[record] == presumed.get(record) for record in after)
-                if same >= THRESHOLDS.most * len(after) and 2 * same >= len(presumed):
+                if same >= THRESHOLDS.most * len(after) and is_half_or_more(same, len(presumed)):
                     yield structs.replace(old, rules=option.field.rules)
 
     def _are_placeholders(self, wrong: Texts, others: Mapping[ShownRecord, Texts]) -> bool:

@@ -19,6 +19,7 @@ from redundancy_spiders.sites.sources.httrack.cache import cached_body, cached_e
 from redundancy_spiders.sites.sources.httrack.links import Addresses, host_in
 from redundancy_spiders.sites.sources.httrack.log import LOG, logged_downloads
 from redundancy_spiders.sites.sources.index import Entry, IndexedArchive, resolved, url_key
+from redundancy_spiders.values.shares import is_half_or_more
 
 _CACHE = "hts-cache/new.zip"
 _RUN_LOGS = ("hts-log.txt", "hts-cache/doit.log")
@@ -131,7 +132,7 @@ class Mirror(IndexedArchive):
             heads = (self._tree.head(name, _SAMPLED_BYTES) for name in names)
             schemes = [scheme for head in heads for scheme in mention.findall(head)]
             if schemes:
-                return "https" if 2 * schemes.count(b"https") >= len(schemes) else "http"
+                return "https" if is_half_or_more(schemes.count(b"https"), len(schemes)) else "http"
         return "http"
 
     def _pages_of(self, host: str) -> Iterator[str]:

@@ -17,7 +17,7 @@ from redundancy_spiders.learning.training.correcting.answers import (
     records_on,
 )
 from redundancy_spiders.learning.training.correcting.fixing import with_fields
-from redundancy_spiders.learning.training.correcting.relearning import Mending, Relearning
+from redundancy_spiders.learning.training.correcting.relearning import FieldSearch, Relearning
 from redundancy_spiders.learning.training.correcting.repair import built_in_knowledge, kept_records
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.domains.model import Attribute, Contradiction, Domain
@@ -76,7 +76,7 @@ def _field(name: str, sample: Relearning, earlier: Wrapper) -> Field | None:
                 return field
     known = (built_in_knowledge(each).attributes.get(name) for each in (wrapper, earlier))
     attribute = next(filter(None, known), Attribute(name))
-    return Mending(sample, attribute, new, binding, hints).field() or new
+    return FieldSearch(sample, attribute, new, binding, hints).field() or new
 
 
 def _still_stands(

@@ -62,7 +62,7 @@ def find_wrappers(locations: Sequence[str]) -> list[Path]:
     return list(found.values())
 
 
-def enrol(wrapper: Path, out: Path) -> Entry:
+def entry_for(wrapper: Path, out: Path) -> Entry:
     """A wrapper keeps its folder, whichever others are run with it. Namesakes get a number."""
     name = _name_of(wrapper)
     if not os.path.isfile(wrapper):  # noqa: PTH113 (Path raises on a long name)

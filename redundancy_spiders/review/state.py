@@ -15,7 +15,7 @@ from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.review.assets import Assets
 from redundancy_spiders.review.crawls import run_crawl
 from redundancy_spiders.review.jobs import Job
-from redundancy_spiders.review.session import Session
+from redundancy_spiders.review.session import OpenScraper
 from redundancy_spiders.review.shown import Json
 from redundancy_spiders.scraper.core import Scraper
 from redundancy_spiders.scraper.fetchers.local import LocalFetcher
@@ -34,7 +34,7 @@ _LARGEST_WRAPPER = 20 << 20
 
 @dataclass
 class Opened:
-    session: Session
+    session: OpenScraper
     assets: Assets
     options: Sequence[str]
     crawl: Job | None = None
@@ -50,7 +50,7 @@ class Opened:
         }
 
 
-class Desk:
+class ReviewState:
     def __init__(self, reactor: Reactor, settings: Sequence[str]) -> None:
         """`settings` are the user's `-s`, for the commands that are shown."""
         self._reactor, self._settings = reactor, settings
@@ -107,7 +107,7 @@ class Desk:
                 )
                 job.tell_or_stop(Progress("", "saving"))
                 scraper.save()
-            session = Session(scraper, fetcher)
+            session = OpenScraper(scraper, fetcher)
             assets = Assets(self._reactor, scraper.location, arguments)
             options = list(shown_options(arguments, self._settings))
             self._opened[str(session.path)] = Opened(session, assets, options)
