@@ -6,6 +6,7 @@ import argparse
 
 from redundancy_spiders.cli.fetching import ScraperCommand
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.learning.sampling.visits import read_stored
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sites.sources import LiveSite, locate
 from redundancy_spiders.sites.sources.locating import only_page
@@ -34,15 +35,13 @@ class Command(ScraperCommand):
             raise UserError("No rule finds a value on the page. Try `scrapy repair`.")
 
     def _read(self, location: str, arguments: dict[str, str]) -> Page:
-        from redundancy_spiders.learning.sampling.survey import read_stored
-
         source = locate(location)
         if isinstance(source, LiveSite):
             with self.reactor() as reactor:
                 return reactor.submit(self._fetch({**arguments, "source": location})).result()
         if not (stored := read_stored(*only_page(source, location))):
             raise UserError(f"{location} is not HTML that can be read. Give a saved web page.")
-        return Page.parse(stored.url, stored.html)
+        return stored.parsed()
 
     async def _fetch(self, arguments: dict[str, str]) -> Page:
         process = self.crawler_process

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from redundancy_spiders.crawling.lists import ListResponse, Lists
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.reading import UNCOUNTED
+from redundancy_spiders.learning.sampling.visits import Fetched
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.sites import urls
 from redundancy_spiders.sites.pagination import envelope_of
 from redundancy_spiders.sites.pagination.turns import Certainty, Turn
 from redundancy_spiders.sites.pagination.walk import Walk
-
-if TYPE_CHECKING:
-    from redundancy_spiders.learning.sampling.sampler import Fetched
 
 _PAGES = 4
 
@@ -57,7 +55,7 @@ class FirstPages:
             if not (got := await self._get(address, options)):
                 walk = self._lists.past(walk, Missed(MissReason.NOT_FOUND))
                 continue
-            following = Page.parse(got.url, got.html)
+            following = got.parsed()
             is_new = _content(following) not in self._seen
             further = self._lists.after(walk, _answer(following, got), None, is_new)
             if further.pages > walk.pages:

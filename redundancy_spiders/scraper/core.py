@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import os
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Event
 from typing import TYPE_CHECKING, Self
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.files import refuse_read_only, refuse_replacing
 from redundancy_spiders.learning.methods.base import Failed
 from redundancy_spiders.learning.sampling.sampler import Kind
 from redundancy_spiders.learning.training.correcting.fixing import Correction, read_correction
@@ -34,17 +30,13 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.scraper import correcting, saved
 from redundancy_spiders.scraper.columns import with_findings
 from redundancy_spiders.scraper.correcting import Corrected, Value
-from redundancy_spiders.scraper.crawls import run_crawl
+from redundancy_spiders.scraper.crawls import crawled_rows, run_crawl
 from redundancy_spiders.scraper.draft import Draft
-from redundancy_spiders.scraper.fetchers.child import ChildFetcher
 from redundancy_spiders.scraper.fetchers.interface import Crawl, CrawlOrder, Fetcher
 from redundancy_spiders.scraper.files import (
     back_up,
-    check_writable,
     content_of,
-    is_learned_from,
     with_own_work,
-    wrapper_at,
 )
 from redundancy_spiders.scraper.frames import frame_of
 from redundancy_spiders.scraper.inputs import (
@@ -52,18 +44,20 @@ from redundancy_spiders.scraper.inputs import (
     Location,
     Seeds,
     check_count,
+    child_fetcher,
     domain_of,
+    several,
     spelled_columns,
 )
 from redundancy_spiders.scraper.learning import Learning, TrainingRun
-from redundancy_spiders.scraper.progress import OnProgress, Progress, ignore
+from redundancy_spiders.scraper.progress import OnProgress, ignore
+from redundancy_spiders.scraper.replacing import Destination, in_own_table, in_place_of, list_of
 from redundancy_spiders.scraper.reshaping import as_learned, reshaped, succeeds
 from redundancy_spiders.scraper.sample import Sample
-from redundancy_spiders.scraper.storing import in_own_table, in_place_of
 from redundancy_spiders.sites.sources import LiveSite
 from redundancy_spiders.tables.domains.model import Domain
-from redundancy_spiders.wrappers.files import load_wrapper, save_wrapper
-from redundancy_spiders.wrappers.model import Shape, Wrapper
+from redundancy_spiders.wrappers.files import load_wrapper
+from redundancy_spiders.wrappers.model import Wrapper
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -114,14 +108,14 @@ class Scraper(Draft):
             check_count(name, count)
         domain = domain_of(DOMAIN, seeds, columns, is_open=seeds is None and not columns)
         name, address = name_and_location(os.fspath(location), domain)
-        site = open_site(name, address, domain, _several(allow), _several(deny))
+        site = open_site(name, address, domain, several(allow), several(deny))
         if like and isinstance(site.source, LiveSite):
             raise UserError(f"--like is for stored sources. Write `scrapy table {like}`.")
         target = path(site) if callable(path) else Path(path) if path else None
         options = Options(
             method, sample, budget, True, like, follow, list_number, spelled_columns(columns)
         )
-        fetcher = fetcher or _child(cookies, headers, settings)
+        fetcher = fetcher or child_fetcher(cookies, headers, settings)
         outcome = cls.train({site: target}, domain, options, fetcher, fresh, on_progress)[name]
         if isinstance(outcome, Failed):
             raise UserError(f"{site.title}: {outcome.reason}")
@@ -139,7 +133,7 @@ class Scraper(Draft):
     ) -> Self:
         """The scraper of a wrapper's file. Its sample is the stored source, or the cached pages."""
         seen = content_of(Path(path))
-        scraper = cls(load_wrapper(path), fetcher or _child(cookies, headers, settings))
+        scraper = cls(load_wrapper(path), fetcher or child_fetcher(cookies, headers, settings))
         scraper.path, scraper._seen = Path(path), seen
         return scraper
 
@@ -154,17 +148,11 @@ class Scraper(Draft):
         on_progress: OnProgress = ignore,
     ) -> dict[str, Self | Failed]:
         """A scraper for each of several sites, which learn from each other. A path is its file."""
-        paths = {site.name: path for site, path in sites.items() if path}
-        for path in paths.values():
-            check_writable(path.parent)
-            refuse_read_only(path)
-            refuse_replacing(path, [site.location or "" for site in sites])
-        seen = {name: content_of(path) for name, path in paths.items()}
-        worked_on = {name: old for name, path in paths.items() if (old := with_own_work(path))}
-        earlier = {n: old for n, old in worked_on.items() if _is_of_list(old, options.list_number)}
-        whole = [with_corrected_pages(site, earlier.get(site.name)) for site in sites]
+        inputs, number = [site.location or "" for site in sites], options.list_number
+        files = {site.name: Destination.at(path, inputs, number) for site, path in sites.items()}
+        whole = [with_corrected_pages(site, files[site.name].earlier) for site in sites]
         run = TrainingRun(whole, domain, options, fetcher, fresh, on_progress)
-        kept = {name: as_learned(old, domain) for name, old in earlier.items()}
+        kept = {n: as_learned(file.earlier, domain) for n, file in files.items() if file.earlier}
         learned = run.learn(kept)
         outcomes: dict[str, Self | Failed] = {}
         for given in whole:
@@ -172,13 +160,12 @@ class Scraper(Draft):
             if isinstance(trained, Failed):
                 outcomes[site.name] = trained
                 continue
+            file = files[site.name]
             outcomes[site.name] = scraper = cls(trained.wrapper, fetcher)
-            scraper.path, scraper._seen = paths.get(site.name), seen.get(site.name)
-            scraper._is_other_table = site.name in worked_on and site.name not in earlier
-            old = wrapper_at(scraper.path)
-            is_again = old and is_learned_from(old, site) and _is_of_list(old, options.list_number)
+            scraper.path, scraper._seen = file.path, file.content
+            scraper._is_other_table = file.is_other_table
             learning = Learning(own_run, site, trained)
-            scraper._adopt(learning, earlier.get(site.name), old if is_again else None)
+            scraper._adopt(learning, file.earlier, file.replaced(site, number))
         return outcomes
 
     @property
@@ -222,13 +209,8 @@ class Scraper(Draft):
         if self._learning:
             run, site = self._learning.run, self._learning.site
         else:
-            run, site = self._run_again(
-                None,
-                domain_of(DOMAIN, None, (), True),
-                Options(from_address=True),
-                False,
-                on_progress,
-            )
+            domain, options = domain_of(DOMAIN, None, (), True), Options(from_address=True)
+            run, site = self._run_again(None, domain, options, False, on_progress)
         run.training.options = run.training.options._replace(list_number=number)
         run.on_progress = on_progress
         if isinstance(trained := run.learn({})[site.name], Failed):
@@ -306,20 +288,10 @@ class Scraper(Draft):
     ) -> DataFrame:
         """All of the site's rows, or those before `stop` was set. A failure is a `UserError`."""
         wrapper = self.wrapper
-        with TemporaryDirectory() as folder:
-            feed = Path(folder, "rows.jsonl")
-            crawl = self.crawl_to(
-                feed, limit=limit, source=source, on_progress=on_progress, stop=stop
-            )
-            for line in (line for line in crawl.summary if folder not in line):
-                on_progress(Progress(title_of(wrapper), line, is_note=True))
-            if crawl.is_stopped and not (stop and stop.is_set()):
-                raise KeyboardInterrupt
-            if crawl.failure:
-                raise UserError(crawl.failure)
-            files = map(Path, [*crawl.written, *crawl.partial])
-            lines = (line for file in files for line in file.read_bytes().splitlines())
-            return frame_of(wrapper, list(map(json.loads, lines)))
+        into = partial(
+            self.crawl_to, limit=limit, source=source, on_progress=on_progress, stop=stop
+        )
+        return frame_of(wrapper, crawled_rows(into, title_of(wrapper), on_progress, stop))
 
     def crawl_to(
         self,
@@ -358,7 +330,8 @@ class Scraper(Draft):
         def change(present: Wrapper) -> Wrapper:
             if present.corrections and present.corrections != (earlier and earlier.corrections):
                 raise UserError("Learn again, so that its corrections are kept.")
-            return reshaped(new, present, sample, domain) if _is_same_list(new, present) else new
+            is_same_list = list_of(new) == list_of(present)
+            return reshaped(new, present, sample, domain) if is_same_list else new
 
         self._wrapper = reshaped(new, earlier, sample, domain) if earlier else new
         if earlier and earlier.shape and not replaced and not succeeds(self._wrapper, earlier):
@@ -378,7 +351,7 @@ class Scraper(Draft):
         old, origin = self.wrapper, self.wrapper.source
         if not (address := os.fspath(location) if location else self.location):
             raise UserError("The wrapper does not say where its site is. Add the LOCATION.")
-        patterns = _several(allow) or origin.allow, _several(deny) or origin.deny
+        patterns = several(allow) or origin.allow, several(deny) or origin.deny
         site = with_corrected_pages(open_site(old.site, address, domain, *patterns), old)
         return TrainingRun([site], domain, options, self._fetcher, fresh, on_progress), site
 
@@ -398,39 +371,3 @@ class Scraper(Draft):
         assert not isinstance(page, Page)
         kept = saved.kept_sample(self.wrapper, self._fetcher, os.fspath(page))
         return saved.page_to_correct(os.fspath(page), kept, correction, self._fetcher), kept.pages
-
-    @contextmanager
-    def _as_file(self) -> Iterator[Path]:
-        if self.path and not self._unsaved and content_of(self.path) == self._seen:
-            yield self.path
-            return
-        with TemporaryDirectory() as folder:
-            save_wrapper(self.wrapper, path := Path(folder, "wrapper.json"))
-            yield path
-
-
-def _child(
-    cookies: Location | None,
-    headers: str | Mapping[str, str] | None,
-    settings: Mapping[str, object] | None,
-) -> Fetcher:
-    if isinstance(headers, Mapping):
-        headers = "\n".join(f"{name}: {value}" for name, value in headers.items())
-    given = {"cookies": cookies and os.fspath(cookies), "headers": headers}
-    return ChildFetcher({name: value for name, value in given.items() if value}, settings)
-
-
-def _several(patterns: Sequence[str]) -> Sequence[str]:
-    return [patterns] if isinstance(patterns, str) else patterns
-
-
-def _list_of(wrapper: Wrapper) -> int:
-    return (wrapper.shape or Shape()).list_number
-
-
-def _is_of_list(wrapper: Wrapper, number: int | None) -> bool:
-    return number in (None, _list_of(wrapper))
-
-
-def _is_same_list(one: Wrapper, other: Wrapper) -> bool:
-    return _list_of(one) == _list_of(other)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from redundancy_spiders.errors import UserError
@@ -200,6 +202,15 @@ class Draft:
                 f"{error}"
             ) from None
         return wrapper
+
+    @contextmanager
+    def _as_file(self) -> Iterator[Path]:
+        if self.path and not self._unsaved and content_of(self.path) == self._seen:
+            yield self.path
+            return
+        with TemporaryDirectory() as folder:
+            save_wrapper(self.wrapper, path := Path(folder, "wrapper.json"))
+            yield path
 
     def _repr_html_(self) -> str:
         """Notebooks show this."""

@@ -1,4 +1,4 @@
-"""What a Python caller gives as columns and seeds."""
+"""What a Python caller gives as columns, seeds, patterns and credentials."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.scraper.fetchers.child import ChildFetcher
+from redundancy_spiders.scraper.fetchers.interface import Fetcher
 from redundancy_spiders.tables.domains.loading import load_domain
 from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.tables.model import TableError
@@ -61,3 +63,18 @@ def _plain(value: object) -> object:
     if hasattr(value, "tolist"):  # NumPy's numbers and arrays.
         return value.tolist()
     return sorted(value) if isinstance(value, set | frozenset) else str(value)
+
+
+def child_fetcher(
+    cookies: Location | None,
+    headers: str | Mapping[str, str] | None,
+    settings: Mapping[str, object] | None,
+) -> Fetcher:
+    if isinstance(headers, Mapping):
+        headers = "\n".join(f"{name}: {value}" for name, value in headers.items())
+    given = {"cookies": cookies and os.fspath(cookies), "headers": headers}
+    return ChildFetcher({name: value for name, value in given.items() if value}, settings)
+
+
+def several(patterns: Sequence[str]) -> Sequence[str]:
+    return [patterns] if isinstance(patterns, str) else patterns

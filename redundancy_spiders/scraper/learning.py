@@ -12,7 +12,7 @@ from itertools import islice
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.methods.base import Failed
 from redundancy_spiders.learning.sampling.sampler import Sampler
-from redundancy_spiders.learning.sampling.survey import read_stored
+from redundancy_spiders.learning.sampling.visits import read_stored
 from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.learning.training.following import (
     LINKED,

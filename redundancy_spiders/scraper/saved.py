@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.learning.sampling.survey import read_stored
+from redundancy_spiders.learning.sampling.visits import read_stored
 from redundancy_spiders.learning.training.correcting.fixing import Correction
 from redundancy_spiders.learning.training.correcting.kept import KeptSample, source_of
 from redundancy_spiders.learning.training.sites import TrainingSite
@@ -64,7 +64,7 @@ def with_own_pages(
     wanted = [link for link in dict.fromkeys([first, *others]) if link not in sample.linked]
     if isinstance(source, Archive):
         stored = ((link, read_stored(source, link)) for link in wanted)
-        pages = {link: Page.parse(each.url, each.html) for link, each in stored if each}
+        pages = {link: each.parsed() for link, each in stored if each}
     else:
         pages = _visit(location, wanted, fetcher)
     if first not in pages:
@@ -77,7 +77,7 @@ def _visit(location: str, urls: Sequence[str], fetcher: Fetcher) -> dict[str, Pa
     with fetcher.session() as session:
         session.open_sample(SampleOrder(location))
         visits = zip(urls, session.visit(urls), strict=True)
-        pages = {url: Page.parse(each.url, each.html) for url, (each, *_) in visits if each}
+        pages = {url: each.parsed() for url, (each, *_) in visits if each}
         if not pages and (obstacle := session.obstacle()):
             raise UserError(obstacle)
         with suppress(UserError):  # Without a cache they are only fetched again next time.
@@ -111,5 +111,5 @@ def _fetch(start: str, urls: Sequence[str], kept: KeptSample, fetcher: Fetcher) 
         visits = session.visit([entries.start or start, *entries.examples])
         for url, (fetched, *_) in zip([urls[0], *entries.examples], visits, strict=True):
             if fetched:
-                kept.add(url, Page.parse(fetched.url, fetched.html))
+                kept.add(url, fetched.parsed())
         return session.obstacle()

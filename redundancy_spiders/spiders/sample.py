@@ -15,7 +15,7 @@ from redundancy_spiders.crawling.first_pages import FirstPages
 from redundancy_spiders.crawling.lists import Lists
 from redundancy_spiders.crawling.reading import encoding_of, html_of, link_header
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.learning.sampling.visits import Visited
+from redundancy_spiders.learning.sampling.visits import Fetched, Visited
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sites.pagination import envelope_of
 from redundancy_spiders.sites.sources import LiveSite
@@ -24,7 +24,6 @@ from redundancy_spiders.wrappers.records import Records
 
 if TYPE_CHECKING:
     from redundancy_spiders.learning.sampling.cache import SampleCache
-    from redundancy_spiders.learning.sampling.sampler import Fetched
 
 _MOST_SITEMAP_URLS = 20_000
 
@@ -70,7 +69,7 @@ class SampleSpider(IdleSpider):
         fetched = self.cache[url]
         if not fetched or not isinstance(self.source, LiveSite):
             return Visited(fetched)
-        page = Page.parse(fetched.url, fetched.html)
+        page = fetched.parsed()
         links = [(link.url, link.text) for link in self.links(page, fetched.encoding)]
         after = await self._first_pages.after(url, page, fetched)
         if after and page.is_json and not envelope_of(page).size:  # A list may start empty.
@@ -91,10 +90,6 @@ class SampleSpider(IdleSpider):
         return self.cache[address]
 
     async def _store(self, url: str, **options: Any) -> None:
-        from redundancy_spiders.learning.sampling.sampler import (
-            Fetched,  # A crawl does not load training.
-        )
-
         if page := await self.fetch(url, **options):
             fetched = Fetched(url if options.get("body") else page.url, *self._texts[page.url])
             self.cache.put(url, fetched)

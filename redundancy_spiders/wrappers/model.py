@@ -78,7 +78,7 @@ class Origin(Part, frozen=True):
     allow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
     url_shapes: tuple[str, ...] = ()
-    """What the URLs of its pages looked like. They order a crawl and decide nothing."""
+    """What the URLs of its pages looked like. A crawl expects records at URLs like these."""
     paged: bool = False
     """The location is a list. A crawl reads its further pages, and no other part of the site."""
     distinct: bool = False

@@ -20,7 +20,7 @@ from redundancy_spiders.learning.evaluation.seeds import write_seeds
 from redundancy_spiders.learning.evaluation.trials import PAGE, Trial
 from redundancy_spiders.learning.methods import method_named
 from redundancy_spiders.learning.methods.base import Failed
-from redundancy_spiders.learning.sampling.survey import read_stored
+from redundancy_spiders.learning.sampling.visits import read_stored
 from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.learning.training.trainer import train_archives
 from redundancy_spiders.pages.page import Page

@@ -12,8 +12,8 @@ from pathlib import Path
 import msgspec
 
 from redundancy_spiders.files import write_atomically
-from redundancy_spiders.learning.sampling.sampler import Fetched
 from redundancy_spiders.learning.sampling.secrets import Secrets
+from redundancy_spiders.learning.sampling.visits import Fetched
 
 
 class _Content(msgspec.Struct):

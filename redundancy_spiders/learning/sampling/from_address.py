@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 from redundancy_spiders.learning.sampling.details import Division, TemplateEvidence
 from redundancy_spiders.learning.sampling.link_groups import LinkGroups, cards_on, places_of_links
 from redundancy_spiders.learning.sampling.page_kinds import are_result_pages
-from redundancy_spiders.learning.sampling.sampler import PATIENCE, Kind, Quotas, Sampler, Stage
+from redundancy_spiders.learning.sampling.quotas import Quotas
+from redundancy_spiders.learning.sampling.sampler import PATIENCE, Kind, Sampler, Stage
 from redundancy_spiders.learning.sampling.url_pool import UrlEntry
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.domains.model import Domain

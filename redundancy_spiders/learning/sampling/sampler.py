@@ -14,8 +14,10 @@ from redundancy_spiders.learning.sampling.details import (
     ranked_templates,
 )
 from redundancy_spiders.learning.sampling.headlines import HeadlineReader, url_names
+from redundancy_spiders.learning.sampling.quotas import Quotas
 from redundancy_spiders.learning.sampling.related import without_related
 from redundancy_spiders.learning.sampling.url_pool import UrlEntry, UrlPool
+from redundancy_spiders.learning.sampling.visits import Fetched
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.tables.domains.names import KnownNames
@@ -24,7 +26,6 @@ _TRIES_A_SHAPE = 2
 _MOST_SHAPES = 15
 _MOST_TEMPLATES = 5
 _FEW = 3
-_ONE_BY_CHANCE_IN, _ONE_KNOWN_IN = 6, 4
 _ENOUGH_TO_SETTLE = 24
 _LATEST = 8
 """A sample has settled if its latest detail pages show nothing that the earlier ones lack."""
@@ -33,38 +34,6 @@ PATIENCE = 40
 
 
 Stage: TypeAlias = Callable[[], list[UrlEntry]]
-
-
-class Fetched(NamedTuple):
-    url: str
-    """Where the page is, after any redirect."""
-    html: str
-    encoding: str = "utf-8"
-    """What it was sent in, which the queries of its links are written in too."""
-    link_header: str = ""
-
-
-class Quotas(NamedTuple):
-    size: int
-    """The detail pages that the method gets. Up to half are about known records."""
-    spare: int
-    """Further detail pages, which only the page test and the baseline see."""
-    budget: int
-    """The most pages to read."""
-    round: int
-    """The most pages to ask for at once."""
-    stops_early: bool = False
-    """Pages are dear, so the sample ends when more of them would make no difference."""
-
-    @property
-    def by_chance(self) -> int:
-        """The fewest detail pages that are to be a fair picture of the site."""
-        return self.size // _ONE_BY_CHANCE_IN
-
-    @property
-    def least_known(self) -> int:
-        """With fewer pages about known records, more are sought."""
-        return self.size // _ONE_KNOWN_IN
 
 
 class Kind(NamedTuple):

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from os.path import commonprefix
 from pathlib import Path
 
-from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.sampling.headlines import url_names
-from redundancy_spiders.learning.sampling.sampler import Fetched, Sampler
-from redundancy_spiders.pages.decoding import decode
+from redundancy_spiders.learning.sampling.sampler import Sampler
+from redundancy_spiders.learning.sampling.visits import read_stored
 from redundancy_spiders.sites.sources import Archive
 from redundancy_spiders.tables.domains.names import KnownNames
 
@@ -17,7 +16,6 @@ _LOOKS_FOR_MANY = 10_000
 """After this many pages, a few matches have to do."""
 _FEW = 3
 _CHECKS_A_DOUBLING = 4  # Roughly, since each check reads all that was seen.
-_MOST_REDIRECTS = 5
 
 
 def likeliest_first(urls: Iterable[str], sampler: Sampler, known: KnownNames) -> list[str]:
@@ -45,23 +43,6 @@ def survey(archive: Archive, urls: Sequence[str], sampler: Sampler, least: int) 
             next_check += max(looked // _CHECKS_A_DOUBLING, 1)
 
 
-def read_stored(archive: Archive, url: str) -> Fetched | None:
-    """The page that a URL leads to, or None for an error or a file that is no readable page."""
-    for _ in range(_MOST_REDIRECTS):
-        try:
-            response = archive.get(url)
-        except UserError:
-            return None
-        if response is None:
-            return None
-        if response.location is None:
-            if not response.is_page:
-                return None
-            return Fetched(response.url, decode(response.body, response.charset))
-        url = response.location
-    return None
-
-
 def stored_urls(given: Iterable[str], archive: Archive) -> dict[str, str]:
     """For each given URL or path that lies in an archive, its URL."""
     urls = {each: each if "://" in each else Path(each).absolute().as_uri() for each in given}
@@ -70,6 +51,4 @@ def stored_urls(given: Iterable[str], archive: Archive) -> dict[str, str]:
 
 def common_folder(urls: Sequence[str]) -> str:
     """What all the URLs start with, up to a slash."""
-    first, last = (edge(urls, default="").split("/")[:-1] for edge in (min, max))
-    shared = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
-    return "/".join(segment for segment, _ in shared)
+    return commonprefix(urls).rpartition("/")[0]  # noqa: RUF071 (it is cut at a slash)

@@ -16,8 +16,9 @@ from msgspec import structs
 
 from redundancy_spiders.learning.methods.base import Failed, Learned, Method, Sample
 from redundancy_spiders.learning.sampling.details import Division, ranked_templates
+from redundancy_spiders.learning.sampling.quotas import Quotas
 from redundancy_spiders.learning.sampling.related import without_related
-from redundancy_spiders.learning.sampling.sampler import Quotas, Sampler
+from redundancy_spiders.learning.sampling.sampler import Sampler
 from redundancy_spiders.learning.training.correcting.fixing import own_page_part
 from redundancy_spiders.learning.training.correcting.reapplying import with_answers
 from redundancy_spiders.learning.training.finishing import (

@@ -13,14 +13,20 @@ from redundancy_spiders.learning.methods import method_named
 from redundancy_spiders.learning.methods.base import Attempt, Failed, Learned, Sample
 from redundancy_spiders.learning.sampling.from_address import AddressSampler
 from redundancy_spiders.learning.sampling.overlap import share_entities
-from redundancy_spiders.learning.sampling.sampler import Quotas, Sampler
+from redundancy_spiders.learning.sampling.quotas import (
+    SAMPLE_SIZE,
+    headlines_to_read,
+    live_quotas,
+    stored_quotas,
+)
+from redundancy_spiders.learning.sampling.sampler import Sampler
 from redundancy_spiders.learning.sampling.survey import (
     common_folder,
     likeliest_first,
-    read_stored,
     stored_urls,
     survey,
 )
+from redundancy_spiders.learning.sampling.visits import read_stored
 from redundancy_spiders.learning.training.finishing import (
     Trained,
     finished,
@@ -35,17 +41,9 @@ from redundancy_spiders.tables.domains.model import Domain
 from redundancy_spiders.tables.domains.names import KnownNames
 from redundancy_spiders.wrappers.model import Origin, Shape, Wrapper
 
-SAMPLE_SIZE = 60
-LIVE_BUDGET = 300
 LIST_METHODS = ("auto", "deepel")
 
-_LIVE_ROUND = 12
-_PARSED_AT_MOST = 400
-_LOOKS_ALONE = 500
-_LOOKS_FOR_OVERLAP = 5000
 _MOST_WIDENINGS = 3
-_READ_FOR_EACH_SAMPLED = 5  # A large --sample raises the budgets with it.
-_SPARE_SHARE = 2 / 3
 
 
 class Options(NamedTuple):
@@ -238,14 +236,7 @@ class Training:
         return with_answers(learned, earlier.get(site.name), self._linked_domain(), pages)
 
     def _live_sampler(self, source: LiveSite | UrlList) -> Sampler:
-        budget = self._budget or max(LIVE_BUDGET, _READ_FOR_EACH_SAMPLED * self._size)
-        quotas = Quotas(
-            self._size,
-            spare=0,
-            budget=budget,
-            round=_LIVE_ROUND,
-            stops_early=not self.options.size,
-        )
+        quotas = live_quotas(self.options.size, self._budget)
         origin = origin_of(without_password(source.urls[0]))
         sampler = self._sampler_class(self.domain, self._known, quotas, origin)
         if isinstance(sampler, AddressSampler) and self.options.like:
@@ -255,9 +246,7 @@ class Training:
     def _surveyed(self, site: TrainingSite, archive: Archive, is_alone: bool) -> Sampler:
         """A sampler that has read the seeds' own pages, and has seen the headlines of many more."""
         size, urls = self._size, list(filter(site.scope.wants, archive.urls()))
-        budget = self._budget or max(_PARSED_AT_MOST, _READ_FOR_EACH_SAMPLED * size)
-        spare = int(_SPARE_SHARE * size) if self.method.spare_pages else 0
-        quotas = Quotas(size, spare=spare, budget=budget, round=2 * size)
+        quotas = stored_quotas(size, self._budget, self.method.spare_pages)
         sampler = self._sampler_class(self.domain, self._known, quotas, common_folder(urls))
         if isinstance(sampler, AddressSampler) and (like := self.options.like):
             if not (stored := stored_urls([like], archive)):
@@ -270,11 +259,10 @@ class Training:
         sampler.add_examples(
             filter(site.scope.wants, (inside[u] for u in self.seed_urls if u in inside))
         )
-        for url in sampler.examples[:budget]:
+        for url in sampler.examples[: quotas.budget]:
             sampler.offer(url, read_stored(archive, url))
-        least = max(_LOOKS_ALONE if is_alone else _LOOKS_FOR_OVERLAP, _READ_FOR_EACH_SAMPLED * size)
         ordered = likeliest_first(urls, sampler, self._known)[: self._budget]
-        for looked in survey(archive, ordered, sampler, least):
+        for looked in survey(archive, ordered, sampler, headlines_to_read(size, is_alone)):
             self._on_progress(site.name, f"titles read: {looked:,} of {len(ordered):,}")
         return sampler
 

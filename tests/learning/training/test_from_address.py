@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from redundancy_spiders.learning.sampling.sampler import Fetched
+from redundancy_spiders.learning.sampling.visits import Fetched
 from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.learning.training.trainer import Options, Training
 from redundancy_spiders.sites.pagination import next_pages

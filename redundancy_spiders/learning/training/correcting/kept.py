@@ -9,8 +9,7 @@ from pathlib import Path
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.sampling.cache import SampleCache
-from redundancy_spiders.learning.sampling.sampler import Fetched
-from redundancy_spiders.learning.sampling.survey import read_stored
+from redundancy_spiders.learning.sampling.visits import Fetched, read_stored
 from redundancy_spiders.learning.training.correcting.repair import kept_records
 from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.pages.page import Page
@@ -49,7 +48,7 @@ class KeptSample:
     def page(self, url: str) -> Page | None:
         if url not in self._pages:
             stored = self._stored(url)
-            self._pages[url] = stored and Page.parse(stored.url, stored.html)
+            self._pages[url] = stored and stored.parsed()
         return self._pages[url]
 
     def is_cached(self, url: str) -> bool:
