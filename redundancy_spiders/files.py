@@ -1,13 +1,19 @@
-"""Replacing a file all at once, so that a failure or a reader never meets half of it."""
+"""Replacing a file all at once, so that nobody meets half of it, and taking turns at it."""
+
+from __future__ import annotations
 
 import os
 import shutil
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from redundancy_spiders.errors import UserError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -31,9 +37,7 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise UserError(
-            f"{path} cannot be written ({error.strerror}). Choose a folder that you can write to."
-        ) from None
+        raise _unwritable(path, error) from None
 
 
 def start_like(draft: Path, model: Path) -> None:
@@ -73,3 +77,26 @@ def move_into_place(draft: Path, path: Path) -> None:
     if target.exists():
         shutil.copymode(target, draft)
     draft.replace(target)
+
+
+@contextmanager
+def locked(lock: BaseFileLock, seconds: float, if_taken: str, written: Path) -> Iterator[None]:
+    """Waits so long for the lock, which guards the file or folder that is to be `written`."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(lock.acquire(seconds))
+        except TimeoutError:
+            raise UserError(if_taken) from None
+        except OSError as error:
+            raise _unwritable(written, error) from None
+        yield
+
+
+def _unwritable(path: Path, error: OSError) -> UserError:
+    return UserError(
+        f"{path} cannot be written ({error.strerror}). Choose a folder that you can write to."
+    )
+
+
+def unreadable(path: Path, error: OSError) -> UserError:
+    return UserError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.")

@@ -16,6 +16,14 @@ def add_repeatable(
     parser.add_argument(option, action="append", default=[], metavar=metavar, help=text, **more)
 
 
+def add_key_option(parser: argparse.ArgumentParser, meaning: str) -> None:
+    def names(text: str) -> list[str]:
+        return [name for name in text.split(",") if name.strip()]
+
+    text = f"{meaning}, with commas between (default: worked out)"
+    parser.add_argument("--key", type=names, default=[], metavar="NAMES", help=text)
+
+
 def add_learning_options(parser: argparse.ArgumentParser) -> None:
     """Those of `table` and `train`."""
     add = parser.add_argument

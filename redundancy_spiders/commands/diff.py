@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from scrapy.exceptions import UsageError
 
 from redundancy_spiders.cli.base import JSON_NEEDS_OUTPUT, BaseCommand
+from redundancy_spiders.cli.options import add_key_option
 from redundancy_spiders.feeds.writing import Outputs
 
 if TYPE_CHECKING:
@@ -24,12 +25,7 @@ class Command(BaseCommand):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         Outputs.add_option(parser, "the rows that differ")
-        parser.add_argument(
-            "--key",
-            default="",
-            metavar="NAMES",
-            help="the columns that identify a row, with commas between (default: worked out)",
-        )
+        add_key_option(parser, "the columns that identify a row")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from redundancy_spiders.tables.comparing.diffing import diff
@@ -37,8 +33,7 @@ class Command(BaseCommand):
         outputs = Outputs(opts.outputs, self.settings, args)
         if opts.json and any(output.startswith("-") for output in opts.outputs):
             raise UsageError(JSON_NEEDS_OUTPUT)
-        key = [name for name in opts.key.split(",") if name.strip()]
-        with diff(Path(args[0]), Path(args[1]), key) as found:
+        with diff(Path(args[0]), Path(args[1]), opts.key) as found:
             outputs.write(found.rows, found.groups)
             outputs.report(_summary(found))
             if opts.json:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from redundancy_spiders.cli.base import BaseCommand
+from redundancy_spiders.cli.options import add_key_option
 from redundancy_spiders.feeds.writing import Outputs
 
 if TYPE_CHECKING:
@@ -24,12 +25,7 @@ class Command(BaseCommand):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         Outputs.add_option(parser, "the table")
-        parser.add_argument(
-            "--key",
-            default="",
-            metavar="NAMES",
-            help="the attributes that identify an entity, with commas between (default: inferred)",
-        )
+        add_key_option(parser, "the attributes that identify an entity")
         parser.add_argument(
             "--explain",
             action="store_true",
@@ -47,7 +43,7 @@ class Command(BaseCommand):
         gc.disable()  # Millions of objects are made and none is freed, so collecting is in vain.
         feeds = read_feeds([Path(argument) for argument in args])
         known = likeliest_attributes({name for feed in feeds for name in feed.table.names})
-        merged = merge(feeds, [name for name in opts.key.split(",") if name.strip()], known)
+        merged = merge(feeds, opts.key, known)
         groups = {name: list(shape.fields) for name, shape in merged.groups.items()}
         outputs.write(lambda: merged.rows(opts.explain), groups)
         outputs.report(_summary(merged))

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from hashlib import blake2b
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from filelock import SoftFileLock, Timeout
+from filelock import SoftFileLock
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.files import write_atomically
+from redundancy_spiders.files import locked, write_atomically
 from redundancy_spiders.learning.training.sites import TrainingSite, lasting_location
 from redundancy_spiders.sites.sources import LiveSite
 from redundancy_spiders.sites.sources.passwords import bare, masked
@@ -99,21 +98,9 @@ def back_up(path: Path) -> Path:
     return backup
 
 
-@contextmanager
-def turn_at(path: Path) -> Iterator[None]:
+def turn_at(path: Path) -> AbstractContextManager[None]:
     """No other scraper saves to the file meanwhile. The lock lapses if its owner dies."""
     target = path.resolve()
     lock = SoftFileLock(target.with_name(f".{target.name}.lock"))
-    with ExitStack() as stack:
-        try:
-            stack.enter_context(lock.acquire(_SECONDS_TO_WAIT_FOR_A_TURN))
-        except Timeout:
-            raise UserError(
-                f"Another process keeps {path} locked. If none runs, delete {lock.lock_file}."
-            ) from None
-        except OSError as error:
-            raise UserError(
-                f"{path} cannot be written ({error.strerror}). "
-                "Choose a folder that you can write to."
-            ) from None
-        yield
+    taken = f"Another process keeps {path} locked. If none runs, delete {lock.lock_file}."
+    return locked(lock, _SECONDS_TO_WAIT_FOR_A_TURN, taken, path)

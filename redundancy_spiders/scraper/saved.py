@@ -63,8 +63,7 @@ def with_own_pages(
     others = islice(filter(is_readable, links), max(_LINKED_FOR_A_RULE - len(sample.linked), 0))
     wanted = [link for link in dict.fromkeys([first, *others]) if link not in sample.linked]
     if isinstance(source, Archive):
-        stored = ((link, read_stored(source, link)) for link in wanted)
-        pages = {link: each.parsed() for link, each in stored if each}
+        pages = {link: each.parsed() for link in wanted if (each := read_stored(source, link))}
     else:
         pages = _visit(location, wanted, fetcher)
     if first not in pages:

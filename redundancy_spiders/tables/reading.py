@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from redundancy_spiders.errors import UserError, require_extra
+from redundancy_spiders.files import unreadable
 from redundancy_spiders.tables.delimited import (
     delimited_lines,
     find_separator,
@@ -81,11 +82,7 @@ def read_bytes(path: Path, limits: Limits = SEED_LIMITS) -> bytes:
             )
         return path.read_bytes()
     except OSError as error:
-        raise cannot_read(path, error) from error
-
-
-def cannot_read(path: Path, error: OSError) -> UserError:
-    return UserError(f"Cannot read {path}: {error.strerror}. Check the path.")
+        raise unreadable(path, error) from error
 
 
 def to_text(body: bytes) -> str:

@@ -9,19 +9,14 @@ from typing import Any, NamedTuple, TypeAlias
 import msgspec
 from lxml import etree
 
+from redundancy_spiders.files import unreadable
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.tables.delimited import LONGEST_CELL
 from redundancy_spiders.tables.grid import has_known_header
 from redundancy_spiders.tables.groups import pairs_of
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import Numeral, Table
-from redundancy_spiders.tables.reading import (
-    FEED_LIMITS,
-    PARQUET_MARK,
-    cannot_read,
-    read_parquet,
-    read_table,
-)
+from redundancy_spiders.tables.reading import FEED_LIMITS, PARQUET_MARK, read_parquet, read_table
 
 Item: TypeAlias = dict[str, Any]
 
@@ -43,7 +38,7 @@ def stream(path: Path) -> Stream:
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES).lstrip()
     except OSError as error:
-        raise cannot_read(path, error) from error
+        raise unreadable(path, error) from error
     if head.startswith(PARQUET_MARK):
         return Stream(read_parquet(path))
     if head.startswith(b"<?xml"):

@@ -81,11 +81,16 @@ def not_drawn(error: BrowserError) -> Missed:
     )
 
 
+async def in_loop(loop: asyncio.AbstractEventLoop, work: Coroutine[Any, Any, _T]) -> _T:
+    """Await work that has to run in another thread's event loop."""
+    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, loop))
+
+
 class Drawing:
     """One page in one tab.
 
     On Windows scrapy-playwright runs the tab's callbacks in a thread with an event loop of its
-    own. So whatever touches the crawl goes through `_in_crawl`.
+    own. So whatever touches the crawl runs `in_loop`.
     """
 
     def __init__(self, crawler: Crawler, response: Response, parts: PageParts) -> None:
@@ -128,7 +133,7 @@ class Drawing:
             with suppress(BrowserTimeout):
                 await self._tab.wait_for_load_state(state, timeout=1000)
                 return
-            if not await self._in_crawl(self._parts.are_held_up()):
+            if not await in_loop(self._crawl_loop, self._parts.are_held_up()):
                 seconds -= 1
 
     async def _answer(self, route: Route) -> None:
@@ -152,7 +157,7 @@ class Drawing:
             headers.pop(name, None)
         request = Request(asked.url, None, asked.method, headers, asked.post_data_buffer)
         await self._take_cookies()
-        part = await self._in_crawl(self._parts.get(request, asked.resource_type))
+        part = await in_loop(self._crawl_loop, self._parts.get(request, asked.resource_type))
         await self._show_cookies()
         return part
 
@@ -160,7 +165,7 @@ class Drawing:
         async def changed() -> list[Any]:
             return self._credentials.cookies_for_scripts(self._url)
 
-        for cookie in await self._in_crawl(changed()):
+        for cookie in await in_loop(self._crawl_loop, changed()):
             with suppress(BrowserError):  # Chromium refuses some names and values.
                 await self._tab.context.add_cookies([cookie])
 
@@ -168,10 +173,7 @@ class Drawing:
         async def keep(cookies: list[Any]) -> None:
             self._credentials.take_from_scripts(self._url, cookies)
 
-        await self._in_crawl(keep(await self._tab.context.cookies()))
-
-    async def _in_crawl(self, work: Coroutine[Any, Any, _T]) -> _T:
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._crawl_loop))
+        await in_loop(self._crawl_loop, keep(await self._tab.context.cookies()))
 
 
 def _headers(response: Response) -> dict[str, str]:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import sys
-from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
 from threading import Thread
-from typing import Any, Self, TypeVar
+from typing import Self
 
 from playwright.async_api import Error as BrowserError
 from playwright.async_api import Route, async_playwright
@@ -16,7 +15,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.browser.drawing import Drawing, not_drawn
+from redundancy_spiders.crawling.browser.drawing import Drawing, in_loop, not_drawn
 from redundancy_spiders.crawling.browser.parts import PageParts, SharedParts
 from redundancy_spiders.crawling.configuration import launch_options
 from redundancy_spiders.crawling.fetching import download_anywhere, spider_of
@@ -29,8 +28,6 @@ from redundancy_spiders.pages.text import Element, text_of
 from redundancy_spiders.sites.pagination.numbers import path_of
 from redundancy_spiders.sites.pagination.surroundings import scripted_control
 from redundancy_spiders.wrappers.records import Records
-
-_T = TypeVar("_T")
 
 _GLANCE_SECONDS = 0.1
 _GLANCES_TO_SETTLE = 3
@@ -86,13 +83,13 @@ class ListTab(Drawing):
     async def after(self, presses: int) -> str:
         """The page's HTML. Raises `Missed` if it stayed as it was for want of something."""
         try:
-            return await self._in_browser(self._after(presses))
+            return await in_loop(self._loop, self._after(presses))
         except BrowserError as error:
             raise not_drawn(error) from None
 
     async def aclose(self) -> None:
         with suppress(BrowserError):
-            await self._in_browser(self._closing.aclose())
+            await in_loop(self._loop, self._closing.aclose())
         self._loop.call_soon_threadsafe(self._loop.stop)
 
     async def _after(self, presses: int) -> str:
@@ -176,6 +173,3 @@ class ListTab(Drawing):
             await super()._answer(route)
         finally:
             self._under_way -= 1
-
-    async def _in_browser(self, work: Coroutine[Any, Any, _T]) -> _T:
-        return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._loop))

@@ -12,7 +12,8 @@ from typing import TypeAlias
 import msgspec
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.sites.sources.files import head_of, unreadable
+from redundancy_spiders.files import unreadable
+from redundancy_spiders.sites.sources.files import head_of
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import Row, is_attribute
 from redundancy_spiders.tables.reading import read_table, to_text

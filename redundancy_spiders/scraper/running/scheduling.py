@@ -6,14 +6,15 @@ import logging
 import signal
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import locked
 from redundancy_spiders.scraper.core import Scraper
 from redundancy_spiders.scraper.fetchers.local import LocalFetcher
 from redundancy_spiders.scraper.fetchers.reactor import Reactor
@@ -86,23 +87,13 @@ class Run:
             pause = self._settings.getfloat("DOWNLOAD_DELAY") if any(sites) else 0
 
 
-@contextmanager
-def only_run_in(out: Path) -> Iterator[None]:
+def only_run_in(out: Path) -> AbstractContextManager[None]:
     """The system holds the lock, so a run that is killed leaves none behind."""
-    with ExitStack() as stack:
-        try:
-            out.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(out / ".lock").acquire(blocking=False))
-        except Timeout:
-            raise UserError(
-                f"Another run is still going in {out}, so this one does nothing. "
-                "Wait for it, or give other scrapers another --out."
-            ) from None
-        except OSError as error:
-            raise UserError(
-                f"{out} cannot be written ({error.strerror}). Choose another --out."
-            ) from None
-        yield
+    taken = (
+        f"Another run is still going in {out}, so this one does nothing. "
+        "Wait for it, or give other scrapers another --out."
+    )
+    return locked(FileLock(out / ".lock"), 0, taken, out)
 
 
 @contextmanager

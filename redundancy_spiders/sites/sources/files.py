@@ -13,6 +13,7 @@ from typing import IO
 from urllib.parse import unquote_to_bytes
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import unreadable
 from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES, SNIFFED_BYTES, looks_like_html
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
@@ -128,10 +129,6 @@ def read_limited(stream: IO[bytes], url: str) -> bytes:
 
 def too_large(page: Path | str) -> UserError:
     return UserError(f"{page} is over the limit of {MAX_PAGE_BYTES >> 20} MB a page. Leave it out.")
-
-
-def unreadable(path: Path, error: OSError) -> UserError:
-    return UserError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.")
 
 
 def absolute(path: Path) -> Path:

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import unreadable
 from redundancy_spiders.pages.decoding import SNIFFED_BYTES, decode, is_json, looks_like_html
 from redundancy_spiders.sites.sources.archive import Archive
 from redundancy_spiders.sites.sources.curl import is_command, read_command
-from redundancy_spiders.sites.sources.files import HTML_SUFFIXES, FileTree, path_in_uri, unreadable
+from redundancy_spiders.sites.sources.files import HTML_SUFFIXES, FileTree, path_in_uri
 from redundancy_spiders.sites.sources.folder import Files, Folder
 from redundancy_spiders.sites.sources.httrack.mirror import Mirror, is_mirror
 from redundancy_spiders.sites.sources.index import escaped

@@ -12,9 +12,10 @@ from typing import NamedTuple
 import msgspec
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import unreadable
 from redundancy_spiders.pages.decoding import is_page
 from redundancy_spiders.sites.sources.archive import Archive
-from redundancy_spiders.sites.sources.files import HTML_SUFFIXES, path_in_uri, unreadable
+from redundancy_spiders.sites.sources.files import HTML_SUFFIXES, path_in_uri
 from redundancy_spiders.sites.sources.folder import Files
 from redundancy_spiders.sites.sources.index import escaped
 from redundancy_spiders.tables.model import Table, TableError

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.sites.sources.files import read_limited, unreadable
+from redundancy_spiders.files import unreadable
+from redundancy_spiders.sites.sources.files import read_limited
 from redundancy_spiders.sites.sources.index import Entry, IndexedArchive, resolved
 
 logger = logging.getLogger(__name__)

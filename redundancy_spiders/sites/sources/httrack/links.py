@@ -46,10 +46,9 @@ class Addresses:
         folder, _, path = posixpath.normpath(self._folder + name).partition("/")
         if not path or (host := host_in(folder)) is None:
             return None
-        if query:  # `logo.png?v=2` is saved as `logo` + four digits of the query's hash + `.png`.
-            digits = hashlib.md5(query.encode("utf-8", "replace"), usedforsecurity=False)
+        if query:
             stem, suffix = posixpath.splitext(path)
-            path = f"{stem.removesuffix(digits.hexdigest()[:4])}{suffix}?{query}"
+            path = f"{stem.removesuffix(query_digits(query))}{suffix}?{query}"
         path = re.sub(r"/(https?)_/", r"/\1://", path)  # A Wayback capture has a URL in its path.
         return escaped(f"{self._scheme_of(host)}://{host}/{path}")
 
@@ -89,3 +88,8 @@ def host_in(folder: str) -> str | None:
     """The host that a folder is named after: `example.org_8080` is `example.org:8080`."""
     match = _HOST_FOLDER.fullmatch(folder)
     return match and ":".join(filter(None, match.group("host", "port")))
+
+
+def query_digits(query: str) -> str:
+    """`logo.png?v=2` is saved as `logo`, these four digits and `.png`."""
+    return hashlib.md5(query.encode("utf-8", "replace"), usedforsecurity=False).hexdigest()[:4]

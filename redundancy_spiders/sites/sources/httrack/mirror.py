@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import posixpath
 import re
 from collections.abc import Iterator
@@ -12,11 +11,12 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import unreadable
 from redundancy_spiders.pages.decoding import MAX_PAGE_BYTES
-from redundancy_spiders.sites.sources.files import FileTree, read_page_file, unreadable
+from redundancy_spiders.sites.sources.files import FileTree, read_page_file
 from redundancy_spiders.sites.sources.httrack import marks
 from redundancy_spiders.sites.sources.httrack.cache import cached_body, cached_entries
-from redundancy_spiders.sites.sources.httrack.links import Addresses, host_in
+from redundancy_spiders.sites.sources.httrack.links import Addresses, host_in, query_digits
 from redundancy_spiders.sites.sources.httrack.log import LOG, logged_downloads
 from redundancy_spiders.sites.sources.index import Entry, IndexedArchive, resolved, url_key
 from redundancy_spiders.values.shares import is_half_or_more
@@ -47,7 +47,8 @@ class Mirror(IndexedArchive):
         entry, parts = self._find(url), urlsplit(url)
         folder = "" if self._host_folder else parts.netloc.replace(":", "_")
         path = f"{folder}{unquote(parts.path)}".lstrip("/")
-        names = filter(None, [entry and entry.file, path, _with_query_hash(path, parts.query)])
+        hashed = query_digits(parts.query).join(posixpath.splitext(path))
+        names = filter(None, [entry and entry.file, path, hashed])
         return next(filter(None, map(self._tree.asset, names)), None) or super().asset(url)
 
     def _read(self, entry: Entry) -> bytes:
@@ -149,13 +150,6 @@ def is_mirror(root: Path) -> bool:
     return marks.is_own_index(tree.head("index.html")) or any(
         _is_from(head, name.partition("/")[0]) for name, head in _sample(tree)
     )
-
-
-def _with_query_hash(path: str, query: str) -> str:
-    """The name under which HTTrack saves `site.css?v=2`."""
-    stem, suffix = posixpath.splitext(path)
-    digest = hashlib.md5(query.encode("utf-8", "replace"), usedforsecurity=False)
-    return f"{stem}{digest.hexdigest()[:4]}{suffix}"
 
 
 def _host_folder(root: Path) -> str | None:
