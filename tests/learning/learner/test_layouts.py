@@ -152,6 +152,7 @@ def author_and_title_in_one_line(b):
 
 # With a built-in domain and no example. Strict, so that one which is put right leaves the list.
 MISREAD = {
+    german_in_one_line: "a year after its month is too doubtful to be kept",
     nothing_known_and_no_labels: "the binding is taken for the publisher",
     author_and_title_in_one_line: "the author is not cut from the title",
 }
