@@ -16,13 +16,12 @@ import sqlalchemy as sql
 
 from redundancy_spiders.feeds import columns
 from redundancy_spiders.feeds.schema import FIRST_SEEN, GONE, KEY, LAST_SEEN, SOURCE
-from redundancy_spiders.tables.keys import NEIGHBOURS, Row, pair_namesakes, spelled
+from redundancy_spiders.tables.keys import ADDRESSES, NEIGHBOURS, Row, pair_namesakes, spelled
 from redundancy_spiders.wrappers.identity import digest, key_of
 from redundancy_spiders.wrappers.model import Wrapper
 
 Values: TypeAlias = Mapping[str, Any]
 
-_ADDRESSES = ("url", "link")
 _IS_SEEN = "_is_seen_in_this_crawl"
 _KEYS_A_QUERY = 900
 
@@ -72,7 +71,7 @@ class Matcher:
         self._site, self._source, self._started, self._plain = wrapper.site, source, started, plain
         self._key = [columns.identifier(name) for name in key_of(wrapper)]
         self._spare_key = [columns.identifier(name) for name in key_of(wrapper, has_link=False)]
-        self._is_by_address = len(self._key) == 1 and self._key[0] in _ADDRESSES
+        self._is_by_address = len(self._key) == 1 and self._key[0] in ADDRESSES
         self._earlier: dict[int, list[str]] | None = None
         self._given: set[str] = set()
         self._crowds: dict[tuple[int, frozenset[str]], _Crowd] = {}
@@ -174,7 +173,7 @@ class Matcher:
 
     def _spelled(self, row: Values, names: Collection[str]) -> Row:
         texts = {name: spelled(row.get(name)) for name in names}
-        return texts | {name: self._plain(texts[name]) for name in _ADDRESSES if name in texts}
+        return texts | {name: self._plain(texts[name]) for name in ADDRESSES if name in texts}
 
     def _read(
         self, connection: sql.Connection, table: sql.Table, keys: Collection[str], what: list[Any]

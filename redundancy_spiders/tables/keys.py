@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from enum import IntEnum
 from itertools import combinations
@@ -17,6 +17,7 @@ from redundancy_spiders.tables.headers import is_naming
 Row: TypeAlias = Mapping[str, str]
 """Each value is `spelled`."""
 
+ADDRESSES = ("url", "link")
 NEIGHBOURS = 50
 """A changed row is sought among so many namesakes to either side of its place."""
 
@@ -56,6 +57,11 @@ def spelled(value: object) -> str:
     if isinstance(value, dict):
         return json.dumps(value, sort_keys=True, default=str)
     return "" if value is None else str(value)
+
+
+def are_own_addresses(addresses: Iterable[str], rows: Iterable[Hashable]) -> bool:
+    """Whether nearly each of the different rows has an address that no other has."""
+    return len(set(addresses) - {""}) >= _IDENTIFIED * len(set(rows))
 
 
 def choose_key(rows: Sequence[Row], names: Sequence[str]) -> tuple[str, ...]:

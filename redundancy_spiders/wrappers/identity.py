@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from hashlib import blake2b
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 from urllib.parse import parse_qsl
 
 from lxml import etree
@@ -19,11 +19,13 @@ from lxml import etree
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.sessions import TOKEN, lasting_link, without_session
 from redundancy_spiders.pages.text import Element, text_of
-from redundancy_spiders.tables.keys import choose_key, spelled
+from redundancy_spiders.tables.keys import are_own_addresses, choose_key, spelled
 from redundancy_spiders.values.words import Words
-from redundancy_spiders.wrappers.engine import Item, columns
-from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import select_elements
+
+if TYPE_CHECKING:  # A wrapper's `Records` ask this module.
+    from redundancy_spiders.wrappers.engine import Item
+    from redundancy_spiders.wrappers.model import Field, Wrapper
 
 KEY_LENGTH = 32
 
@@ -31,7 +33,6 @@ Keys: TypeAlias = frozenset[bytes]
 """Two results of a search are one if they share a key."""
 
 _ROWS_FOR_A_KEY = 1000
-_OWN_LINKS = 0.9  # Of the different rows.
 
 _RANK = re.compile(r"\A#?\d{1,3}[.)]\s")
 _TRACKS = Words("pos position rank index search* query* qid sr ref* from source track* back*")
@@ -62,7 +63,7 @@ def key_of(wrapper: Wrapper, has_link: bool = True) -> tuple[str, ...]:
 
 def unknown_in_key(wrapper: Wrapper) -> list[str]:
     """The key's names that are no columns, as after one was dropped."""
-    return [name for name in wrapper.key if name not in columns(wrapper)]
+    return [name for name in wrapper.key if name not in wrapper.item_keys]
 
 
 def learn_key(wrapper: Wrapper, items: Sequence[Item]) -> tuple[str, ...]:
@@ -70,9 +71,17 @@ def learn_key(wrapper: Wrapper, items: Sequence[Item]) -> tuple[str, ...]:
     if not wrapper.records:
         return ("url",)
     items = items[:_ROWS_FOR_A_KEY]
-    links = {spelled(item["link"]) for item in items} - {""}
-    rows = {tuple(spelled(item[name]) for name in wrapper.attributes) for item in items}
-    return ("link",) if len(links) >= _OWN_LINKS * len(rows) else _columns_for(wrapper, items)
+    links = (spelled(item["link"]) for item in items)
+    rows = (tuple(spelled(item[name]) for name in wrapper.attributes) for item in items)
+    return ("link",) if are_own_addresses(links, rows) else _columns_for(wrapper, items)
+
+
+def first_copies(links: Iterable[str | None]) -> list[int]:
+    """Of one page's records, by their own links, the positions of those not printed before."""
+    firsts: dict[str | int, int] = {}
+    for position, link in enumerate(links):
+        firsts.setdefault(link or position, position)
+    return list(firsts.values())
 
 
 class Twins:

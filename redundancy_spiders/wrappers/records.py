@@ -17,6 +17,7 @@ from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.pages.thinning import LONG_RUN
 from redundancy_spiders.values.phrases import phrase_key
+from redundancy_spiders.wrappers.identity import first_copies
 from redundancy_spiders.wrappers.part import Part
 from redundancy_spiders.wrappers.paths import Path, as_record, follow
 from redundancy_spiders.wrappers.rules import Rule, check_source, select_elements, spelled_place
@@ -104,13 +105,10 @@ class Records(Part, frozen=True):
 
     def distinct(self, page: Page) -> list[tuple[int, Element]]:
         """The first copy of each record that a page prints, after its position in `within`."""
-        numbered = list(enumerate(self.within(page.root)))
+        nodes = self.within(page.root)
         if self.shared_links or not self.link:
-            return numbered
-        firsts: dict[object, tuple[int, Element]] = {}
-        for position, node in numbered:
-            firsts.setdefault(self.link_of(page, node) or node, (position, node))
-        return list(firsts.values())
+            return list(enumerate(nodes))
+        return [(at, nodes[at]) for at in first_copies(self.link_of(page, each) for each in nodes)]
 
     def link_of(self, page: Page, node: Element) -> str | None:
         links = self.link.apply(node) if self.link else []

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 
@@ -18,18 +19,23 @@ from redundancy_spiders.tables.cells import read_cell
 from redundancy_spiders.tables.comparing.flattening import Flat, Flattener, differing_columns
 from redundancy_spiders.tables.comparing.spreadsheets import Spelling, lost_value, spelling_of
 from redundancy_spiders.tables.headers import column_name
-from redundancy_spiders.tables.keys import Row, choose_key, pair_namesakes, spelled
+from redundancy_spiders.tables.keys import (
+    ADDRESSES,
+    Row,
+    are_own_addresses,
+    choose_key,
+    pair_namesakes,
+    spelled,
+)
 from redundancy_spiders.tables.model import is_attribute
 from redundancy_spiders.tables.streaming import IrregularFeedError, Stream, stream, table_items
 
 CHANGE, WAS = "_change", "_was"
 ADDED, REMOVED, CHANGED = "added", "removed", "changed"
 
-_ADDRESSES = ("url", "link")
 _UNITS = ("_currency", "_unit")
 _BETWEEN_KEY_PARTS = "\x1f"
 _ROWS_THAT_SHOW_THE_COLUMNS = 1000
-_OWN_ADDRESSES = 0.9  # Of the rows.
 
 _UNEQUAL_PAIRS = """
     SELECT old.rowid, new.rowid, old.item, new.item FROM new LEFT JOIN old USING (key)
@@ -86,6 +92,7 @@ class Diff:
         self.old, self.new = (_Snapshot(path, self._flattener) for path in (old, new))
         self.remarks = [*self.old.respell_like(self.new), *self.new.respell_like(self.old)]
         """What a spreadsheet seems to have done to either feed."""
+        self.remarks += [*self.old.losses_beside(self.new), *self.new.losses_beside(self.old)]
         feeds = [self.old, self.new]
         is_known = all(name in feed.columns for feed in feeds for name in known_key)
         self.key = _given_key(key or (known_key if is_known else ()), feeds) or _likeliest_key(
@@ -179,12 +186,7 @@ class _Snapshot:
 
     def respell_like(self, other: _Snapshot) -> Iterator[str]:
         """Reads each column as the other feed spells it, if a spreadsheet may have saved this."""
-        if not self._has_cells and self._open is stream:
-            return
-        theirs = other.first_rows()
-        for name in self._keys:
-            known = {row.get(column_name(name), "") for row in theirs}
-            saved = {spelled(item.get(name)) for item in self._first}
+        for name, saved, known in self._columns_beside(other):
             if spelling := spelling_of(f"{name} in {self.path}", saved, known):
                 self._spellings[name] = spelling
                 example = min(text for text in saved if spelling(text) != text)
@@ -192,12 +194,23 @@ class _Snapshot:
                     f"{self.path} has {name} as a spreadsheet spells it: "
                     f"{example} is read as {spelling(example)}."
                 )
-                saved = set(map(spelling, saved))
+
+    def losses_beside(self, other: _Snapshot) -> Iterator[str]:
+        """What no spelling explains, once both feeds have theirs."""
+        for name, saved, known in self._columns_beside(other):
             if lost := lost_value(saved, known):
                 yield (
                     f"A spreadsheet may have altered {name} in {self.path}, which has {lost[1]} "
                     f"where the other has {lost[0]}. Such values count as different."
                 )
+
+    def _columns_beside(self, other: _Snapshot) -> Iterator[tuple[str, set[str], set[str]]]:
+        """Each column's first values here and there, unless no spreadsheet can have saved this."""
+        if self._has_cells or self._open is not stream:
+            ours, theirs = list(map(self._respelled, self._first)), other.first_rows()
+            for name in self._keys:
+                known = {row.get(column_name(name), "") for row in theirs}
+                yield name, {spelled(item.get(name)) for item in ours}, known
 
     def load(self, database: sqlite3.Connection, table: str, key: Sequence[str]) -> None:
         database.execute(f"CREATE TABLE {table} (key, item)")
@@ -236,7 +249,7 @@ class _Snapshot:
         items, self._has_cells = self._open(self.path)
         spelling = {column_name(name): name for name in self._keys}
         names = [spelling.get(name, name) for name in key]
-        addresses = [place for place, name in enumerate(key) if name in _ADDRESSES]
+        addresses = [place for place, name in enumerate(key) if name in ADDRESSES]
         for item in map(self._respelled, items):
             if not item.keys() <= self._keys.keys():
                 self._keys.update(dict.fromkeys(item))
@@ -246,7 +259,7 @@ class _Snapshot:
             parts = list(map(self._key_part, values))
             for place in addresses:
                 parts[place] = lasting_link(parts[place])
-            yield _BETWEEN_KEY_PARTS.join(parts), msgspec.json.encode(item)
+            yield normalize("NFC", _BETWEEN_KEY_PARTS.join(parts)), msgspec.json.encode(item)
 
     def _key_part(self, value: Any) -> str:
         if isinstance(value, list):
@@ -266,7 +279,7 @@ class _Snapshot:
 
 def _spelled(flat: Flat) -> Row:
     texts = {name: spelled(values) for name, values in flat.items()}
-    return texts | {name: lasting_link(texts[name]) for name in _ADDRESSES if name in texts}
+    return texts | {name: lasting_link(texts[name]) for name in ADDRESSES if name in texts}
 
 
 def _likeliest_key(feeds: Sequence[_Snapshot]) -> list[str]:
@@ -274,18 +287,16 @@ def _likeliest_key(feeds: Sequence[_Snapshot]) -> list[str]:
     samples = [rows for feed in feeds if (rows := feed.first_rows())]
     shared = [feed.columns for feed in feeds if feed.columns]
     names = [name for name in (shared or [{}])[-1] if all(name in each for each in shared)]
-
-    def identifies(name: str, rows: list[Row]) -> bool:
-        different = {frozenset(row.items()) for row in rows}
-        return len({row.get(name) or None for row in rows} - {None}) >= _OWN_ADDRESSES * len(
-            different
-        )
-
     for name in ("link", "url"):
-        if name in names and all(identifies(name, rows) for rows in samples):
+        if name in names and all(_has_own(name, rows) for rows in samples):
             return [name]
     attributes = [name for name in names if is_attribute(name) and "." not in name]
     return list(choose_key(samples[-1], attributes or names) if samples else ()) or ["url"]
+
+
+def _has_own(address: str, rows: Sequence[Row]) -> bool:
+    different = (frozenset(row.items()) for row in rows)
+    return are_own_addresses((row.get(address, "") for row in rows), different)
 
 
 def _given_key(given: Sequence[str], feeds: Sequence[_Snapshot]) -> list[str]:

@@ -7,11 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import zip_longest
 from typing import Any, TypeAlias
+from unicodedata import normalize
 
 from redundancy_spiders.tables.cells import read_cell, read_places
 from redundancy_spiders.tables.groups import children_of, dotted_groups, pairs_of
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.model import LABEL, VALUE
+from redundancy_spiders.values.digits import plain_digits
 
 Flat: TypeAlias = dict[str, list[Any]]
 """Each column's values. In a column such as `cast.actor`, None keeps a child's place."""
@@ -125,13 +127,19 @@ def _are_same(old: Any, new: Any) -> bool:
     if isinstance(old, bool) or isinstance(new, bool):
         return str(old).lower() == str(new).lower()
     if isinstance(old, str) and isinstance(new, str):
-        return old.removesuffix(".0") == new.removesuffix(".0") and bool(_NUMBER.fullmatch(old))
+        return _as_typed(old) == _as_typed(new)
     return isinstance(old, str) != isinstance(new, str) and _as_number(old) == _as_number(new)
+
+
+def _as_typed(text: str) -> str:
+    """One spelling for the accents, and for a number's digits, whichever keyboard made them."""
+    digits = plain_digits(text)
+    return digits.removesuffix(".0") if _NUMBER.fullmatch(digits) else normalize("NFC", text)
 
 
 def _as_number(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_as_number, value))
-    if isinstance(value, str) and _NUMBER.fullmatch(value):
-        return int(value) if value.lstrip("-").isdecimal() else float(value)
+    if isinstance(value, str) and _NUMBER.fullmatch(digits := plain_digits(value)):
+        return int(digits) if digits.lstrip("-").isdecimal() else float(digits)
     return value

@@ -18,6 +18,7 @@ Spelling: TypeAlias = Callable[[str], str]
 _MAY_BE_RESPELLED = re.compile(r"[-\d].{0,30}|[A-Za-z]{3}[- ]\d+")
 _DAY_OF_A_MONTH = re.compile(r"\d\d?[-. ]+[A-Za-z]{3}|[A-Za-z]{3}[- ]\d\d")
 _NUMBER = re.compile(r"[-+]?\d{1,30}(?:[.,]\d{1,30})?(?:[eE][-+]?\d\d?)?")
+_SERIAL = re.compile(r"(?!(?:1[5-9]|20)\d\d$)\d{3,5}")  # A year may stand among dates.
 _DAY_ZERO = date(1899, 12, 30)
 _DIGITS_SHOWN = 6  # Of a long number, as in 9.78031E+12.
 _DAYS = ("%m %d %Y", "%d %m %Y", "%Y %m %d", "%m %d %y", "%d %m %y", "%d %b %y", "%d %b %Y")
@@ -90,7 +91,7 @@ def _iso_month(text: str) -> str:
 
 
 def _iso_day_of_serial(text: str) -> str:
-    is_serial = re.fullmatch(r"\d{5}", text)
+    is_serial = _SERIAL.fullmatch(text)
     return (_DAY_ZERO + timedelta(int(text))).isoformat() if is_serial else text
 
 

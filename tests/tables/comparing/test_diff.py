@@ -161,6 +161,17 @@ def test_what_a_spreadsheet_left_unclear_or_lost_is_named(tmp_path):
         assert [remark.split()[5] for remark in found.remarks] == ["isbn", "zip"]
 
 
+def test_other_accents_digits_and_early_serial_days_are_no_change(tmp_path):
+    old, new = tmp_path / "old", tmp_path / "new"
+    rows = "L\xe9on,Andr\xe9,1921-01-21,12.5,1250\nAlien,Rid,2021-03-04,7,7\nUp,Pete,1979,7,7"
+    old.write_text(f"title,by,day,price,votes\n{rows}", "utf-8")
+    rows = "Le\u0301on,Andre\u0301,7692,１２．５,1.25E+03\nAlien,Rid,44259,7,7\nUp,Pete,1979,7,7"
+    new.write_text(f"title,by,day,price,votes\n{rows}", "utf-8")
+    with diff(old, new) as found:
+        assert (found.key, found.counts) == (["title"], {})
+        assert not any("altered" in remark for remark in found.remarks)
+
+
 def test_a_session_id_in_a_link_is_no_change(feed):
     def films(session, price):
         links = [f"f/1;jsessionid={session}", f"f?id=2&PHPSESSID={session}#top", "f?id=2#more"]
