@@ -83,9 +83,7 @@ class LabelledRule(NamedTuple):
 
 class Aerd(Method):
     name = "aerd"
-
-    def __init__(self, parameters: Parameters | None = None) -> None:
-        self._parameters = parameters or Parameters()
+    _parameters = Parameters()
 
     def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Attempt]:
         resembles = {name: self._matcher(domain.known_values(name)) for name in domain.attributes}

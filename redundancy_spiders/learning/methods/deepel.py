@@ -70,9 +70,7 @@ class DeepEl(Method):
     """
 
     name = "deepel"
-
-    def __init__(self, parameters: Parameters | None = None) -> None:
-        self._parameters = parameters or Parameters()
+    _parameters = Parameters()
 
     def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Attempt]:
         return {sample.site: self._learn(sample, domain) for sample in samples}
@@ -190,11 +188,9 @@ def _has_pattern(field: Candidate, parameters: Parameters) -> float:
     return features.has_type(field) if has_pattern else 0
 
 
-def detect_domain(
-    pages: Sequence[Page], domains: Iterable[Domain], parameters: Parameters | None = None
-) -> Domain | None:
+def detect_domain(pages: Sequence[Page], domains: Iterable[Domain]) -> Domain | None:
     """HDD: the domain whose attributes the pages' records show, if there is one."""
-    fits = {domain: _fit(pages, domain, parameters or Parameters()) for domain in domains}
+    fits = {domain: _fit(pages, domain, Parameters()) for domain in domains}
     best = max(fits, key=fits.__getitem__, default=None)
     return best if best and fits[best] else None
 

@@ -58,9 +58,7 @@ class KnownAttribute:
 
 class FindAttrPos(Method):
     name = "findattrpos"
-
-    def __init__(self, parameters: Parameters | None = None) -> None:
-        self._parameters = parameters or Parameters()
+    _parameters = Parameters()
 
     def learn(self, samples: Sequence[Sample], domain: Domain) -> dict[str, Attempt]:
         attributes = (KnownAttribute(name, domain) for name in domain.attributes)

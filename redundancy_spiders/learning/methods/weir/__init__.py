@@ -51,9 +51,9 @@ def _without_collections() -> Iterator[None]:
 class Weir(Method):
     name = "weir"
     spare_pages = False  # It holds several sites at once, and may ask for more of each.
+    _parameters = Parameters()
 
-    def __init__(self, parameters: Parameters | None = None) -> None:
-        self._parameters = parameters or Parameters()
+    def __init__(self) -> None:
         self._last: tuple[object, dict[str, Identified]] = None, {}
 
     @_without_collections()
