@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.damage import DAMAGES, Seeds, damaged
 from benchmarks.peer import PEERS
 from redundancy_spiders.learning.evaluation.datasets import LabelledSite
-from redundancy_spiders.learning.evaluation.running import Result, learner_for, run_trial
+from redundancy_spiders.learning.evaluation.running import (
+    Extractor,
+    Learner,
+    Result,
+    learner_for,
+    run_trial,
+)
 from redundancy_spiders.learning.evaluation.trials import Trial, plan, suits
+from redundancy_spiders.learning.methods.base import Failed
 
 UNDAMAGED = "none"
 
@@ -46,15 +53,16 @@ class Part:
 
     def run(self) -> list[Result]:
         trial = replace(self.trial, sites=[self._shortened(site) for site in self.trial.sites])
-        lost: frozenset[str] = frozenset()
-        if self.experiment.damage != UNDAMAGED:
-            seeds = damaged(_seeds_of(trial), self.experiment.damage)
-            rows = [{name: row.get(name, ()) for name in seeds.columns} for row in seeds.rows]
-            trial, lost = replace(trial, seeds=rows, true_names=seeds.true_names), seeds.lost
         learners = {
             method: PEERS[method].learn if method in PEERS else learner_for(method)
             for method in self.experiment.methods
         }
+        lost: frozenset[str] = frozenset()
+        if self.experiment.damage != UNDAMAGED:
+            seeds = damaged(_seeds_of(trial), self.experiment.damage)
+            rows = [{name: row.get(name, ()) for name in seeds.columns} for row in seeds.rows]
+            trial, lost = replace(trial, seeds=rows), seeds.lost
+            learners = {m: _renaming(each, seeds.true_names) for m, each in learners.items()}
         return [
             replace(result, scores=result.scores.only(result.scores.attributes.keys() - lost))
             for result in run_trial(trial, learners)
@@ -63,6 +71,21 @@ class Part:
     def _shortened(self, site: LabelledSite) -> LabelledSite:
         records = site.truth.records[: self.experiment.most_records]
         return replace(site, truth=replace(site.truth, records=records))
+
+
+def _renaming(learner: Learner, true_names: Mapping[str, str]) -> Learner:
+    """A renamed column stands for its attribute, whatever a built-in one of that name holds."""
+
+    def renamed(extractor: Extractor) -> Extractor:
+        return lambda page, html: [
+            item | {new: item.get(old) for old, new in true_names.items()}
+            for item in extractor(page, html)
+        ]
+
+    return lambda trial: {
+        site: outcome if isinstance(outcome, Failed) else renamed(outcome)
+        for site, outcome in learner(trial).items()
+    }
 
 
 def _seeds_of(trial: Trial) -> Seeds:

@@ -160,9 +160,7 @@ def _try_on(
             site.name,
             score_sheet(items[method], site.truth)
             if trial.is_whole
-            else score_items(
-                _renamed(items[method], trial.true_names), site.truth, trial.discovers
-            ),
+            else score_items(items[method], site.truth, trial.discovers),
             extraction_seconds=seconds[method],
             failure=failures.get(method),
             doubtful=outcome.doubtful if isinstance(outcome, _Applied) else (),
@@ -183,11 +181,6 @@ def _pages(site: LabelledSite) -> Iterator[tuple[str, str]]:
     for name in dict.fromkeys(record.page for record in site.truth.records):
         if fetched := read_stored(archive, (site.pages / name).as_uri()):
             yield fetched.url, fetched.html
-
-
-def _renamed(items: list[Item], true_names: Mapping[str, str]) -> list[Item]:
-    """A renamed column stands for its attribute, whatever a built-in one of that name holds."""
-    return [item | {new: item.get(old) for old, new in true_names.items()} for item in items]
 
 
 @contextmanager

@@ -45,8 +45,6 @@ class Trial:
     """The methods name the attributes themselves."""
     is_whole: bool = False
     """The labels have every column, so a surplus one counts against the table."""
-    true_names: Mapping[str, str] = field(default_factory=dict)
-    """For each column that the seeds call otherwise, the attribute that it holds."""
     columns: str = ""
     """The names of the wanted columns, as `--columns` takes them."""
 
