@@ -15,7 +15,6 @@ from redundancy_spiders.crawling import configuration, misses, sitemaps
 from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.downloading.copied_requests import copied_headers, first_turn
 from redundancy_spiders.crawling.downloading.keyed_requests import configure_keys
-from redundancy_spiders.crawling.item_signals import ItemSignals
 from redundancy_spiders.crawling.lists import sending
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import FAILURE, abort, fail
@@ -97,7 +96,6 @@ class SourceSpider(Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        crawler.signals = ItemSignals(crawler)  # Receivers belong to the crawler, so they stay.
         spider = super().from_crawler(crawler, *args, **kwargs)
         spider.inputs += [each for each in kwargs.values() if isinstance(each, str | os.PathLike)]
         configure = (
