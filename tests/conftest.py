@@ -1,3 +1,4 @@
+import gc
 from contextlib import ExitStack
 from functools import partial
 
@@ -20,6 +21,14 @@ def serve():
     """Starts a `Server` for a site. It stops when the module's tests end."""
     with ExitStack() as servers:
         yield lambda *arguments, **options: servers.enter_context(Server(*arguments, **options))
+
+
+def pytest_configure():
+    gc.set_threshold(200_000)  # The modules and caches of all tests make collections slow.
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_addoption(parser):

@@ -60,7 +60,7 @@ def test_an_interrupted_job_resumes_with_each_item_once(
     server = serve(site)
     (tmp_path / "f.csv").write_text("title\nEarlier\n")
     command = [*crawl_arguments(server.url), "-s", "JOBDIR=job", *outputs("-o", FEEDS)]
-    process = start_scrapy(*command, cwd=tmp_path)
+    process = start_scrapy(*command, cwd=tmp_path, env={})  # A real start and exit.
     assert reached.wait(120)
     process.send_signal(signal.SIGINT)
     signalled.set()

@@ -5,8 +5,9 @@ import multiprocessing
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parents[2]
 
@@ -14,23 +15,9 @@ _TIMEOUT = 300
 _FETCHING = {"crawl", "train", "repair", "extract", "fix", "table", "run"}
 _NO_WAITING = ["-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=0"]
 
-# Importing takes most of a short run, so runs are forked from a process that has done so.
-_PRELOADED = [
-    "pytest",
-    "scrapy.cmdline",
-    "scrapy.commands.bench",
-    "scrapy.core.downloader.handlers.http11",
-    "redundancy_spiders.commands.crawl",
-    "redundancy_spiders.commands.diff",
-    "redundancy_spiders.commands.table",
-    "redundancy_spiders.scraper.core",
-    "redundancy_spiders.feeds.store",
-    "redundancy_spiders.learning.methods.auto",
-    "redundancy_spiders.scraper.report.page",
-    "redundancy_spiders.spiders.search",
-]
+# Loading takes most of a short run, so runs are forked from a process that has done so.
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(_PRELOADED)
+_FORKS.set_forkserver_preload(["tests.support.warm"])
 
 
 def run_scrapy(command, *arguments, cwd, env=None, polite=False):
@@ -38,33 +25,63 @@ def run_scrapy(command, *arguments, cwd, env=None, polite=False):
 
     The result has `returncode`, `stdout` and `stderr`. With `env`, the interpreter is a new one.
     """
-    if env is not None:
-        return finish(start_scrapy(command, *arguments, cwd=cwd, env=env, polite=polite))
-    line = _command_line(command, arguments, polite)
-    with TemporaryDirectory() as folder:
-        streams = Path(folder, "stdout"), Path(folder, "stderr")
-        process = _FORKS.Process(target=_execute, args=(line, cwd, _environment(), streams))
-        process.start()
-        try:
-            process.join(_TIMEOUT)
-        finally:
-            process.kill()
-        assert process.exitcode is not None, f"{line} did not end"
-        output = (stream.read_text("utf-8") for stream in streams)
-        return subprocess.CompletedProcess(line, process.exitcode, *output)
+    return finish(start_scrapy(command, *arguments, cwd=cwd, env=env, polite=polite))
 
 
 def start_scrapy(command, *arguments, cwd, env=None, polite=False):
-    """Start `scrapy` in a new interpreter, for a test that signals it or runs several."""
+    """The same without waiting, for a test that signals it or runs several."""
+    line = _command_line(command, arguments, polite)
+    if env is None:
+        return _Fork(line, cwd)
     return subprocess.Popen(
-        [sys.executable, "-m", *_command_line(command, arguments, polite)],
+        [sys.executable, "-m", *line],
         cwd=cwd,
-        env=_environment() | (env or {}),
+        env=_environment() | env,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
     )
+
+
+class _Fork:
+    """As much of `Popen` as the tests use."""
+
+    def __init__(self, line, cwd):
+        readers, writers = zip(*(_FORKS.Pipe(duplex=False) for _ in range(2)), strict=True)
+        self._process = _FORKS.Process(target=_execute, args=(line, cwd, _environment(), writers))
+        self._process.start()
+        self.args, self.kill, self.terminate = line, self._process.kill, self._process.terminate
+        self.stdout, self.stderr = (
+            os.fdopen(os.dup(r.fileno()), encoding="utf-8") for r in readers
+        )
+        for end in (*readers, *writers):
+            end.close()
+
+    def poll(self):
+        return self._process.exitcode
+
+    returncode = property(poll)
+
+    def send_signal(self, number):
+        with suppress(ProcessLookupError):
+            if self.poll() is None:
+                os.kill(self._process.pid, number)
+
+    def communicate(self, timeout=_TIMEOUT):
+        with self.stdout, self.stderr, ThreadPoolExecutor() as threads:
+            texts = [threads.submit(stream.read) for stream in (self.stdout, self.stderr)]
+            self._process.join(timeout)
+            if self.poll() is None:
+                self.kill()
+                raise subprocess.TimeoutExpired(self.args, timeout)
+            return [text.result() for text in texts]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.communicate()
 
 
 def finish(process, timeout=_TIMEOUT):
@@ -114,5 +131,8 @@ def _execute(line, cwd, environment, streams):
     os.environ.update(environment)
     sys.dont_write_bytecode = False
     for descriptor, stream in enumerate(streams, start=1):
-        os.dup2(os.open(stream, os.O_WRONLY | os.O_CREAT), descriptor)
+        os.dup2(stream.fileno(), descriptor)
+        stream.close()
+    sys.stdout, sys.stderr = (os.fdopen(n, "w", 1, "utf-8", closefd=False) for n in (1, 2))
+    sys.stderr.reconfigure(errors="backslashreplace")
     execute(line)
