@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, redirect_stdout
@@ -15,7 +14,7 @@ from redundancy_spiders.commands import crawl, train
 from redundancy_spiders.feeds.local import spare_inputs
 from redundancy_spiders.files import refuse_replacing, write_atomically
 from redundancy_spiders.program import command_line
-from redundancy_spiders.scraper.garbage import seldom_collecting
+from redundancy_spiders.scraper.garbage import kept_until_exit
 from redundancy_spiders.scraper.report.hints import crawl_command, shown_options
 from redundancy_spiders.scraper.report.progress import ProgressDisplay
 from redundancy_spiders.sites.sources import LiveSite
@@ -51,11 +50,10 @@ class Command(crawl.Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         self._location, self._opts = args[0], opts
         with self.fetcher(opts) as fetcher:
-            with self._talking(), seldom_collecting():
+            with self._talking(), kept_until_exit():
                 scraper = self._learn(fetcher)
                 path = scraper.save()
                 self._present(scraper, path)
-                gc.freeze()  # The sample stays, so no collection need look at it again.
             if self.saves_rows():
                 with ProgressDisplay().shown() as show:
                     done = scraper.crawl_to(limit=opts.limit, on_progress=show)

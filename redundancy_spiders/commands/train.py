@@ -11,6 +11,7 @@ from redundancy_spiders.cli.fetching import ScraperCommand
 from redundancy_spiders.cli.options import add_learning_options, add_repeatable, sampling_options
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.files import refuse_replacing, write_atomically
+from redundancy_spiders.scraper.garbage import kept_until_exit
 
 if TYPE_CHECKING:
     from redundancy_spiders.learning.methods.base import Failed
@@ -42,6 +43,7 @@ class Command(ScraperCommand):
         add("--out", type=Path, metavar="DIR", help=where)
         add_repeatable(parser, "--label", "ATTR=TEXT", "the text beside an attribute's value")
 
+    @kept_until_exit()
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from redundancy_spiders.learning.training.trainer import Options
         from redundancy_spiders.scraper.core import Scraper

@@ -28,6 +28,7 @@ JSON = "application/json"
 # From the site's root, with no `..`, no empty part, and nothing for `urljoin` to take out.
 _PLAIN_PATH = re.compile(r"(?:/[^\s/.;?#][^\s/;?#]*+)++/?(?:\?[^\s#]++)?")
 
+_PLAIN_URL = re.compile(rf"https?://[a-zA-Z0-9.:-]++(?:/|{_PLAIN_PATH.pattern})")
 _LONG = 200_000  # Characters.
 _long_pages: WeakValueDictionary[tuple[str, int], Page] = WeakValueDictionary()
 """Here a crawl finds its sample's long pages, whose records have been read already."""
@@ -105,7 +106,7 @@ class Page:
         """The full URL of a link on this page, or None if it is malformed."""
         if self._origin and _PLAIN_PATH.fullmatch(link):
             return self._origin + link  # As `urljoin` would, which costs as much as a whole rule.
-        return _joined(self.base_url, link)
+        return link if _PLAIN_URL.fullmatch(link) else _joined(self.base_url, link)
 
     @cached_property
     def _origin(self) -> str | None:

@@ -16,3 +16,11 @@ def seldom_collecting() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+@contextmanager
+def kept_until_exit() -> Iterator[None]:
+    """For a command that learns once. No later collection looks at what was made in here."""
+    with seldom_collecting():
+        yield
+        gc.freeze()

@@ -94,5 +94,6 @@ def test_a_damaged_source_is_read_or_refused(name, start, length, junk, tmp_path
     pieces=st.lists(st.sampled_from([*"///..;?#: \té", "alien", "//x.test"]), max_size=6),
 )
 def test_a_link_is_joined_as_urljoin_would(base, pieces):
-    link = "".join(["/a", *pieces])
-    assert Page.parse(base, "<p>").absolute(link) == urljoin(base, link.strip())
+    for start in ("/a", "http://x.test:81/"):
+        link = "".join([start, *pieces])
+        assert Page.parse(base, "<p>").absolute(link) == urljoin(base, link.strip())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import sys
@@ -39,6 +40,7 @@ class Worker(ExitStack):
 
 
 def main() -> None:
+    gc.freeze()  # What is loaded by now stays, so no collection need look at it again.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Nothing else may write among the answers.
     with suppress(BrokenPipeError), answers, Worker() as worker:

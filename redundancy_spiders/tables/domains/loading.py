@@ -2,7 +2,7 @@
 
 import atexit
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -101,7 +101,7 @@ def load_domain(
 
 def likeliest_attributes(columns: Set[str]) -> dict[str, Attribute]:
     """The attributes of the built-in domain that has most of these columns, if one has two."""
-    domains = [declared_attributes(built_in_root() / name) for name in built_in_domains()]
+    domains = [dict(built_in_attributes(name)) for name in built_in_domains()]
     best = max(domains, key=lambda attributes: len(attributes.keys() & columns), default={})
     return best if len(best.keys() & columns) > 1 else {}
 
@@ -110,9 +110,8 @@ def kindred_domain(domain: Domain) -> Domain | None:
     """The built-in domain that a new one is, going by its columns' names."""
     if any(attribute.is_declared for attribute in domain.attributes.values()):
         return None
-    shared = {
-        name: _built_in_columns(name) & domain.attributes.keys() for name in built_in_domains()
-    }
+    own = domain.attributes.keys()
+    shared = {name: built_in_attributes(name).keys() & own for name in built_in_domains()}
     best = max(shared, key=lambda name: len(shared[name]))
     if len(shared[best]) <= max(1, _KINDRED_SHARE * len(domain.attributes)):
         return None
@@ -120,8 +119,9 @@ def kindred_domain(domain: Domain) -> Domain | None:
 
 
 @cache
-def _built_in_columns(name: str) -> Set[str]:
-    return declared_attributes(built_in_root() / name).keys()
+def built_in_attributes(name: str) -> Mapping[str, Attribute]:
+    """As declared, which takes far less time than loading the domain's records."""
+    return declared_attributes(built_in_root() / name)
 
 
 @cache
