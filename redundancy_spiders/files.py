@@ -6,7 +6,7 @@ import os
 import shutil
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,8 @@ from redundancy_spiders.errors import UserError
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
+
+_SECONDS_TO_WAIT_FOR_A_TURN = 600
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -77,6 +79,20 @@ def move_into_place(draft: Path, path: Path) -> None:
     if target.exists():
         shutil.copymode(target, draft)
     draft.replace(target)
+
+
+def lock_for(path: Path) -> BaseFileLock:
+    """This kind leaves no file behind, works on network drives, and lapses if its owner dies."""
+    from filelock import SoftFileLock
+
+    return SoftFileLock(path.with_name(f".{path.name}.lock"), thread_local=False)
+
+
+def turn_at(path: Path) -> AbstractContextManager[None]:
+    """No other crawl or scraper writes the file meanwhile."""
+    lock = lock_for(path.resolve())
+    taken = f"Another process keeps {path} locked. If none runs, delete {lock.lock_file}."
+    return locked(lock, _SECONDS_TO_WAIT_FOR_A_TURN, taken, path)
 
 
 @contextmanager

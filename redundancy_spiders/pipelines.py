@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
+from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.items import RECORD
 from redundancy_spiders.wrappers.engine import is_empty
 from redundancy_spiders.wrappers.identity import Twins
 
 
-class WrapperPipeline:
+class WrapperPipeline(Component):
     """Replaces an item's record with its values, so that no tree goes any further."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._twins = Twins()
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def process_item(self, item: Any) -> Any:
         fields = item if isinstance(item, dict) else ItemAdapter(item)
@@ -39,15 +36,12 @@ class WrapperPipeline:
         return item
 
 
-class RowLimit:
+class RowLimit(Component):
     """Makes `CLOSESPIDER_ITEMCOUNT` exact. Alone it lets through what is under way."""
 
-    def __init__(self, limit: int) -> None:
-        self._room = limit
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler.settings.getint("CLOSESPIDER_ITEMCOUNT"))
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._room = crawler.settings.getint("CLOSESPIDER_ITEMCOUNT")
 
     def process_item(self, item: Any) -> Any:
         if not self._room:

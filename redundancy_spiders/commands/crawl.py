@@ -13,7 +13,7 @@ from scrapy.utils.conf import feed_process_params_from_cli
 from redundancy_spiders.cli.base import INTERRUPTED, JSON_NEEDS_OUTPUT
 from redundancy_spiders.cli.fetching import ScraperCommand
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.scraper.fetchers.interface import Crawl
+from redundancy_spiders.scraper.fetchers.interface import FEED_FORMATS, Crawl
 from redundancy_spiders.scraper.fetchers.local import ending_of, quieten
 from redundancy_spiders.scraper.fetchers.reactor import prepare_reactor
 
@@ -30,8 +30,7 @@ class Command(ScraperCommand):
             "--overwrite-output",
             metavar="FILE",
             action="append",
-            help="write the items to FILE (.csv, .json, .jsonl, .parquet, .xlsx, .xml), "
-            "or to FILE:FORMAT",
+            help=f"write the items to FILE (.{', .'.join(FEED_FORMATS)}), or to FILE:FORMAT",
         )
         parser.add_argument(
             "-o",

@@ -8,12 +8,13 @@ import logging
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.files import write_atomically
 from redundancy_spiders.wrappers.engine import columns
@@ -35,14 +36,16 @@ _STATE = ("requests.queue", "requests.seen", "spider.state", JOURNAL, _PAUSED)
 """Only these are ever deleted, since JOBDIR may be a folder that holds other things."""
 
 
-class Job:
+class Job(Component):
     """Resumes only a job that stopped in good order. A killed or finished one starts afresh."""
 
-    def __init__(self, crawler: Crawler, folder: Path) -> None:
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings["JOBDIR"]:
+            raise NotConfigured
         from filelock import FileLock, Timeout
 
-        self._crawler = crawler
-        self._folder = folder
+        super().__init__(crawler)
+        self._folder = folder = Path(crawler.settings["JOBDIR"])
         self._identity = crawl_identity(crawler)
         self._lock = FileLock(folder / "lock", blocking=False)
         try:
@@ -55,15 +58,8 @@ class Job:
             ) from None
         except OSError as error:
             raise UserError(unwritable(folder, error)) from None
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        if not crawler.settings["JOBDIR"]:
-            raise NotConfigured
-        job = cls(crawler, Path(crawler.settings["JOBDIR"]))
-        crawler.signals.connect(job.engine_started, signals.engine_started)
-        crawler.signals.connect(job.engine_stopped, signals.engine_stopped)
-        return job
+        crawler.signals.connect(self.engine_started, signals.engine_started)
+        crawler.signals.connect(self.engine_stopped, signals.engine_stopped)
 
     def engine_started(self) -> None:
         """Not earlier: a command that fails on a mistyped feed must not cost the job."""

@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.fetching import spider_of
+from redundancy_spiders.crawling.components import spider_of
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import LEFT_AT, SHORTFALL, STATED_TOTAL
 from redundancy_spiders.crawling.reading import (
@@ -19,6 +19,7 @@ from redundancy_spiders.crawling.reading import (
     MAY_BE_JSON,
     UNCOUNTED,
     encoding_of,
+    headers_of,
     html_of,
 )
 from redundancy_spiders.forms.model import Submission, forms_of
@@ -59,11 +60,7 @@ class ListResponse(NamedTuple):
 
     @classmethod
     def of(cls, response: Response, page: Page) -> ListResponse:
-        headers = {
-            name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
-            for name, values in response.headers.items()
-        }
-        return cls(page, html_of(response), encoding_of(response), headers)
+        return cls(page, html_of(response), encoding_of(response), headers_of(response))
 
 
 class Lists:

@@ -12,7 +12,7 @@ from scrapy.utils.defer import deferred_from_coro
 from twisted.python.failure import Failure
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.fetching import Component
+from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.crawling.job import SPOILED, kept
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.wrappers.baseline import DriftCheck

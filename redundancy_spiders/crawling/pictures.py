@@ -10,7 +10,8 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.pipelines.images import ImagesPipeline
 from scrapy.utils.misc import arg_to_iter
 
-from redundancy_spiders.crawling.fetching import AUXILIARY, PICTURE, sites_named, spider_of
+from redundancy_spiders.crawling.components import spider_of
+from redundancy_spiders.crawling.downloading.auxiliary import AUXILIARY, PICTURE, sites_named
 from redundancy_spiders.crawling.misses import note
 from redundancy_spiders.crawling.outcome import NO_PICTURE
 from redundancy_spiders.sites.urls import site_of

@@ -78,8 +78,12 @@ def content_type(response: Response) -> str | None:
     return (response.headers.get("Content-Type") or b"").decode("latin-1") or None
 
 
-def link_header(response: Response) -> str:
-    return b", ".join(response.headers.getlist("Link")).decode("latin-1")
+def headers_of(response: Response) -> dict[str, str]:
+    """By their names in lower case. Scrapy's own reading fails on bytes that are not UTF-8."""
+    return {
+        name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
+        for name, values in response.headers.items()
+    }
 
 
 def html_of(response: Response) -> str:

@@ -11,6 +11,7 @@ from redundancy_spiders.pages.text import text_of
 from redundancy_spiders.sites import urls
 from redundancy_spiders.sites.pagination.numbers import is_page_number
 from redundancy_spiders.sites.urls import shape_of
+from redundancy_spiders.wrappers.recognition import canonical_url
 
 PROOFS = 10
 """A parameter is idle once this many different pages were the same with and without it."""
@@ -33,7 +34,7 @@ class Repeats:
         If the whole text is the same too, so is its URL without the query or a token.
         """
         claim = claim or self._owners.setdefault
-        names = {page.url, _canonical_url(page) or page.url}
+        names = {page.url, without_session(canonical_url(page) or "") or page.url}
         keys = [urls.digest(name) + content for name in sorted(names)]
         address = urls.address_of(page.url)
         if address != page.url and urls.digest(address) + content in self._owners:
@@ -93,14 +94,6 @@ class IdleParameters:
             self._proofs[kind, key].add(content)  # Ten "not found" pages are one proof.
             if len(self._proofs[kind, key]) >= PROOFS:
                 self._idle[kind].add(key)
-
-
-def _canonical_url(page: Page) -> str | None:
-    for link in page.root.iter("link"):
-        if "canonical" in link.get("rel", "").lower().split() and link.get("href"):
-            url = page.absolute(link.get("href", ""))
-            return url and without_session(url)
-    return None
 
 
 def _kind(url: str) -> str:

@@ -7,7 +7,6 @@ import pickle
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Self
 
 from redis import RedisError
 from scrapy import Request, Spider, signals
@@ -18,6 +17,7 @@ from scrapy.utils.asyncio import create_looping_call
 from scrapy.utils.request import request_from_dict
 from scrapy_redis.connection import get_redis_from_settings
 
+from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.crawling.job import SPOILED, UNSTORED, crawl_identity
 from redundancy_spiders.crawling.outcome import FAILURE, LIMITS, abort, write_now
 from redundancy_spiders.errors import UserError
@@ -55,7 +55,7 @@ return 1
 """
 
 
-class SharedScheduler(BaseScheduler):
+class SharedScheduler(Component, BaseScheduler):
     """A queue in Redis, with what a shared crawl needs in order to end, and to end whole.
 
     A worker stays while another is busy, since that one may yet find links. It holds each request
@@ -64,7 +64,7 @@ class SharedScheduler(BaseScheduler):
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._worker = uuid.uuid4().hex
         self._prefix = f"redundancy-spiders:{crawl_identity(crawler)}"
         self._heart = create_looping_call(self._beat)
@@ -78,12 +78,7 @@ class SharedScheduler(BaseScheduler):
         self._push, self._take, self._finish = map(
             self._redis.register_script, (_PUSH, _TAKE, _FINISH)
         )
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        scheduler = cls(crawler)
-        crawler.signals.connect(scheduler.spider_idle, signals.spider_idle)
-        return scheduler
+        crawler.signals.connect(self.spider_idle, signals.spider_idle)
 
     def open(self, spider: Spider) -> None:
         if not self._redis.exists(self._key("seen")):

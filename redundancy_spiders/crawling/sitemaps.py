@@ -20,8 +20,9 @@ from scrapy.utils.sitemap import sitemap_urls_from_robots
 from w3lib.encoding import html_to_unicode
 
 from redundancy_spiders.crawling import misses
+from redundancy_spiders.crawling.components import spider_of
+from redundancy_spiders.crawling.downloading.auxiliary import download_anywhere
 from redundancy_spiders.crawling.downloading.robots import robots_text
-from redundancy_spiders.crawling.fetching import download_anywhere, spider_of
 from redundancy_spiders.crawling.misses import Missed
 from redundancy_spiders.sites.urls import site_of
 

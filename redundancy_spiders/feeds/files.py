@@ -10,19 +10,19 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
-from filelock import SoftFileLock, Timeout
+from filelock import BaseFileLock, Timeout
 
 from redundancy_spiders.errors import UserError, require_extra
 from redundancy_spiders.feeds.appending import check_appendable, join_feeds
 from redundancy_spiders.files import (
+    lock_for,
     move_into_place,
     refuse_read_only,
     refuse_replacing,
     replacing,
     start_like,
+    turn_at,
 )
-
-_SECONDS_TO_WAIT_FOR_A_TURN = 600
 
 
 class FeedFile:
@@ -34,7 +34,7 @@ class FeedFile:
         self.append = append
         self._target = path.resolve() if os.path.islink(path) else path  # noqa: PTH114 (Path raises on a long name)
         self.partial = self._partial(1)
-        self._claim: SoftFileLock | None = None
+        self._claim: BaseFileLock | None = None
 
     def check(self) -> None:
         """Refuses a feed that could not be written, before any work is spent on it."""
@@ -59,7 +59,7 @@ class FeedFile:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         for number in count(1):
             self.partial = self._partial(number)
-            self._claim = _lock_for(self.partial)
+            self._claim = lock_for(self.partial)
             with suppress(Timeout):
                 self._claim.acquire(blocking=False)
                 break
@@ -69,15 +69,11 @@ class FeedFile:
     def commit(self) -> None:
         """Crawls that end together take turns, so that each adds to what the last one left."""
         try:
-            with _lock_for(self._target).acquire(_SECONDS_TO_WAIT_FOR_A_TURN):
+            with turn_at(self.path):
                 if self._has_earlier_items():
                     self._add_to_earlier_items()
                 else:
                     move_into_place(self.partial, self._target)
-        except Timeout as error:
-            raise UserError(
-                f"Another crawl keeps {self.path} locked. If none runs, delete {error.lock_file}."
-            ) from None
         except OSError as error:
             raise self.unwritable(error) from error
         finally:
@@ -109,11 +105,6 @@ class FeedFile:
 def check_format(feed_format: str) -> None:
     if feed_format == "parquet":
         require_extra("pyarrow", "parquet", "A Parquet feed")
-
-
-def _lock_for(path: Path) -> SoftFileLock:
-    """This kind leaves no file behind, works on network drives, and lapses if its owner dies."""
-    return SoftFileLock(path.with_name(f".{path.name}.lock"), thread_local=False)
 
 
 def _check_writable(path: Path) -> None:

@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO
 
 from itemadapter import ItemAdapter
 from scrapy import Spider, signals
@@ -16,6 +16,7 @@ from scrapy.extensions.feedexport import FeedExporter
 from scrapy.utils.job import job_dir
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
+from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.crawling.job import JOURNAL
 from redundancy_spiders.crawling.outcome import wrapper_of
 from redundancy_spiders.crawling.persistence import writing_job
@@ -24,30 +25,25 @@ from redundancy_spiders.items import Row, RowOrder
 from redundancy_spiders.wrappers.identity import EarlierItems, ItemKeys
 
 
-class Journal:
+class Journal(Component):
     """The last pipeline. It writes items to JOBDIR, for the next run's feeds and store.
 
     Feeds start from nothing in each run, so this works for every format and storage. The store
     gets the items again too, since it may have failed before it had written them.
     """
 
-    def __init__(self, crawler: Crawler, path: Path) -> None:
-        self._crawler = crawler
-        self._path = path
+    def __init__(self, crawler: Crawler) -> None:
+        if not (folder := job_dir(crawler.settings)):
+            raise NotConfigured
+        super().__init__(crawler)
+        self._path = Path(folder, JOURNAL)
         self._file: BinaryIO | None = None
         self._keys = ItemKeys()
         self._restored = EarlierItems()
         self._encoder = ScrapyJSONEncoder()
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        if not (folder := job_dir(crawler.settings)):
-            raise NotConfigured
-        journal = cls(crawler, Path(folder, JOURNAL))
         # Pipelines are built after extensions, so the feeds are open by the time this is called.
-        crawler.signals.connect(journal.spider_opened, signals.spider_opened)
-        crawler.signals.connect(journal.spider_closed, signals.spider_closed)
-        return journal
+        crawler.signals.connect(self.spider_opened, signals.spider_opened)
+        crawler.signals.connect(self.spider_closed, signals.spider_closed)
 
     def spider_opened(self, spider: Spider) -> None:
         self._file = self._path.open("a+b")

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import IO, Any
 
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedSlot, FileFeedStorage
 from scrapy.settings import BaseSettings
 
+from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.crawling.outcome import FAILURE, check_shrinking, fail
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.files import FeedFile
@@ -35,20 +36,15 @@ class LocalFeedStorage(FileFeedStorage):
         return self.feed.open() if self.feed else super().open(spider)
 
 
-class LocalFeeds:
+class LocalFeeds(Component):
     """Once a crawl is over, puts its feeds in place, or leaves them as `NAME.partial.EXT`."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._closed: list[FeedSlot] = []
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
         spare_inputs(crawler.settings, getattr(crawler.spider, "inputs", ()))
-        extension = cls(crawler)
-        crawler.signals.connect(extension.feed_slot_closed, signals.feed_slot_closed)
-        crawler.signals.connect(extension.engine_stopped, signals.engine_stopped)
-        return extension
+        crawler.signals.connect(self.feed_slot_closed, signals.feed_slot_closed)
+        crawler.signals.connect(self.engine_stopped, signals.engine_stopped)
 
     def feed_slot_closed(self, slot: FeedSlot) -> None:
         self._closed.append(slot)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from itemadapter import ItemAdapter
 from scrapy import signals
@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import CallLaterResult, call_later
 
+from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.crawling.job import UNSTORED
 from redundancy_spiders.crawling.outcome import abort, fail, wrapper_of, write_now
 from redundancy_spiders.errors import UserError
@@ -26,28 +27,23 @@ _ITEMS_A_TRANSACTION = 200
 _SECONDS_AN_ITEM_WAITS = 1
 
 
-class StorePipeline:
+class StorePipeline(Component):
     """Writes any spider's items to the database in STORE, a batch at a time."""
 
-    def __init__(self, crawler: Crawler, location: str) -> None:
+    def __init__(self, crawler: Crawler) -> None:
+        if not (location := crawler.settings["STORE"]):
+            raise NotConfigured
         from redundancy_spiders.feeds.database import connect  # SQLAlchemy is slow to import.
 
-        self._crawler = crawler
-        self._engine = connect(location)
+        super().__init__(crawler)
+        self._engine = connect(str(location))
         self._store: Store | None = None
         self._started = datetime.now(UTC)  # A resumed job stores its earlier items again.
         self._keys = ItemKeys()
         self._batch: dict[str, dict[str, Any]] = {}
         self._timer: CallLaterResult | None = None
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        if not (location := crawler.settings["STORE"]):
-            raise NotConfigured
-        pipeline = cls(crawler, str(location))
-        crawler.signals.connect(pipeline.write, write_now)
-        crawler.signals.connect(pipeline.engine_stopped, signals.engine_stopped)
-        return pipeline
+        crawler.signals.connect(self.write, write_now)
+        crawler.signals.connect(self.engine_stopped, signals.engine_stopped)
 
     def process_item(self, item: Any) -> Any:
         values = ItemAdapter(item).asdict()

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
-from typing import Any, Self
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
@@ -16,9 +16,11 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
-from redundancy_spiders.crawling.fetching import AUXILIARY, spider_of
+from redundancy_spiders.crawling.components import Component, spider_of
+from redundancy_spiders.crawling.downloading.auxiliary import AUXILIARY
 from redundancy_spiders.crawling.job import crawl_identity
 from redundancy_spiders.crawling.outcome import page_examined, wrapper_of
+from redundancy_spiders.crawling.reading import headers_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.copies import Copies, Copy
 from redundancy_spiders.feeds.database import connect
@@ -34,7 +36,7 @@ _NOT_KEPT = {  # They are about one message, or about the body before it was unp
 _UNCONDITIONAL = "unconditional"
 
 
-class RevisitMiddleware:
+class RevisitMiddleware(Component):
     """Asks the site for every page, and answers with the store's copy if it says 304 (RFC 9111).
 
     The spider reads a copy as it would the page. Scrapy's own cache policy does not serve here:
@@ -42,7 +44,7 @@ class RevisitMiddleware:
     """
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
+        super().__init__(crawler)
         self._engine = connect(str(crawler.settings["STORE"]))
         self._copies = Copies(self._engine)
         self._identity = crawl_identity(crawler)
@@ -51,17 +53,12 @@ class RevisitMiddleware:
         self._asked: WeakKeyDictionary[Request, tuple[Headers, Copy | None]] = WeakKeyDictionary()
         self._unproven: WeakKeyDictionary[Request, Copy] = WeakKeyDictionary()
         """A copy is kept once its page has given a record, so that no notice of an outage is."""
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        middleware = cls(crawler)
-        if middleware._credentials.secrets:  # Others may read the store.
-            middleware.spider_closed()
+        if self._credentials.secrets:  # Others may read the store.
+            self.spider_closed()
             raise NotConfigured
-        crawler.signals.connect(middleware.page_examined, page_examined)
-        crawler.signals.connect(middleware.item_scraped, signals.item_scraped)
-        crawler.signals.connect(middleware.spider_closed, signals.spider_closed)
-        return middleware
+        crawler.signals.connect(self.page_examined, page_examined)
+        crawler.signals.connect(self.item_scraped, signals.item_scraped)
+        crawler.signals.connect(self.spider_closed, signals.spider_closed)
 
     def process_request(self, request: Request) -> None:
         if not self._is_for_a_page(request):
@@ -81,7 +78,7 @@ class RevisitMiddleware:
     def process_response(self, request: Request, response: Response) -> Request | Response:
         if request not in self._asked:
             return response
-        (sent, copy), headers = self._asked.pop(request), _lasting(response.headers)
+        (sent, copy), headers = self._asked.pop(request), _lasting(response)
         if response.status == 304 and copy:
             if not _confirms(headers, copy.headers):
                 meta = request.meta | {_UNCONDITIONAL: True}
@@ -146,13 +143,10 @@ class RevisitMiddleware:
         return is_plain and not request.meta.get(AUXILIARY)
 
 
-def _lasting(headers: Headers) -> dict[str, str]:
-    """The headers that belong with a copy, by their names in lower case."""
-    found = {
-        name.decode("latin-1").lower(): b", ".join(values).decode("latin-1")
-        for name, values in headers.items()
-    }
-    if not _is_settled(headers):
+def _lasting(response: Response) -> dict[str, str]:
+    """The headers that belong with a copy."""
+    found = headers_of(response)
+    if not _is_settled(found):
         found.pop("last-modified", None)
     return {name: value for name, value in found.items() if name not in _NOT_KEPT}
 
@@ -179,11 +173,10 @@ def _confirms(headers: Mapping[str, str], kept: Mapping[str, str]) -> bool:
     return True
 
 
-def _is_settled(headers: Headers) -> bool:
+def _is_settled(headers: Mapping[str, str]) -> bool:
     """A page may change again within the second that `Last-Modified` names (RFC 9110, 8.8.2.2)."""
-    with suppress(ValueError, TypeError):
-        texts = ((headers.get(name) or b"").decode() for name in ("Last-Modified", "Date"))
-        modified, sent = map(parsedate_to_datetime, texts)
+    with suppress(KeyError, ValueError, TypeError):
+        modified, sent = (parsedate_to_datetime(headers[n]) for n in ("last-modified", "date"))
         return modified < sent
     return False
 

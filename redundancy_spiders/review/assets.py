@@ -13,7 +13,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from redundancy_spiders.crawling.configuration import override
-from redundancy_spiders.crawling.fetching import PICTURE, download_anywhere
+from redundancy_spiders.crawling.downloading.auxiliary import PICTURE, download_anywhere
 from redundancy_spiders.crawling.misses import Missed
 from redundancy_spiders.crawling.reading import content_type
 from redundancy_spiders.errors import UserError

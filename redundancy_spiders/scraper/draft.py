@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from redundancy_spiders.errors import UserError
+from redundancy_spiders.files import turn_at
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.scraper import changes, columns
 from redundancy_spiders.scraper.columns import Column, OtherList
-from redundancy_spiders.scraper.files import Conflict, content_of, turn_at
+from redundancy_spiders.scraper.files import Conflict, content_of
 from redundancy_spiders.scraper.frames import frame_of
 from redundancy_spiders.scraper.inputs import Location
 from redundancy_spiders.scraper.sample import Sample

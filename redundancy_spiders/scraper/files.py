@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from hashlib import blake2b
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from filelock import SoftFileLock
-
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.files import locked, write_atomically
+from redundancy_spiders.files import write_atomically
 from redundancy_spiders.learning.training.sites import TrainingSite, lasting_location
 from redundancy_spiders.sites.sources import LiveSite
 from redundancy_spiders.sites.sources.passwords import bare, masked
@@ -26,7 +24,6 @@ _LONGEST_FOLDER = 80
 _MOST_BYTES = 230  # A file's name has at most 255.
 _DIGEST_BYTES = 4
 _OWN_WORK = re.compile(rb'pinned|"corrections"|"shape"')
-_SECONDS_TO_WAIT_FOR_A_TURN = 600
 
 
 class Conflict(UserError):  # noqa: N818 - It reads as what happened.
@@ -96,11 +93,3 @@ def back_up(path: Path) -> Path:
     backup = next(name for name in backups if not name.exists())
     write_atomically(backup, path.read_bytes())
     return backup
-
-
-def turn_at(path: Path) -> AbstractContextManager[None]:
-    """No other scraper saves to the file meanwhile. The lock lapses if its owner dies."""
-    target = path.resolve()
-    lock = SoftFileLock(target.with_name(f".{target.name}.lock"))
-    taken = f"Another process keeps {path} locked. If none runs, delete {lock.lock_file}."
-    return locked(lock, _SECONDS_TO_WAIT_FOR_A_TURN, taken, path)

@@ -13,7 +13,7 @@ from redundancy_spiders.crawling.browser.pressing import api_behind
 from redundancy_spiders.crawling.downloading.copied_requests import first_turn
 from redundancy_spiders.crawling.first_pages import FirstPages
 from redundancy_spiders.crawling.lists import Lists
-from redundancy_spiders.crawling.reading import encoding_of, html_of, link_header
+from redundancy_spiders.crawling.reading import encoding_of, headers_of, html_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.sampling.visits import Fetched, Visited
 from redundancy_spiders.pages.page import Page
@@ -43,7 +43,8 @@ class SampleSpider(IdleSpider):
 
     async def read(self, response: Response) -> Page | None:
         if page := await super().read(response):
-            self._texts[page.url] = html_of(response), encoding_of(response), link_header(response)
+            link = headers_of(response).get("link", "")
+            self._texts[page.url] = html_of(response), encoding_of(response), link
         return page
 
     async def visit(self, urls: Sequence[str]) -> list[Visited]:

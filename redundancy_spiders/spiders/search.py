@@ -20,7 +20,7 @@ from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.job import kept
 from redundancy_spiders.crawling.lists import WALK, ListResponse, Lists, sending
 from redundancy_spiders.crawling.outcome import page_examined
-from redundancy_spiders.crawling.reading import html_of, why_unread
+from redundancy_spiders.crawling.reading import encoding_of, html_of, why_unread
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.forms.finding import is_search, search_button
 from redundancy_spiders.forms.model import Form, Submission, forms_of
@@ -328,4 +328,4 @@ def _positive(name: str, given: str | int) -> int:
 
 
 def _forms(page: Page, response: Response) -> list[Form]:
-    return forms_of(page, html_of(response), getattr(response, "encoding", "utf-8"))
+    return forms_of(page, html_of(response), encoding_of(response))

@@ -21,6 +21,7 @@ from redundancy_spiders.pages.sessions import TOKEN, lasting_link, without_sessi
 from redundancy_spiders.pages.text import Element, text_of
 from redundancy_spiders.tables.keys import are_own_addresses, choose_key, spelled
 from redundancy_spiders.values.words import Words
+from redundancy_spiders.wrappers.recognition import canonical_url
 from redundancy_spiders.wrappers.rules import select_elements
 
 if TYPE_CHECKING:  # A wrapper's `Records` ask this module.
@@ -39,7 +40,6 @@ _TRACKS = Words("pos position rank index search* query* qid sr ref* from source 
 _UNSEEN_DETAILS = etree.XPath(".//img/@src | @data-id")
 _HEADING = etree.XPath("normalize-space(//h1)", smart_strings=False)
 _TITLE = etree.XPath("normalize-space(//title)", smart_strings=False)
-_CANONICAL = etree.XPath("string(//link[@rel='canonical']/@href)")
 _IN_TRAIL = (
     "ancestor-or-self::*[not(descendant::h1)]"
     "[contains(translate(concat(@class, @id, @aria-label, @itemtype), 'C', 'c'), 'crumb')]"
@@ -110,8 +110,8 @@ class Twins:
         return is_on_another_page and origin.distinct and bool(link or not origin.paged)
 
     def _is_shown_again(self, wrapper: Wrapper, item: Item, first: str, page: Page) -> bool:
-        heading, title, canonical = (str(f(page.root)) for f in (_HEADING, _TITLE, _CANONICAL))
-        address = page.absolute(canonical) if canonical else page.url
+        heading, title = str(_HEADING(page.root)), str(_TITLE(page.root))
+        address = canonical_url(page) or page.url
         own = tuple(
             (name, repr(item[name]))
             for name, field in wrapper.attributes.items()

@@ -29,6 +29,14 @@ class PageTest(Part, frozen=True):
         return needed <= 0
 
 
+def canonical_url(page: Page) -> str | None:
+    """The URL that a page gives as its own."""
+    for link in page.root.iter("link"):
+        if "canonical" in link.get("rel", "").lower().split() and (href := link.get("href")):
+            return page.absolute(href)
+    return None
+
+
 def url_shape(url: str) -> str:
     """A URL without what names one page: `/film/alien.html?tab=2` gives `/film/*.html?tab`."""
     parts = urlsplit(url)

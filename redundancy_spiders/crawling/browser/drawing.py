@@ -18,7 +18,8 @@ from scrapy_playwright.page import PageMethod
 
 from redundancy_spiders.crawling.browser.endpoints import note_endpoint
 from redundancy_spiders.crawling.browser.parts import PageParts, SharedParts
-from redundancy_spiders.crawling.fetching import AUXILIARY, Component, spider_of
+from redundancy_spiders.crawling.components import Component, spider_of
+from redundancy_spiders.crawling.downloading.auxiliary import AUXILIARY
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import abort
 from redundancy_spiders.crawling.reading import html_of

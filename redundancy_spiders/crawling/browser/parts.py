@@ -11,7 +11,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.fetching import download_anywhere, sites_named, spider_of
+from redundancy_spiders.crawling.components import spider_of
+from redundancy_spiders.crawling.downloading.auxiliary import download_anywhere, sites_named
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.pages.decoding import is_json
 from redundancy_spiders.sites.urls import site_of

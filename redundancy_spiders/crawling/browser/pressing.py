@@ -11,7 +11,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 
 from redundancy_spiders.crawling.browser.endpoints import endpoint_of
-from redundancy_spiders.crawling.fetching import AUXILIARY, Component
+from redundancy_spiders.crawling.components import Component
+from redundancy_spiders.crawling.downloading.auxiliary import AUXILIARY
 from redundancy_spiders.crawling.lists import WALK
 from redundancy_spiders.crawling.misses import Missed
 from redundancy_spiders.crawling.outcome import wrapper_of

@@ -17,8 +17,9 @@ from scrapy.http import Response
 from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.browser.drawing import Drawing, in_loop, not_drawn
 from redundancy_spiders.crawling.browser.parts import PageParts, SharedParts
+from redundancy_spiders.crawling.components import spider_of
 from redundancy_spiders.crawling.configuration import launch_options
-from redundancy_spiders.crawling.fetching import download_anywhere, spider_of
+from redundancy_spiders.crawling.downloading.auxiliary import download_anywhere
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.reading import html_of
 from redundancy_spiders.forms.model import forms_of

@@ -9,12 +9,8 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.fetching import (
-    AUXILIARY,
-    PICTURE,
-    Component,
-    spider_of,
-)
+from redundancy_spiders.crawling.components import Component, spider_of
+from redundancy_spiders.crawling.downloading.auxiliary import AUXILIARY, PICTURE
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.pages.sessions import without_session
 from redundancy_spiders.sites import urls

@@ -11,7 +11,7 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from redundancy_spiders.crawling.fetching import Component, spider_of
+from redundancy_spiders.crawling.components import Component, spider_of
 
 _HANDLERS = "KEYLESS_DOWNLOAD_HANDLERS"
 _SCHEMES = ("http", "https")

@@ -12,8 +12,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.robotstxt import RobotParser
 
+from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.crawling.downloading.robots import LONGEST_PAUSE, robots_name
-from redundancy_spiders.crawling.fetching import Component
 from redundancy_spiders.crawling.outcome import abort
 
 logger = logging.getLogger(__name__)

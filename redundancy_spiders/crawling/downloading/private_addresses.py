@@ -17,7 +17,7 @@ from twisted.internet.error import DNSLookupError
 from twisted.internet.interfaces import IResolverSimple
 from zope.interface import implementer
 
-from redundancy_spiders.crawling.fetching import Component
+from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.sites.urls import site_of
 

@@ -9,8 +9,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.request import fingerprint
 
+from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.crawling.configuration import add_component, override
-from redundancy_spiders.crawling.fetching import AUXILIARY, Component
+from redundancy_spiders.crawling.downloading.auxiliary import AUXILIARY
 
 
 class Responses:

@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.http import HtmlResponse, Response
 
-from redundancy_spiders.crawling.fetching import spider_of
+from redundancy_spiders.crawling.components import spider_of
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.errors import UserError
 

@@ -15,7 +15,8 @@ from scrapy.robotstxt import RobotParser
 from scrapy.utils.misc import build_from_crawler, load_object
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.fetching import Component, download_anywhere
+from redundancy_spiders.crawling.components import Component
+from redundancy_spiders.crawling.downloading.auxiliary import download_anywhere
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.sites.urls import origin_of
 

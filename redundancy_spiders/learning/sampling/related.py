@@ -16,7 +16,7 @@ from redundancy_spiders.learning.sampling.link_groups import CardLinks, LinkPosi
 from redundancy_spiders.learning.sampling.templates import signature
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import UNSEEN_TAGS, Element, text_of
-from redundancy_spiders.wrappers.recognition import url_shape
+from redundancy_spiders.wrappers.recognition import canonical_url, url_shape
 
 _FILLER = "…"
 _STRUCTURAL = ("class", "id", "itemprop")
@@ -28,7 +28,6 @@ _TEXTS_BESIDE_LINKS = etree.XPath(
     " | descendant-or-self::a[count(*) > 1]"
 )
 _IS_PROSE = etree.XPath("boolean(parent::p/text()[string-length(normalize-space()) > 40])")
-_CANONICAL = etree.XPath("//link[@rel='canonical']/@href")
 _SIDE_BOX = re.compile(r"(?:^|\s)(?:side-?bar|related|similar|recommend|complementary)", re.I)
 
 
@@ -58,8 +57,7 @@ def without_related(
 
 def _shapes(pages: Sequence[Page]) -> set[str]:
     """A saved page's links are spelled like its canonical URL, and not like its file's name."""
-    canonical = (page.absolute(str(href)) for page in pages for href in _CANONICAL(page.root))
-    return {url_shape(url) for url in (*(page.url for page in pages), *canonical) if url}
+    return {url_shape(url) for page in pages for url in (page.url, canonical_url(page)) if url}
 
 
 def _links_in_side_boxes(page: Page) -> set[Element]:

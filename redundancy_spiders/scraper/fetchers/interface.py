@@ -8,14 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from redundancy_spiders.settings import FEED_EXPORTERS
+
 if TYPE_CHECKING:
     from redundancy_spiders.learning.sampling.cache import SampleCache
     from redundancy_spiders.learning.sampling.visits import Visited
     from redundancy_spiders.wrappers.records import Records
 
 
-FEED_FORMATS = ("csv", "json", "jsonl", "parquet", "xlsx", "xml")
-"""Those that `scrapy run` and the agent's tools offer."""
+FEED_FORMATS = sorted(FEED_EXPORTERS.keys() - {"jl", "jsonlines", "marshal", "pickle"})
+"""Those that the commands and the agent's tools offer, each under one name."""
 
 
 class SampleOrder(NamedTuple):

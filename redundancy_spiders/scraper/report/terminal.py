@@ -108,7 +108,7 @@ def _print_finding(finding: Finding, width: int) -> None:
         (f"  {finding.name:{width}}", "bold"),
         f"  {finding.filled:>{len(str(finding.total))}}/{finding.total}{confidence}",
         ("  doubtful" if field.is_doubtful else "", "bold yellow"),
-        ("  pinned" if any(rule.pinned for rule in field.rules) else "", "cyan"),
+        ("  pinned" if field.is_pinned else "", "cyan"),
         _values(finding),
     )
     for number, rule in enumerate(field.rules):

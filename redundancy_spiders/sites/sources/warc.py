@@ -10,7 +10,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO, Any, cast
 
-from redundancy_spiders.errors import UserError
+from redundancy_spiders.errors import UserError, require_extra
 from redundancy_spiders.files import unreadable
 from redundancy_spiders.sites.sources.files import read_limited
 from redundancy_spiders.sites.sources.index import Entry, IndexedArchive, resolved
@@ -49,12 +49,9 @@ def is_warc(head: bytes) -> bool:
 
 
 def _records(file: IO[bytes]) -> Any:
-    try:
-        from warcio.archiveiterator import ArchiveIterator
-    except ImportError as error:
-        raise UserError(
-            "Reading a WARC file needs warcio. Run: pip install 'redundancy-spiders[warc]'"
-        ) from error
+    require_extra("warcio", "warc", "Reading a WARC file")
+    from warcio.archiveiterator import ArchiveIterator
+
     return ArchiveIterator(file)
 
 

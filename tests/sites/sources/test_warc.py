@@ -63,7 +63,7 @@ def test_a_warc_gzipped_as_a_whole_is_refused_with_advice(warc, tmp_path):
 
 
 def test_without_warcio_the_error_says_what_to_install(warc, monkeypatch):
-    monkeypatch.setitem(sys.modules, "warcio.archiveiterator", None)
+    monkeypatch.setitem(sys.modules, "warcio", None)
     with pytest.raises(UserError, match=r"redundancy-spiders\[warc\]"):
         locate(str(warc))
 

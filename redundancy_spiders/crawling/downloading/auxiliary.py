@@ -1,9 +1,8 @@
-"""What the components in this package ask of a spider, and how they fetch what is no page."""
+"""Downloading what is no page of the site: robots.txt, sitemaps, scripts and pictures."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Protocol, Self, cast
 from urllib.parse import urljoin
 
 from scrapy import Request
@@ -12,11 +11,8 @@ from scrapy.http import Response
 from w3lib.url import safe_url_string
 
 from redundancy_spiders.crawling import misses
-from redundancy_spiders.crawling.credentials import Credentials
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.sites import urls
-from redundancy_spiders.sites.scope import CrawlScope
-from redundancy_spiders.sites.sources import Archive
 
 AUXILIARY = "auxiliary"
 """The meta key of a request for robots.txt, a sitemap or a script, which may be on another site."""
@@ -25,31 +21,6 @@ PICTURE = "picture"
 
 _MOST_REDIRECTS = 10
 _KEEP_THE_METHOD = (307, 308)
-
-
-class FetchingSpider(Protocol):
-    archive: Archive | None
-    scope: CrawlScope
-    credentials: Credentials
-
-    def in_source(self, url: str) -> bool: ...
-
-    def admit(self, request: Request) -> None: ...
-
-
-def spider_of(crawler: Crawler) -> FetchingSpider:
-    return cast(FetchingSpider, crawler.spider)
-
-
-class Component:
-    """A middleware, a handler or an extension that is made from its crawler alone."""
-
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
 
 async def download_anywhere(
