@@ -6,7 +6,7 @@ _COMPONENTS = {
     "SPIDER_MIDDLEWARES": {"redundancy_spiders.middlewares.RecordMiddleware": 950},
     "ITEM_PIPELINES": {
         "redundancy_spiders.pipelines.WrapperPipeline": 0,  # Other pipelines see whole items.
-        "redundancy_spiders.feeds.pipeline.StorePipeline": 900,
+        "redundancy_spiders.feeds.store.pipeline.StorePipeline": 900,
     },
     "EXTENSIONS": {"redundancy_spiders.crawling.outcome.Outcome": 100},
 }

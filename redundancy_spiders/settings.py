@@ -45,7 +45,7 @@ FEED_STORAGES = dict.fromkeys(("", "file"), "redundancy_spiders.feeds.local.Loca
 EXTENSIONS = {
     "redundancy_spiders.crawling.job.Job": -10,  # It checks JOBDIR before others write there.
     "scrapy.extensions.feedexport.FeedExporter": None,
-    "redundancy_spiders.feeds.exporting.CheckedFeedExporter": 0,
+    "redundancy_spiders.feeds.crawl_output.CheckedFeedExporter": 0,
     "redundancy_spiders.feeds.local.LocalFeeds": 0,
 }
 ITEM_PIPELINES = {"redundancy_spiders.feeds.journal.Journal": 950}

@@ -10,10 +10,10 @@ from scrapy.exceptions import UsageError
 
 from redundancy_spiders.cli.base import JSON_NEEDS_OUTPUT, BaseCommand
 from redundancy_spiders.cli.options import add_key_option
-from redundancy_spiders.feeds.writing import Outputs
+from redundancy_spiders.feeds.command_output import Outputs
 
 if TYPE_CHECKING:
-    from redundancy_spiders.tables.comparing.diffing import Diff
+    from redundancy_spiders.tables.diff.diffing import Diff
 
 
 class Command(BaseCommand):
@@ -28,7 +28,7 @@ class Command(BaseCommand):
         add_key_option(parser, "the columns that identify a row")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from redundancy_spiders.tables.comparing.diffing import diff
+        from redundancy_spiders.tables.diff.diffing import diff
 
         outputs = Outputs(opts.outputs, self.settings, args)
         if opts.json and any(output.startswith("-") for output in opts.outputs):

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from redundancy_spiders.cli.base import BaseCommand
 from redundancy_spiders.cli.options import add_key_option
-from redundancy_spiders.feeds.writing import Outputs
+from redundancy_spiders.feeds.command_output import Outputs
 
 if TYPE_CHECKING:
-    from redundancy_spiders.tables.comparing.merging import Merged
+    from redundancy_spiders.tables.merge.merging import Merged
 
 
 class Command(BaseCommand):
@@ -33,9 +33,9 @@ class Command(BaseCommand):
         )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from redundancy_spiders.tables.comparing.mentions import read_feeds
-        from redundancy_spiders.tables.comparing.merging import merge
         from redundancy_spiders.tables.domains.loading import likeliest_attributes
+        from redundancy_spiders.tables.merge.mentions import read_feeds
+        from redundancy_spiders.tables.merge.merging import merge
 
         if not opts.outputs:
             raise self.misused()

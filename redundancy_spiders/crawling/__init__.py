@@ -1,1 +1,1 @@
-"""The Scrapy components behind the spiders: fetching, replay, jobs and the closing summary."""
+"""What the spiders need: walking a list or a site, reading pages, jobs, and the verdict."""

@@ -72,12 +72,12 @@ def configure_sharing(settings: BaseSettings) -> None:
     for name in ("SCHEDULER", "DUPEFILTER_CLASS"):
         if (settings.getpriority(name) or 0) > SETTINGS_PRIORITIES["addon"]:
             raise UserError(f"A crawl shared through Redis has its own queue. Leave out {name}.")
-    settings.set("SCHEDULER", f"{_OURS}.sharing.SharedScheduler", "spider")
+    settings.set("SCHEDULER", f"{_OURS}.shared_queue.SharedScheduler", "spider")
 
 
 def configure_revisiting(settings: BaseSettings) -> None:
     # After the unpacking of the body, and before a browser draws it.
-    middleware = "redundancy_spiders.feeds.revisiting.RevisitMiddleware"
+    middleware = "redundancy_spiders.feeds.store.revisiting.RevisitMiddleware"
     _add(settings["DOWNLOADER_MIDDLEWARES"], {middleware: 585})
 
 
@@ -122,9 +122,9 @@ def _configure_any(settings: BaseSettings) -> None:
     )
     _add(settings["DOWNLOAD_HANDLERS"], dict.fromkeys(("data", "ftp", "s3")))
     if settings["JOBDIR"]:
-        _default(settings, {"SCHEDULER": f"{_OURS}.persistence.JobScheduler"})
+        _default(settings, {"SCHEDULER": f"{_OURS}.job_files.JobScheduler"})
         _remove(settings, "EXTENSIONS", ["spiderstate"])
-        _add(settings["EXTENSIONS"], {f"{_OURS}.persistence.JobState": 0})
+        _add(settings["EXTENSIONS"], {f"{_OURS}.job_files.JobState": 0})
     # Scrapy starts this many tasks for each response, and our pipelines never wait.
     _default(settings, {"CONCURRENT_ITEMS": 1})
 

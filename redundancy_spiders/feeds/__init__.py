@@ -1,1 +1,1 @@
-"""Where items end up: files that are never left half written, and SQL tables."""
+"""Where items end up: files that are never left half written, and the SQL `store`."""

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.tables.delimited import LONGEST_CELL, SEPARATORS
+from redundancy_spiders.tables.formats.delimited import LONGEST_CELL, SEPARATORS
 
 
 class _Appender(NamedTuple):

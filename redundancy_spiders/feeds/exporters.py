@@ -17,7 +17,7 @@ from scrapy.exporters import BaseItemExporter
 
 from redundancy_spiders.crawling.outcome import wrapper_of
 from redundancy_spiders.feeds.files import check_format
-from redundancy_spiders.feeds.layout import GroupLayout
+from redundancy_spiders.feeds.groups import GroupLayout
 from redundancy_spiders.tables.cells import cell_text, guard
 from redundancy_spiders.tables.groups import children_of
 from redundancy_spiders.tables.model import is_attribute
@@ -159,7 +159,7 @@ class XlsxExporter(_WithGroups, _SpoolingExporter):
 
     def write(self) -> None:
         # Every crawl imports every exporter, and openpyxl is slow to load.
-        from redundancy_spiders.tables.spreadsheet import write_workbook
+        from redundancy_spiders.tables.formats.xlsx_writing import write_workbook
 
         names = list(self.names)
         if not self.fields_to_export:
@@ -181,7 +181,7 @@ class ParquetExporter(_WithGroups, _SpoolingExporter):
         check_format("parquet")
 
     def write(self) -> None:
-        from redundancy_spiders.tables.parquet import write_parquet
+        from redundancy_spiders.tables.formats.parquet import write_parquet
 
         types = {self.header(name): _declared(field) for name, field in self.fields().items()}
         write_parquet(self.file, list(self.names), self.rows, types)

@@ -18,9 +18,9 @@ from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.crawling.job import JOURNAL
+from redundancy_spiders.crawling.job_files import writing_job
 from redundancy_spiders.crawling.outcome import wrapper_of
-from redundancy_spiders.crawling.persistence import writing_job
-from redundancy_spiders.feeds.pipeline import StorePipeline
+from redundancy_spiders.feeds.store.pipeline import StorePipeline
 from redundancy_spiders.items import Row, RowOrder
 from redundancy_spiders.wrappers.identity import EarlierItems, ItemKeys
 

@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.learning.training.correcting.repair import kept_records
+from redundancy_spiders.learning.training.correcting.knowledge import kept_records
 from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.pages.page import JSON
 from redundancy_spiders.scraper.core import Scraper

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from msgspec.structs import replace
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.learning.training.measuring import measure_baseline
+from redundancy_spiders.learning.training.baseline import measure_baseline
 from redundancy_spiders.learning.training.types import settled
 from redundancy_spiders.pages.text import Element
 from redundancy_spiders.scraper.columns import KEPT_ROWS, with_kept_values_taken

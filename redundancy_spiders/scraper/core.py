@@ -16,7 +16,8 @@ from redundancy_spiders.learning.methods.base import Failed
 from redundancy_spiders.learning.sampling.sampler import Kind
 from redundancy_spiders.learning.training.correcting.fixing import Correction, read_correction
 from redundancy_spiders.learning.training.correcting.kept import KeptSample
-from redundancy_spiders.learning.training.correcting.repair import WrapperComparison, known_domain
+from redundancy_spiders.learning.training.correcting.knowledge import known_domain
+from redundancy_spiders.learning.training.correcting.repair import WrapperComparison
 from redundancy_spiders.learning.training.finishing import Trained
 from redundancy_spiders.learning.training.sites import (
     TrainingSite,

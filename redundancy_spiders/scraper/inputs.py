@@ -14,8 +14,8 @@ from redundancy_spiders.scraper.fetchers.child import ChildFetcher
 from redundancy_spiders.scraper.fetchers.interface import Fetcher
 from redundancy_spiders.tables.domains.loading import load_domain
 from redundancy_spiders.tables.domains.model import Domain
+from redundancy_spiders.tables.formats.json_records import json_records, table_from_records
 from redundancy_spiders.tables.model import TableError
-from redundancy_spiders.tables.objects import json_records, table_from_records
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -17,8 +17,8 @@ from redundancy_spiders.learning.training.correcting.answers import (
     records_on,
 )
 from redundancy_spiders.learning.training.correcting.fixing import Correction, fix, forgetting
+from redundancy_spiders.learning.training.correcting.knowledge import built_in_knowledge
 from redundancy_spiders.learning.training.correcting.relearning import Proposals, Relearning
-from redundancy_spiders.learning.training.correcting.repair import built_in_knowledge
 from redundancy_spiders.learning.training.types import settled
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.scraper import changes, spots

@@ -23,7 +23,7 @@ from redundancy_spiders.crawling.parsing import ReadAhead
 from redundancy_spiders.crawling.reading import encoding_of, why_unread
 from redundancy_spiders.crawling.repeats import Repeats
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.feeds.layout import GroupLayout
+from redundancy_spiders.feeds.groups import GroupLayout
 from redundancy_spiders.items import KNOWN_ROWS, PAGE_NUMBER, records_of
 from redundancy_spiders.pages.decoding import is_json
 from redundancy_spiders.pages.page import JSON, Page

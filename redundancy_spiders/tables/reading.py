@@ -8,15 +8,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from redundancy_spiders.errors import UserError, require_extra
 from redundancy_spiders.files import unreadable
-from redundancy_spiders.tables.delimited import (
+from redundancy_spiders.tables.formats.delimited import (
     delimited_lines,
     find_separator,
     settle_decimal_commas,
 )
+from redundancy_spiders.tables.formats.json_records import json_records, table_from_records
+from redundancy_spiders.tables.formats.xlsx_reading import workbook_lines
 from redundancy_spiders.tables.grid import TOP_LINES, table_from_lines
 from redundancy_spiders.tables.model import Table, TableError
-from redundancy_spiders.tables.objects import json_records, table_from_records
-from redundancy_spiders.tables.workbooks import workbook_lines
 
 T = TypeVar("T")
 
@@ -69,7 +69,7 @@ def read_table(path: Path | str, limits: Limits = SEED_LIMITS, with_groups: bool
 
 def read_parquet(path: Path) -> Iterator[dict[str, Any]]:
     require_extra("pyarrow", "parquet", "A Parquet feed")
-    from redundancy_spiders.tables.parquet import parquet_items
+    from redundancy_spiders.tables.formats.parquet import parquet_items
 
     return parquet_items(path)
 

@@ -11,7 +11,7 @@ from lxml import etree
 
 from redundancy_spiders.files import unreadable
 from redundancy_spiders.pages.text import Element
-from redundancy_spiders.tables.delimited import LONGEST_CELL
+from redundancy_spiders.tables.formats.delimited import LONGEST_CELL
 from redundancy_spiders.tables.grid import has_known_header
 from redundancy_spiders.tables.groups import pairs_of
 from redundancy_spiders.tables.headers import column_name

@@ -9,7 +9,7 @@ from scrapy.settings import Settings
 
 from redundancy_spiders.crawling.sample_cache import sample_cache
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.feeds.database import connect
+from redundancy_spiders.feeds.store.database import connect
 from redundancy_spiders.learning.sampling.visits import Fetched
 from redundancy_spiders.sites.sources.address_keys import AddressKeys
 from redundancy_spiders.sites.sources.passwords import masked, shown_setting

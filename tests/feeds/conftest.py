@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from redundancy_spiders.feeds.database import connect
+from redundancy_spiders.feeds.store.database import connect
 from redundancy_spiders.wrappers.files import save_wrapper
 from redundancy_spiders.wrappers.model import Field, Wrapper
 from redundancy_spiders.wrappers.rules import Rule

@@ -5,7 +5,7 @@ import pytest
 import sqlalchemy as sql
 from lxml import etree
 
-from redundancy_spiders.feeds.database import connect
+from redundancy_spiders.feeds.store.database import connect
 from redundancy_spiders.tables.reading import read_table
 from tests.support.runner import error_of, read_items
 

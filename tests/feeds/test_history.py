@@ -4,8 +4,8 @@ import pytest
 import sqlalchemy as sql
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.feeds.database import connect
-from redundancy_spiders.feeds.store import Store
+from redundancy_spiders.feeds.store.database import connect
+from redundancy_spiders.feeds.store.rows import Store
 from redundancy_spiders.wrappers.identity import ItemKeys
 from tests.support.server import Reply
 

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
-from redundancy_spiders.feeds.matching import Matcher
-from redundancy_spiders.feeds.store import Store
+from redundancy_spiders.feeds.store.matching import Matcher
+from redundancy_spiders.feeds.store.rows import Store
 from redundancy_spiders.wrappers.baseline import Baseline
 from redundancy_spiders.wrappers.identity import ItemKeys
 from redundancy_spiders.wrappers.model import Field, Wrapper

@@ -2,7 +2,7 @@ import pytest
 import sqlalchemy as sql
 from msgspec.structs import replace
 
-from redundancy_spiders.feeds.store import Store
+from redundancy_spiders.feeds.store.rows import Store
 from redundancy_spiders.scraper.changes import drop, rename
 from redundancy_spiders.scraper.sample import Sample
 

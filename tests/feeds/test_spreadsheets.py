@@ -7,9 +7,9 @@ from pyarrow.parquet import read_table as read_parquet
 from scrapy.settings import Settings
 
 from redundancy_spiders import errors
-from redundancy_spiders.feeds.writing import Outputs
-from redundancy_spiders.tables import spreadsheet
-from redundancy_spiders.tables.comparing.diffing import diff
+from redundancy_spiders.feeds.command_output import Outputs
+from redundancy_spiders.tables.diff.diffing import diff
+from redundancy_spiders.tables.formats import xlsx_writing
 from redundancy_spiders.tables.reading import read_table
 
 
@@ -114,8 +114,8 @@ def test_awkward_texts_stand_as_they_are_in_a_workbook_and_read_back(write):
 
 
 def test_nothing_is_lost_past_the_limits_on_rows_and_links(write, monkeypatch):
-    monkeypatch.setattr(spreadsheet, "ROWS_A_SHEET", 4)
-    monkeypatch.setattr(spreadsheet, "LINKS_A_SHEET", 2)
+    monkeypatch.setattr(xlsx_writing, "ROWS_A_SHEET", 4)
+    monkeypatch.setattr(xlsx_writing, "LINKS_A_SHEET", 2)
     urls = [f"http://a.test/{number}" for number in range(7)]
     path = write("f.xlsx", [{"url": url} for url in urls])
     workbook = load_workbook(path)

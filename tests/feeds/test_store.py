@@ -9,8 +9,8 @@ import sqlalchemy as sql
 from msgspec.structs import replace
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.feeds.database import connect
-from redundancy_spiders.feeds.store import Store
+from redundancy_spiders.feeds.store.database import connect
+from redundancy_spiders.feeds.store.rows import Store
 from redundancy_spiders.wrappers.identity import ItemKeys
 from redundancy_spiders.wrappers.records import Records
 from tests.support.runner import error_of

@@ -4,9 +4,9 @@ import pytest
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.evaluation.feed import score_feed
-from redundancy_spiders.tables.comparing.mentions import read_feeds
-from redundancy_spiders.tables.comparing.merging import merge
 from redundancy_spiders.tables.domains.loading import load_domain
+from redundancy_spiders.tables.merge.mentions import read_feeds
+from redundancy_spiders.tables.merge.merging import merge
 from redundancy_spiders.tables.reading import read_table
 
 CAST = [{"actor": "Ann", "role": "Pilot"}, {"actor": "Bo"}, {"actor": "Cy|Di", "role": "Cook"}]

@@ -13,12 +13,12 @@ from redundancy_spiders.learning.methods.base import Failed, Learned, RunnerUp
 from redundancy_spiders.learning.sampling.details import Division
 from redundancy_spiders.learning.sampling.sampler import Sampler
 from redundancy_spiders.learning.sampling.templates import PageLayout, Template
+from redundancy_spiders.learning.training.baseline import measure_baseline, url_shapes
 from redundancy_spiders.learning.training.markers import (
     ValueElements,
     learn_list_test,
     learn_page_test,
 )
-from redundancy_spiders.learning.training.measuring import measure_baseline, url_shapes
 from redundancy_spiders.learning.training.types import with_types_settled
 from redundancy_spiders.learning.training.whole_texts import with_whole_texts
 from redundancy_spiders.pages.page import Page

@@ -19,6 +19,7 @@ from redundancy_spiders.learning.sampling.details import Division, ranked_templa
 from redundancy_spiders.learning.sampling.quotas import Quotas
 from redundancy_spiders.learning.sampling.related import without_related
 from redundancy_spiders.learning.sampling.sampler import Sampler
+from redundancy_spiders.learning.training.baseline import joined_rows, measure_baseline
 from redundancy_spiders.learning.training.correcting.fixing import own_page_part
 from redundancy_spiders.learning.training.correcting.reapplying import with_answers
 from redundancy_spiders.learning.training.finishing import (
@@ -27,7 +28,6 @@ from redundancy_spiders.learning.training.finishing import (
     with_page_test,
     with_pins,
 )
-from redundancy_spiders.learning.training.measuring import joined_rows, measure_baseline
 from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.learning.training.trainer import LIST_METHODS, Training
 from redundancy_spiders.learning.training.types import with_types_settled

@@ -1,1 +1,1 @@
-"""Writing a wrapper as a spider that stands alone, out of this package's own source."""
+"""`scrapy export`: writing a wrapper as a spider, from the templates."""

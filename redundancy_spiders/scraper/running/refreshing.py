@@ -13,14 +13,14 @@ from threading import Event
 from scrapy.settings import BaseSettings
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.feeds.writing import Outputs
+from redundancy_spiders.feeds.command_output import Outputs
 from redundancy_spiders.files import replacing
 from redundancy_spiders.scraper.core import Scraper
 from redundancy_spiders.scraper.fetchers.interface import Crawl
 from redundancy_spiders.scraper.files import back_up
 from redundancy_spiders.scraper.progress import OnProgress, Progress
 from redundancy_spiders.scraper.running.entries import Entry
-from redundancy_spiders.tables.comparing.diffing import diff
+from redundancy_spiders.tables.diff.diffing import diff
 from redundancy_spiders.wrappers.identity import key_of
 
 INTERRUPTED = "The run was interrupted."

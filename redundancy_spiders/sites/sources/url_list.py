@@ -18,8 +18,8 @@ from redundancy_spiders.sites.sources.archive import Archive
 from redundancy_spiders.sites.sources.files import HTML_SUFFIXES, path_in_uri
 from redundancy_spiders.sites.sources.folder import Files
 from redundancy_spiders.sites.sources.index import escaped
+from redundancy_spiders.tables.formats.json_records import json_records, table_from_records
 from redundancy_spiders.tables.model import Table, TableError
-from redundancy_spiders.tables.objects import json_records, table_from_records
 from redundancy_spiders.tables.reading import read_bytes, read_table, to_text
 
 _URL = re.compile(r"https?://[^\s/?#]+(?:[/?#].*)?", re.IGNORECASE)

@@ -10,6 +10,7 @@ from msgspec import structs
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.learner.propose.columns import Texts
+from redundancy_spiders.learning.training.baseline import remeasured
 from redundancy_spiders.learning.training.correcting.answers import (
     ShownRecord,
     answer_at,
@@ -18,13 +19,12 @@ from redundancy_spiders.learning.training.correcting.answers import (
     record_of,
     records_on,
 )
+from redundancy_spiders.learning.training.correcting.knowledge import built_in_knowledge
 from redundancy_spiders.learning.training.correcting.relearning import (
     FieldSearch,
     Proposals,
     Relearning,
 )
-from redundancy_spiders.learning.training.correcting.repair import built_in_knowledge
-from redundancy_spiders.learning.training.measuring import remeasured
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.cells import split_values
 from redundancy_spiders.tables.domains.model import Attribute

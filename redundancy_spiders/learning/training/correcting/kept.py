@@ -10,7 +10,7 @@ from pathlib import Path
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.sampling.cache import SampleCache
 from redundancy_spiders.learning.sampling.visits import Fetched, read_stored
-from redundancy_spiders.learning.training.correcting.repair import kept_records
+from redundancy_spiders.learning.training.correcting.knowledge import kept_records
 from redundancy_spiders.learning.training.sites import TrainingSite
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sites.sources import Archive, LiveSite, Source, UrlList, locate

@@ -17,8 +17,11 @@ from redundancy_spiders.learning.training.correcting.answers import (
     records_on,
 )
 from redundancy_spiders.learning.training.correcting.fixing import with_fields
+from redundancy_spiders.learning.training.correcting.knowledge import (
+    built_in_knowledge,
+    kept_records,
+)
 from redundancy_spiders.learning.training.correcting.relearning import FieldSearch, Relearning
-from redundancy_spiders.learning.training.correcting.repair import built_in_knowledge, kept_records
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.domains.model import Attribute, Contradiction, Domain
 from redundancy_spiders.wrappers.engine import read_field

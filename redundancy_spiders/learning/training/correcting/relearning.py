@@ -19,8 +19,11 @@ from redundancy_spiders.learning.learner.propose.site import Site
 from redundancy_spiders.learning.learner.samples import spread
 from redundancy_spiders.learning.learner.segment.records import page_scopes
 from redundancy_spiders.learning.training.correcting.answers import ShownRecord
+from redundancy_spiders.learning.training.correcting.knowledge import (
+    built_in_knowledge,
+    kept_records,
+)
 from redundancy_spiders.learning.training.correcting.neighbours import borrowing, narrowed
-from redundancy_spiders.learning.training.correcting.repair import built_in_knowledge, kept_records
 from redundancy_spiders.learning.training.types import settled
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.tables.domains.model import Attribute, Domain, Record

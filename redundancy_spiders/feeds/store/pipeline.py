@@ -15,13 +15,13 @@ from redundancy_spiders.crawling.components import Component
 from redundancy_spiders.crawling.job import UNSTORED
 from redundancy_spiders.crawling.outcome import abort, fail, wrapper_of, write_now
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.feeds.coverage import coverage_of, is_complete
+from redundancy_spiders.feeds.store.coverage import coverage_of, is_complete
 from redundancy_spiders.pages.sessions import lasting_link
 from redundancy_spiders.wrappers.identity import ItemKeys
 from redundancy_spiders.wrappers.model import Wrapper, unit_column
 
 if TYPE_CHECKING:
-    from redundancy_spiders.feeds.store import Store
+    from redundancy_spiders.feeds.store.rows import Store
 
 _ITEMS_A_TRANSACTION = 200
 _SECONDS_AN_ITEM_WAITS = 1
@@ -33,7 +33,7 @@ class StorePipeline(Component):
     def __init__(self, crawler: Crawler) -> None:
         if not (location := crawler.settings["STORE"]):
             raise NotConfigured
-        from redundancy_spiders.feeds.database import connect  # SQLAlchemy is slow to import.
+        from redundancy_spiders.feeds.store.database import connect  # SQLAlchemy is slow to import.
 
         super().__init__(crawler)
         self._engine = connect(str(location))
@@ -96,8 +96,8 @@ class StorePipeline(Component):
 
     def _open_store(self) -> Store:
         """Not before the first item: a spider may learn its wrapper as it goes."""
-        from redundancy_spiders.feeds.matching import Matcher
-        from redundancy_spiders.feeds.store import Store
+        from redundancy_spiders.feeds.store.matching import Matcher
+        from redundancy_spiders.feeds.store.rows import Store
 
         spider = self._crawler.spider
         assert spider

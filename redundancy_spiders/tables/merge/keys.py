@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.tables.comparing.mentions import AttributeShape, Mention
-from redundancy_spiders.tables.comparing.weights import AgreementWeights
 from redundancy_spiders.tables.headers import column_name, is_naming
+from redundancy_spiders.tables.merge.mentions import AttributeShape, Mention
+from redundancy_spiders.tables.merge.weights import AgreementWeights
 from redundancy_spiders.values.shares import is_half_or_more
 
 _LEAST_DISTINCT = 0.5  # Of a site's rows. An attribute that repeats more names nothing.

@@ -10,11 +10,11 @@ from typing import Any, TypeAlias
 import sqlalchemy as sql
 from sqlalchemy.dialects import mysql, postgresql, sqlite
 
-from redundancy_spiders.feeds import columns
-from redundancy_spiders.feeds.database import explained
-from redundancy_spiders.feeds.matching import Matcher
-from redundancy_spiders.feeds.renaming import follow_renames
-from redundancy_spiders.feeds.schema import (
+from redundancy_spiders.feeds.store import columns
+from redundancy_spiders.feeds.store.database import explained
+from redundancy_spiders.feeds.store.matching import Matcher
+from redundancy_spiders.feeds.store.renaming import follow_renames
+from redundancy_spiders.feeds.store.schema import (
     FIRST_SEEN,
     GONE,
     KEY,

@@ -22,8 +22,8 @@ from redundancy_spiders.crawling.job import crawl_identity
 from redundancy_spiders.crawling.outcome import page_examined, wrapper_of
 from redundancy_spiders.crawling.reading import headers_of
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.feeds.copies import Copies, Copy
-from redundancy_spiders.feeds.database import connect
+from redundancy_spiders.feeds.store.copies import Copies, Copy
+from redundancy_spiders.feeds.store.database import connect
 from redundancy_spiders.sites import urls
 
 logger = logging.getLogger(__name__)

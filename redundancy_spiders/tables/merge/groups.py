@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from redundancy_spiders.tables.comparing.comparing import comparable
-from redundancy_spiders.tables.comparing.mentions import (
+from redundancy_spiders.tables.groups import pairs_of
+from redundancy_spiders.tables.merge.comparable import comparable
+from redundancy_spiders.tables.merge.mentions import (
     AttributeShape,
     Feed,
     Mention,
     attribute_shape,
     typed,
 )
-from redundancy_spiders.tables.comparing.voting import Trust
-from redundancy_spiders.tables.groups import pairs_of
+from redundancy_spiders.tables.merge.voting import Trust
 from redundancy_spiders.tables.model import LABEL, ColumnHeader, Group, Row, Table
 
 

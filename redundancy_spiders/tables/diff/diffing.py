@@ -16,8 +16,8 @@ import msgspec
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.sessions import lasting_link
 from redundancy_spiders.tables.cells import read_cell
-from redundancy_spiders.tables.comparing.flattening import Flat, Flattener, differing_columns
-from redundancy_spiders.tables.comparing.spreadsheets import Spelling, lost_value, spelling_of
+from redundancy_spiders.tables.diff.flattening import Flat, Flattener, differing_columns
+from redundancy_spiders.tables.diff.resaved import Spelling, lost_value, spelling_of
 from redundancy_spiders.tables.headers import column_name
 from redundancy_spiders.tables.keys import (
     ADDRESSES,

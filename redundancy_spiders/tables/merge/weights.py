@@ -12,7 +12,7 @@ from itertools import pairwise
 from math import log
 from typing import NamedTuple
 
-from redundancy_spiders.tables.comparing.mentions import Mention
+from redundancy_spiders.tables.merge.mentions import Mention
 
 # Small feeds lean on these: a rate, and how many pairs' worth of belief it has.
 _USUAL_AGREEMENT, _AGREEMENT_PAIRS = 0.85, 10

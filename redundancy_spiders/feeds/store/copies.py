@@ -7,8 +7,8 @@ from typing import NamedTuple
 import sqlalchemy as sql
 from sqlalchemy.dialects import mysql
 
-from redundancy_spiders.feeds.database import explained
-from redundancy_spiders.feeds.schema import changing_schema
+from redundancy_spiders.feeds.store.database import explained
+from redundancy_spiders.feeds.store.schema import changing_schema
 from redundancy_spiders.wrappers.identity import KEY_LENGTH, digest
 
 _PAGES_A_TRANSACTION = 50

@@ -19,7 +19,7 @@ from scrapy.utils.misc import load_object
 
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.files import FeedFile
-from redundancy_spiders.feeds.layout import GroupLayout
+from redundancy_spiders.feeds.groups import GroupLayout
 
 Rows: TypeAlias = Iterable[Mapping[str, object]]
 

@@ -4,11 +4,11 @@ import json
 import pytest
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.tables.comparing.comparing import comparable
-from redundancy_spiders.tables.comparing.mentions import Feed
-from redundancy_spiders.tables.comparing.merging import merge
 from redundancy_spiders.tables.domains.loading import load_domain
-from redundancy_spiders.tables.objects import json_records, table_from_records
+from redundancy_spiders.tables.formats.json_records import json_records, table_from_records
+from redundancy_spiders.tables.merge.comparable import comparable
+from redundancy_spiders.tables.merge.mentions import Feed
+from redundancy_spiders.tables.merge.merging import merge
 from tests.support.runner import error_of
 
 

@@ -4,8 +4,8 @@ import pytest
 from scrapy.settings import Settings
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.feeds.writing import Outputs
-from redundancy_spiders.tables.comparing.diffing import diff
+from redundancy_spiders.feeds.command_output import Outputs
+from redundancy_spiders.tables.diff.diffing import diff
 from tests.support.runner import error_of
 
 FORMATS = ["csv", "json", "jsonl", "xlsx", "xml"]

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from redundancy_spiders.tables.comparing.comparing import comparable, without_aside, year_of
-from redundancy_spiders.tables.comparing.keys import Key
-from redundancy_spiders.tables.comparing.mentions import AttributeShape, Mention
-from redundancy_spiders.tables.comparing.weights import AgreementWeights
+from redundancy_spiders.tables.merge.comparable import comparable, without_aside, year_of
+from redundancy_spiders.tables.merge.keys import Key
+from redundancy_spiders.tables.merge.mentions import AttributeShape, Mention
+from redundancy_spiders.tables.merge.weights import AgreementWeights
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from redundancy_spiders.tables.comparing.mentions import Mention
+from redundancy_spiders.tables.merge.mentions import Mention
 from redundancy_spiders.tables.model import FILLED
 from redundancy_spiders.values.shares import is_half_or_more
 

@@ -1,4 +1,4 @@
-"""Writing a workbook that is ready to use, and that `workbooks.py` reads back unchanged."""
+"""Writing a workbook that is ready to use, and that `xlsx_reading.py` reads back unchanged."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ from openpyxl.utils import get_column_letter
 from openpyxl.writer.excel import ExcelWriter
 
 from redundancy_spiders.tables.cells import cell_text, guard, iso_date, read_cell, split_values
-from redundancy_spiders.tables.model import is_attribute
-from redundancy_spiders.tables.workbooks import (
+from redundancy_spiders.tables.formats.xlsx_reading import (
     CONTINUED,
     MAIN_SHEET,
     MONTH_FORMAT,
     VERBATIM_FORMAT,
     further_sheet,
 )
+from redundancy_spiders.tables.model import is_attribute
 from redundancy_spiders.values.characters import writable
 
 Rows: TypeAlias = Callable[[], Iterator[Mapping[str, Any]]]

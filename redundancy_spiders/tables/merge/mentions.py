@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from redundancy_spiders.tables.cells import cell_text
-from redundancy_spiders.tables.comparing.comparing import comparable, isbn_of, year_of
 from redundancy_spiders.tables.domains.model import Attribute
+from redundancy_spiders.tables.merge.comparable import comparable, isbn_of, year_of
 from redundancy_spiders.tables.model import SOURCES, Numeral, Row, Table, is_attribute
 from redundancy_spiders.tables.reading import FEED_LIMITS, read_table
 from redundancy_spiders.values.types import read, value_type

@@ -14,8 +14,8 @@ from uuid import uuid4
 
 import sqlalchemy as sql
 
-from redundancy_spiders.feeds import columns
-from redundancy_spiders.feeds.schema import FIRST_SEEN, GONE, KEY, LAST_SEEN, SOURCE
+from redundancy_spiders.feeds.store import columns
+from redundancy_spiders.feeds.store.schema import FIRST_SEEN, GONE, KEY, LAST_SEEN, SOURCE
 from redundancy_spiders.tables.keys import ADDRESSES, NEIGHBOURS, Row, pair_namesakes, spelled
 from redundancy_spiders.wrappers.identity import digest, key_of
 from redundancy_spiders.wrappers.model import Wrapper

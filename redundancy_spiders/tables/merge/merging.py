@@ -6,15 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.tables.comparing.groups import (
+from redundancy_spiders.tables.domains.model import Attribute
+from redundancy_spiders.tables.merge.groups import (
     GroupShape,
     find_group_shapes,
     merged_group,
     with_lists_as_groups,
 )
-from redundancy_spiders.tables.comparing.keys import Key, find_name, given_key, infer_key
-from redundancy_spiders.tables.comparing.linking import Linker, find_blocks
-from redundancy_spiders.tables.comparing.mentions import (
+from redundancy_spiders.tables.merge.keys import Key, find_name, given_key, infer_key
+from redundancy_spiders.tables.merge.linking import Linker, find_blocks
+from redundancy_spiders.tables.merge.mentions import (
     AttributeShape,
     Feed,
     Mention,
@@ -23,7 +24,7 @@ from redundancy_spiders.tables.comparing.mentions import (
     sources_of,
     typed,
 )
-from redundancy_spiders.tables.comparing.voting import (
+from redundancy_spiders.tables.merge.voting import (
     Ballot,
     Trust,
     ballot,
@@ -31,8 +32,7 @@ from redundancy_spiders.tables.comparing.voting import (
     kept_values,
     winner,
 )
-from redundancy_spiders.tables.comparing.weights import find_weights
-from redundancy_spiders.tables.domains.model import Attribute
+from redundancy_spiders.tables.merge.weights import find_weights
 from redundancy_spiders.tables.model import FILLED, SOURCES
 
 URLS = "_urls"

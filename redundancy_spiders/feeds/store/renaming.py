@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 import sqlalchemy as sql
 from sqlalchemy.schema import CreateColumn
 
-from redundancy_spiders.feeds.columns import identifier
-from redundancy_spiders.feeds.schema import KEY, SOURCE, changing_schema, short_name
+from redundancy_spiders.feeds.store.columns import identifier
+from redundancy_spiders.feeds.store.schema import KEY, SOURCE, changing_schema, short_name
 from redundancy_spiders.wrappers.identity import KEY_LENGTH, digest
 from redundancy_spiders.wrappers.model import Wrapper, unit_column
 from redundancy_spiders.wrappers.shaping import candidates, free_name

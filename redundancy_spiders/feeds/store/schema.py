@@ -12,7 +12,7 @@ from sqlalchemy.dialects import mysql
 from sqlalchemy.schema import CreateColumn
 
 from redundancy_spiders.errors import UserError
-from redundancy_spiders.feeds.columns import LONGEST_NAME, Types, as_declared, identifier
+from redundancy_spiders.feeds.store.columns import LONGEST_NAME, Types, as_declared, identifier
 from redundancy_spiders.wrappers.identity import KEY_LENGTH
 
 KEY, POSITION, REVISION, SINCE = "_key", "_position", "_revision", "_since"

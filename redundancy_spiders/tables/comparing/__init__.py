@@ -1,1 +1,0 @@
-"""Merging the feeds of several sites into one row per entity."""

@@ -1,0 +1,1 @@
+"""`scrapy merge`: the feeds of several sites as one row per entity."""
