@@ -46,6 +46,6 @@ class Command(ScraperCommand):
     async def _fetch(self, arguments: dict[str, str]) -> Page:
         process = self.crawler_process
         spider = await open_idle(process, process.create_crawler(IdleSpider), **arguments)
-        if not (page := await spider.fetch(spider.start_urls[0])):
+        if not (sent := await spider.fetch(spider.start_urls[0])):
             raise UserError(spider.obstacle() or f"{spider.location} gave no page. Check the URL.")
-        return page
+        return sent.page

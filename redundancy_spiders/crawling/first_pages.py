@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from redundancy_spiders.crawling.lists import ListResponse, Lists
+from redundancy_spiders.crawling.lists import Lists
 from redundancy_spiders.crawling.misses import Missed, MissReason
-from redundancy_spiders.crawling.reading import UNCOUNTED
+from redundancy_spiders.crawling.reading import UNCOUNTED, SentPage
 from redundancy_spiders.learning.sampling.visits import Fetched
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.pages.text import text_of
@@ -65,8 +65,8 @@ class FirstPages:
         return None
 
 
-def _answer(page: Page, fetched: Fetched) -> ListResponse:
-    return ListResponse(page, fetched.html, fetched.encoding, {"link": fetched.link_header})
+def _answer(page: Page, fetched: Fetched) -> SentPage:
+    return SentPage(page, fetched.html, fetched.encoding, {"link": fetched.link_header})
 
 
 def _content(page: Page) -> bytes:

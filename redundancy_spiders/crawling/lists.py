@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlsplit
 
 from scrapy.crawler import Crawler
-from scrapy.http import Response
 
 from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.components import spider_of
@@ -18,9 +17,7 @@ from redundancy_spiders.crawling.reading import (
     FRAME,
     MAY_BE_JSON,
     UNCOUNTED,
-    encoding_of,
-    headers_of,
-    html_of,
+    SentPage,
 )
 from redundancy_spiders.forms.model import Submission, forms_of
 from redundancy_spiders.forms.pagination import may_be_pressed, next_submissions
@@ -49,20 +46,6 @@ _SHORT = Loss(
 )
 
 
-class ListResponse(NamedTuple):
-    """A page as it was sent."""
-
-    page: Page
-    html: str
-    encoding: str
-    headers: Mapping[str, str]
-    """By their names in lower case."""
-
-    @classmethod
-    def of(cls, response: Response, page: Page) -> ListResponse:
-        return cls(page, html_of(response), encoding_of(response), headers_of(response))
-
-
 class Lists:
     """Carries a `Walk` on, within the bounds of a crawl."""
 
@@ -85,7 +68,7 @@ class Lists:
     def after(
         self,
         walk: Walk,
-        answer: ListResponse,
+        answer: SentPage,
         records: Sequence[Element] | None,
         new_rows: int,
         results: Sequence[str] = (),
@@ -137,7 +120,7 @@ class Lists:
             stats.set_value(SHORTFALL, f"Got {got}: {loss.cause}. {loss.advice or _SHORT.advice}.")
 
     def _json_page(
-        self, walk: Walk, answer: ListResponse, records: Sequence[Element] | None, new_rows: int
+        self, walk: Walk, answer: SentPage, records: Sequence[Element] | None, new_rows: int
     ) -> ListPage:
         envelope = envelope_of(answer.page, None if records is None else len(records))
         if not envelope.size and (error := envelope.error):
@@ -155,7 +138,7 @@ class Lists:
     def _html_page(
         self,
         walk: Walk,
-        answer: ListResponse,
+        answer: SentPage,
         records: Sequence[Element] | None,
         new_rows: int,
         results: Sequence[str],
@@ -191,7 +174,7 @@ class Lists:
         return ListPage(new_rows, True, turns, stated, letters, surroundings.holder_of(records))
 
     def _html_turns(
-        self, walk: Walk, answer: ListResponse, records: Sequence[Element], results: Sequence[str]
+        self, walk: Walk, answer: SentPage, records: Sequence[Element], results: Sequence[str]
     ) -> list[Turn]:
         """The best link if it plainly turns the page, else the best form, else any "Next"."""
         page, header, number = answer.page, answer.headers.get("link", ""), walk.page + 1
@@ -215,7 +198,7 @@ class Lists:
     def _presses(
         self,
         walk: Walk,
-        answer: ListResponse,
+        answer: SentPage,
         records: Sequence[Element],
         stated: Stated,
         turns: Sequence[Turn],

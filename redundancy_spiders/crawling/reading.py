@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, cast
+from collections.abc import Mapping
+from typing import Any, NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 from lxml import etree
@@ -12,7 +13,7 @@ from w3lib.encoding import http_content_type_encoding
 
 from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.misses import Missed, MissReason
-from redundancy_spiders.crawling.parsing import ReadAhead, parsed
+from redundancy_spiders.crawling.parser_threads import ReadAhead, parsed
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.pages.decoding import decode, is_json, is_page
 from redundancy_spiders.pages.page import Page
@@ -36,6 +37,20 @@ _HAS_EMPTY_MOUNT = etree.XPath(
 _ASKS_FOR_PASSWORD = etree.XPath("boolean(//input[@type='password'])")
 
 _pages: WeakKeyDictionary[Response, Page | Missed] = WeakKeyDictionary()
+
+
+class SentPage(NamedTuple):
+    """A page as it was sent."""
+
+    page: Page
+    html: str
+    encoding: str
+    headers: Mapping[str, str]
+    """By their names in lower case."""
+
+    @classmethod
+    def of(cls, response: Response, page: Page) -> SentPage:
+        return cls(page, html_of(response), encoding_of(response), headers_of(response))
 
 
 async def read_page(

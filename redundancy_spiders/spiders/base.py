@@ -18,11 +18,12 @@ from redundancy_spiders.crawling.downloading.keyed_requests import configure_key
 from redundancy_spiders.crawling.lists import sending
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import FAILURE, abort, fail
-from redundancy_spiders.crawling.parsing import ReadAhead
+from redundancy_spiders.crawling.parser_threads import ReadAhead
 from redundancy_spiders.crawling.reading import (
     FRAME,
     MAY_BE_JSON,
     UNCOUNTED,
+    SentPage,
     content_type,
     meta_of,
     read_page,
@@ -180,7 +181,7 @@ class SourceSpider(Spider):
         takes_json, read_ahead = self._takes_json(response), self._read_ahead(response)
         return await read_page(response, self.crawler, takes_json, read_ahead)
 
-    async def fetch(self, url: str, **options: Any) -> Page | None:
+    async def fetch(self, url: str, **options: Any) -> SentPage | None:
         """Download and read a page, past the scheduler and its duplicate filter."""
         request = self.request(url, **options)
         try:
@@ -189,7 +190,8 @@ class SourceSpider(Spider):
             if not request.meta.get(UNCOUNTED):
                 misses.count(self.crawler, url, misses.of_exception(error))
             return None
-        return await self.read(response)
+        page = await self.read(response)
+        return SentPage.of(response, page) if page else None
 
     def download_failed(self, failure: Failure) -> Request | None:
         request: Request = failure.request  # type: ignore[attr-defined]

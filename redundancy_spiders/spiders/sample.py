@@ -7,16 +7,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from scrapy.http import Response
-
 from redundancy_spiders.crawling.browser.pressing import api_behind
 from redundancy_spiders.crawling.downloading.copied_requests import first_turn
 from redundancy_spiders.crawling.first_pages import FirstPages
 from redundancy_spiders.crawling.lists import Lists
-from redundancy_spiders.crawling.reading import encoding_of, headers_of, html_of
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.learning.sampling.visits import Fetched, Visited
-from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sites.pagination import envelope_of
 from redundancy_spiders.sites.sources import LiveSite
 from redundancy_spiders.spiders.idle import IdleSpider
@@ -34,18 +30,11 @@ class SampleSpider(IdleSpider):
     def __init__(self, cache: SampleCache, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.cache = cache
-        self._texts: dict[str, tuple[str, str, str]] = {}
 
     @cached_property
     def _first_pages(self) -> FirstPages:
         start = first_turn(self.source, self.start_urls[0])
         return FirstPages(Lists(self.crawler), start, self._get, self._meta_for)
-
-    async def read(self, response: Response) -> Page | None:
-        if page := await super().read(response):
-            link = headers_of(response).get("link", "")
-            self._texts[page.url] = html_of(response), encoding_of(response), link
-        return page
 
     async def visit(self, urls: Sequence[str]) -> list[Visited]:
         if self.crawler.crawling:
@@ -91,8 +80,9 @@ class SampleSpider(IdleSpider):
         return self.cache[address]
 
     async def _store(self, url: str, **options: Any) -> None:
-        if page := await self.fetch(url, **options):
-            fetched = Fetched(url if options.get("body") else page.url, *self._texts[page.url])
-            self.cache.put(url, fetched)
+        if sent := await self.fetch(url, **options):
+            address = url if options.get("body") else sent.page.url
+            link = sent.headers.get("link", "")
+            self.cache.put(url, Fetched(address, sent.html, sent.encoding, link))
         else:
             self.cache.put_nothing(url)

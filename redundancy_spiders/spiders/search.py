@@ -18,9 +18,9 @@ from twisted.python.failure import Failure
 
 from redundancy_spiders.crawling import misses
 from redundancy_spiders.crawling.job import kept
-from redundancy_spiders.crawling.lists import WALK, ListResponse, Lists, sending
+from redundancy_spiders.crawling.lists import WALK, Lists, sending
 from redundancy_spiders.crawling.outcome import page_examined
-from redundancy_spiders.crawling.reading import encoding_of, html_of, why_unread
+from redundancy_spiders.crawling.reading import SentPage, why_unread
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.forms.finding import is_search, search_button
 from redundancy_spiders.forms.model import Form, Submission, forms_of
@@ -134,7 +134,7 @@ class SearchSpider(JoiningSpider):
             is_new = any(keys.isdisjoint(step.shown) for _, keys in records)
             step = step._replace(shown=step.shown.union(*(keys for _, keys in records)))
             nodes, search = record_nodes(self._progress.wrapper, page), self._search_of(step)
-            answer = ListResponse.of(response, page)
+            answer = SentPage.of(response, page)
             walk = self._lists.after(walk, answer, nodes, is_new * len(nodes), [search.url])
         for request in self._go_on(walk, step):
             yield request
@@ -197,9 +197,9 @@ class SearchSpider(JoiningSpider):
 
     async def _search_forms(self) -> list[Form]:
         url = self.start_urls[0]
-        if not (fetched := await self._download(Submission(url))):
+        if not (sent := await self.fetch(url, **sending(Submission(url)))):
             raise UserError(self.obstacle() or f"{url} gave no page. Check the address.")
-        forms = _forms(*fetched)
+        forms = forms_of(sent.page, sent.html, sent.encoding)
         searching = [form for form in forms if is_search(form)]
         if usable := [f for f in searching if self._may_request(f.action(search_button(f)))]:
             return usable
@@ -224,9 +224,9 @@ class SearchSpider(JoiningSpider):
 
         trials, pages = TrialSearches(self._domains), {}
         for number, search in enumerate(searches, start=1):
-            if fetched := await self._download(search):
-                pages[search] = fetched[0]
-                trials.add(fetched[0])
+            if sent := await self.fetch(search.url, **sending(search)):
+                pages[search] = sent.page
+                trials.add(sent.page)
             if trials.are_enough or (not pages and number >= _FAILED_TRIALS and self.obstacle()):
                 break
         if not pages:
@@ -235,16 +235,6 @@ class SearchSpider(JoiningSpider):
         domain, wrapper = trials.learn(site)
         fruitless = {search for search, page in pages.items() if not record_nodes(wrapper, page)}
         return domain, with_types_settled(wrapper, list(pages.values()), domain), fruitless
-
-    async def _download(self, submission: Submission) -> tuple[Page, Response] | None:
-        """A page and its response, past the scheduler."""
-        try:
-            response = await self.crawler.engine.download_async(self._request(submission))
-        except Exception as error:
-            misses.count(self.crawler, submission.url, misses.of_exception(error))
-            return None
-        page = await self.read(response)
-        return (page, response) if page else None
 
     def _search(self, number: int) -> Iterator[Request]:
         """The request that starts a search. There is none after the last."""
@@ -288,7 +278,7 @@ class SearchSpider(JoiningSpider):
         return list(zip(items, result_keys(zip(links, nodes, strict=True), sent), strict=True))
 
     def _request(
-        self, search: Submission, step: _Step | None = None, options: dict[str, Any] | None = None
+        self, search: Submission, step: _Step, options: dict[str, Any] | None = None
     ) -> Request:
         options = options or sending(search) | {"meta": {"dont_extract": True}}
         return self.request(
@@ -325,7 +315,3 @@ def _positive(name: str, given: str | int) -> int:
     if not str(given).strip().isdecimal() or int(given) < 1:
         raise UserError(f"{name} is {given}, which is no count. Give a whole number from 1 up.")
     return int(given)
-
-
-def _forms(page: Page, response: Response) -> list[Form]:
-    return forms_of(page, html_of(response), encoding_of(response))

@@ -16,11 +16,11 @@ from twisted.python.failure import Failure
 from redundancy_spiders.crawling import configuration, misses
 from redundancy_spiders.crawling.exploring import Explorer
 from redundancy_spiders.crawling.job import kept
-from redundancy_spiders.crawling.lists import WALK, ListResponse, Lists
+from redundancy_spiders.crawling.lists import WALK, Lists
 from redundancy_spiders.crawling.misses import Missed, MissReason
 from redundancy_spiders.crawling.outcome import records_sighted
-from redundancy_spiders.crawling.parsing import ReadAhead
-from redundancy_spiders.crawling.reading import encoding_of, why_unread
+from redundancy_spiders.crawling.parser_threads import ReadAhead
+from redundancy_spiders.crawling.reading import SentPage, encoding_of, why_unread
 from redundancy_spiders.crawling.repeats import Repeats
 from redundancy_spiders.errors import UserError
 from redundancy_spiders.feeds.groups import GroupLayout
@@ -137,7 +137,7 @@ class SiteSpider(JoiningSpider):
             response.meta["dont_extract"] = bool(nodes or walk.pages)
             if nodes and walk.turn.certainty is not Certainty.GUESSED:
                 self._skip(response)
-        walk = self._lists.after(walk, ListResponse.of(response, page), nodes, max(rows, 0))
+        walk = self._lists.after(walk, SentPage.of(response, page), nodes, max(rows, 0))
         return self._turn(walk, response.meta, page if rows else None)
 
     def download_failed(self, failure: Failure) -> Request | None:

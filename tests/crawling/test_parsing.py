@@ -1,13 +1,13 @@
 import asyncio
 import threading
 
-from redundancy_spiders.crawling.parsing import parsed
+from redundancy_spiders.crawling.parser_threads import parsed
 
 LARGE = "<h1>Alien</h1>" + "<p>In space</p>" * 2000
 
 
 def test_large_pages_are_read_aside_and_come_back_in_their_order_whatever_fails(monkeypatch):
-    monkeypatch.setattr("redundancy_spiders.crawling.parsing._in_turn", asyncio.Lock())
+    monkeypatch.setattr("redundancy_spiders.crawling.parser_threads._in_turn", asyncio.Lock())
     third_has_started, read, returned = threading.Event(), [], []
 
     def read_ahead(page):

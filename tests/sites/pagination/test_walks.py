@@ -9,8 +9,9 @@ from scrapy.crawler import Crawler
 from scrapy.statscollectors import MemoryStatsCollector
 
 from redundancy_spiders.crawling import lists, misses
-from redundancy_spiders.crawling.lists import ListResponse, Lists
+from redundancy_spiders.crawling.lists import Lists
 from redundancy_spiders.crawling.outcome import SHORTFALL
+from redundancy_spiders.crawling.reading import SentPage
 from redundancy_spiders.pages.page import Page
 from redundancy_spiders.sites.pagination.turns import Turn
 from redundancy_spiders.sites.pagination.walk import Walk
@@ -51,9 +52,7 @@ def walked(site, address="/boats", body=None, **arguments):
             nodes = shown = [boat["boat"] for boat in BOATS if f'"{boat["boat"]}"' in text]
         new = [name for name in shown if name not in names]
         names += new
-        walk = walker.after(
-            walk, ListResponse(page, text, "utf-8", headers), nodes, new and len(shown)
-        )
+        walk = walker.after(walk, SentPage(page, text, "utf-8", headers), nodes, new and len(shown))
     walker.report(walk)
     return names, crawler.stats.get_value(SHORTFALL, "")
 
