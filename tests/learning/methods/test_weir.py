@@ -88,3 +88,29 @@ def test_sites_with_little_in_common_are_told_the_counts():
     sites = {"a": (printed(classic), range(20)), "b": (printed(modern), range(17, 37))}
     assert "of its 20 entities, this one shares 3 with b" in learn(sites)["a"].reason
     assert isinstance(learn(sites, method="auto")["a"], Learned)
+
+
+def test_a_rule_that_fits_only_the_pages_of_shared_entities_loses():
+    def quoting(number):
+        title = book(number)["title"]
+        box = f"<p>Quotations from: <i>{title}</i></p>" if number < 10 else ""
+        return frame("Catalogue", f"<div id='top'><h1>{title}</h1></div>{box}")
+
+    sites = {"a": (quoting, range(20)), "b": (printed(classic), range(10))}
+    assert column(learn(sites)["a"], quoting, "title") == true("title")
+
+
+def test_a_whole_text_wins_where_it_agrees_as_well_as_its_piece():
+    def subject(number):
+        return f"Fiction :: {book(number)['author']}"
+
+    def inline(number):
+        title = book(number)["title"]
+        return frame(title, f"<h1>{title}</h1><ul><li>Subject :: {subject(number)}</li></ul>")
+
+    def unlabelled(number):
+        title = book(number)["title"]
+        return frame(title, f"<h1>{title}</h1><ul><li>{subject(number)}</li></ul>")
+
+    outcome = learn({"a": (inline, range(20)), "b": (unlabelled, range(20))})["b"]
+    assert column(outcome, unlabelled, "subject") == list(map(subject, UNSEEN))

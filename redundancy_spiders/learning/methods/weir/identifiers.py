@@ -61,9 +61,21 @@ def shared_pages(
         if len(both) >= parameters.least_shared:
             names[site].update(sorted(both, key=lambda key: (-holders[key], key))[:most])
     return {
-        site: {key: identified[site].pages[key] for key in sorted(keys)}
-        for site, keys in names.items()
+        site: _with_others(keys, identified[site].pages, parameters) for site, keys in names.items()
     }
+
+
+def _with_others(
+    shared: Set[str], pages: Mapping[str, Page], parameters: Parameters
+) -> dict[str, Page]:
+    """The shared pages, with others among the first, from which rules are generated.
+
+    Shared entities are the famous ones. A rule that fits only their fuller pages must lose.
+    """
+    keys = sorted(shared)
+    others = [key for key in pages if key not in shared][: parameters.other_pages]
+    first = parameters.generating_pages - len(others) // 2
+    return {key: pages[key] for key in (*keys[:first], *others, *keys[first:])}
 
 
 def _identify_site(

@@ -33,10 +33,10 @@ def widened(
         best = 0.0
         for option in options[site][1:]:
             further = [
-                fold(text) in vocabulary or fold(text) in elsewhere.get(key, ())
+                fold(text) in vocabulary or fold(text) in elsewhere[key]
                 for key, row in sites[site].rows.items()
                 for text in option.cells[row]
-                if text not in vector.cells[row]
+                if key in elsewhere and text not in vector.cells[row]
             ]
             gain = sum(further) - parameters.confirmed_share * len(further)
             if gain > best:

@@ -164,12 +164,13 @@ def _measure(
 
 
 def _cost(vector: Vector, parameters: Parameters) -> float:
-    """Settles near ties for the preferred family, fewer steps and fuller vectors."""
+    """Settles near ties for whole texts, the preferred family, fewer steps and fuller vectors."""
     empty = 1 - vector.filled / len(vector.cells)
     family = vector.candidate.family
     steps = len(vector.steps) + min(vector.candidate.length, parameters.pivot_distance)
     return (
-        parameters.family_cost * family
+        parameters.piece_cost * (vector.steps != vector.candidate.steps)
+        + parameters.family_cost * family
         + parameters.step_cost * steps
         + parameters.empty_cost * empty
     )

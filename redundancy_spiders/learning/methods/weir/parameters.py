@@ -33,6 +33,8 @@ class Parameters:
     """A site has long pages if its median one has more texts. Ours."""
     most_shared_long: int = 20
     """The entities on which sites with long pages are compared. From the authors' code."""
+    other_pages: int = 8
+    """The further pages of a site on which its rules are read. Ours: the paper reads them all."""
     most_distance: float = 0.6
     """Rules further apart are unrelated. The authors' 0.5 parts lists that sites word freely."""
     generating_pages: int = 12
@@ -71,6 +73,8 @@ class Parameters:
     """Added to a pair's rank for each family below the first. Ours, to settle near ties."""
     step_cost: float = 0.004
     """Likewise for each step of a rule. Ours."""
+    piece_cost: float = 0.016
+    """Likewise for a piece of a text. Ours: the paper's rules read whole texts."""
     empty_cost: float = 0.03
     """Likewise, times the share of pages on which a rule gives nothing. Ours."""
     most_cuts: int = 2
