@@ -7,6 +7,7 @@ _COMPONENTS = {
     "ITEM_PIPELINES": {
         "redundancy_spiders.pipelines.WrapperPipeline": 0,  # Other pipelines see whole items.
         "redundancy_spiders.feeds.store.pipeline.StorePipeline": 900,
+        "redundancy_spiders.pipelines.DriftPipeline": 1000,  # It sees no item that is dropped.
     },
     "EXTENSIONS": {"redundancy_spiders.crawling.outcome.Outcome": 100},
 }

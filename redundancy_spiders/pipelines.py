@@ -1,4 +1,4 @@
-"""The item pipelines that apply a wrapper and a limit."""
+"""The item pipelines that apply a wrapper, watch its items and keep a limit."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from typing import Any
 
 from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DropItem
+from scrapy.exceptions import DropItem, NotConfigured
 
 from redundancy_spiders.crawling.components import Component
+from redundancy_spiders.crawling.outcome import Outcome
 from redundancy_spiders.items import RECORD
 from redundancy_spiders.wrappers.engine import is_empty
 from redundancy_spiders.wrappers.identity import Twins
@@ -33,6 +34,24 @@ class WrapperPipeline(Component):
             self._crawler.stats.inc_value("items/repeated")
             raise DropItem(f"Another page showed {record}", log_level="DEBUG")
         fields.update(values)
+        return item
+
+
+class DriftPipeline(Component):
+    """Shows items to the check for a redesign. `item_scraped` would cost a task for each."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        if not (outcome := crawler.get_extension(Outcome)):
+            raise NotConfigured
+        self._outcome = outcome
+
+    def process_item(self, item: Any) -> Any:
+        fields = item if isinstance(item, dict) else ItemAdapter(item)
+        # Another project's spider may give items of its own beside the wrapper's.
+        wrapper, drift = self._outcome.wrapper, self._outcome.drift
+        if wrapper and drift and fields.get("site") == wrapper.site:
+            drift.add_item(fields)
         return item
 
 

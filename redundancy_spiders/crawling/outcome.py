@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import logging
-from typing import Any
 
-from itemadapter import ItemAdapter
 from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.utils.defer import deferred_from_coro
@@ -91,7 +89,7 @@ def check_shrinking(crawler: Crawler, name: str, earlier_size: int, size: int) -
 
 
 class Outcome(Component):
-    """Watches the items, and at the end puts any reason to distrust them in the stats."""
+    """Watches the crawl, and at the end puts any reason to distrust them in the stats."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -100,7 +98,6 @@ class Outcome(Component):
         """The crawl has failed because the wrapper no longer fits the pages."""
         crawler.signals.connect(self.spider_opened, signals.spider_opened)
         crawler.signals.connect(self.page_examined, page_examined)
-        crawler.signals.connect(self.item_scraped, signals.item_scraped)
         crawler.signals.connect(self.raised, signals.spider_error)
         crawler.signals.connect(self.raised, signals.item_error)
         crawler.signals.connect(self.spider_closed, signals.spider_closed)
@@ -135,13 +132,6 @@ class Outcome(Component):
         self._crawler.stats.inc_value("pages/with_records", has_records)
         if drift := self.drift:
             drift.add_page(url, has_records)
-
-    def item_scraped(self, item: Any) -> None:
-        fields = item if isinstance(item, dict) else ItemAdapter(item)
-        # Another project's spider may give items of its own beside the wrapper's.
-        wrapper, drift = self.wrapper, self.drift
-        if wrapper and drift and fields.get("site") == wrapper.site:
-            drift.add_item(fields)
 
     def raised(self, failure: Failure, response: object) -> None:
         if isinstance(failure.value, UserError):
