@@ -31,6 +31,7 @@ _TEST = (
 )
 _TESTED_DESCENDANTS = re.compile(
     rf"{_LITERAL}|//(?P<step>(?:[\w-]+|text\(\))(?:\[{_TEST}(?: or {_TEST})*\])++)(?!\s*\[)"
+    r"(?=/(?P<child>[a-z]\w*+)(?:[/\[]|\Z))?"
 )
 
 
@@ -124,7 +125,11 @@ def compiled(xpath: str) -> etree.XPath:
 
 
 def _as_descendants(found: re.Match[str]) -> str:
-    return f"/descendant::{found['step']}" if found["step"] else found[0]
+    if not (step := found["step"]):
+        return found[0]
+    if found["child"] and "normalize-space()" in step:  # That joins all the text inside.
+        step = step.replace("[", f"[{found['child']}][", 1)
+    return f"/descendant::{step}"
 
 
 def select_elements(xpath: str, node: Element) -> list[Element]:

@@ -23,6 +23,9 @@ HTML = """<ul><li class="a">1</li><li class="a">2</li><li class="x]">3</li></ul>
         "//ul[li[2]]//li[not(position() = 1)]/text()",
         "//li[count(ul)]/text()",
         "//li[@title='//a[b]']/text()",
+        "//li[starts-with(normalize-space(), '4') or @n]/ul/li/text()",
+        "//ul[starts-with(normalize-space(), '4')]/li[2]/text()",
+        "//li[normalize-space()='1']/following-sibling::li/text()",
     ],
 )
 def test_a_rule_selects_what_parsel_would_though_it_is_respelled_for_speed(xpath):
