@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -134,8 +135,11 @@ def _profiles(folder: Path) -> dict[str, Profile]:
 
 
 def _read_toml(path: Path) -> dict[str, object]:
+    body = read_bytes(path) if path.exists() else b""
+    with suppress(ValueError):  # TOML is meant to be UTF-8, and detecting an encoding is slow.
+        return tomllib.loads(body.decode())
     try:
-        return tomllib.loads(to_text(read_bytes(path))) if path.exists() else {}
+        return tomllib.loads(to_text(body))
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"Cannot read {path}: {error}. Correct the TOML.") from error
 
