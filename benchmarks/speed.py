@@ -114,10 +114,13 @@ class Benchmark:
         self._trainings: dict[Path, Cost] = {}
 
     def crawl(self) -> Iterator[Row]:
-        ours, by_hand, parsing = self._race
-        detail = f"{ours.wall:.1f} s and {ours.megabytes:.0f} MB against {by_hand.wall:.1f} s"
-        measure = "Crawl, against the hand-written spider"
-        yield compare(measure, "at most 0.5, and 120 MB", ours, by_hand, detail)
+        ours, by_hand, parsing, training = self._race
+        for what, goal, cost in (
+            ("Crawl", "at most 0.5, and 120 MB", ours),
+            ("Training on that site", "at most 0.7", training),
+        ):
+            measure = f"{what}, against the hand-written spider"
+            yield compare(measure, goal, cost, by_hand, _in_full(cost, by_hand))
         yield compare("The hand-written spider, against parsel's parse", "", by_hand, parsing)
 
     def applying(self) -> Iterator[Row]:
@@ -173,10 +176,8 @@ class Benchmark:
                 partial(self._crawl, [str(path)], rows, "table", "items.csv"),
                 partial(time_python, "-c", code, path, cwd=self._scratch),
             )
-            detail = " against ".join(
-                f"{each.cpu:.1f} s of CPU and {each.megabytes:.0f} MB" for each in (ours, theirs)
-            )
-            yield compare(f"`scrapy table` on {what}, against pandas", goal, ours, theirs, detail)
+            measure = f"`scrapy table` on {what}, against pandas"
+            yield compare(measure, goal, ours, theirs, _in_full(ours, theirs))
 
     def autoscraper(self) -> Iterator[Row]:
         """Its parsing and extraction against ours, and against our whole crawl."""
@@ -227,7 +228,7 @@ class Benchmark:
 
     @cached_property
     def _race(self) -> list[Cost]:
-        """Our crawl, the hand-written spider's, and parsel's parse of the same pages."""
+        """Our crawl, the hand-written spider's, parsel's parse of the pages, and our training."""
         wrapper = self._wrapper(self._site)
         ours = ["site", "-a", f"source={self._site / 'pages'}", "-a", f"wrapper={wrapper}"]
         by_hand = [str(ROOT / "benchmarks/hand_written.py"), "-a", f"folder={self._site / 'pages'}"]
@@ -235,6 +236,7 @@ class Benchmark:
             partial(self._crawl, ours, len(self._files)),
             partial(self._crawl, by_hand, len(self._files), "runspider"),
             partial(_time, lambda path: Selector(_read(path)), self._files),
+            partial(self._train, self._site, self._seeds, "raced"),
         )
 
     @cached_property
@@ -289,6 +291,12 @@ class Benchmark:
 
         costs = self._best(applying, partial(_time, Selector, texts), repeats=_ROUNDS_APPLIED)
         return compare(site.name, "", *costs, "result" if wrapper.records else "detail")
+
+
+def _in_full(*costs: Cost) -> str:
+    return " against ".join(
+        f"{each.cpu:.1f} s of CPU and {each.megabytes:.0f} MB" for each in costs
+    )
 
 
 def _seeds_of(site: Path) -> Path | None:
