@@ -16,6 +16,7 @@ pytestmark = pytest.mark.corpus
 
 SCORED_RECORDS = 100
 # What is given, the method, the sites, and the least mean F1.
+# Floors of `auto` and `deepel` leave room for another fit of the weights.
 FLOORS = [
     ("sheet", "auto", "courts meetings news", 0.8),
     ("table", "auto", "movies/swde-imdb movies/swde-yahoo swde-nbaplayer", 0.97),
@@ -25,7 +26,8 @@ FLOORS = [
     ("table", "aerd", "forge/simple-repository-browser", 0.76),
     ("table", "findattrpos", "forge/devpi swde-nbaplayer", 0.5),
     ("identifiers", "weir", "swde-nbaplayer", 0.73),
-    ("listings", "deepel", "cars", 0.9),
+    ("identifiers", "weir", "forge/devpi forge/gitea forge/simple-repository-browser", 0.9),
+    ("listings", "deepel", "cars", 0.92),
     ("listings", "auto", "books/alibris-results books/fnac-es-results books/powells-results", 0.85),
 ]
 
