@@ -35,7 +35,7 @@ SHIPPED = ROOT / "redundancy_spiders/learning/learner/weights.json"
 FOLDS = 5
 GENERATED_SITES = 66
 GENERATED_APIS = 16
-GENERATED_CARDS = 130
+GENERATED_CARDS = 170
 GENERATED_LEDGERS = 16
 
 Fold: TypeAlias = frozenset[str]
@@ -93,14 +93,25 @@ def folds_of(domains: Iterable[str]) -> list[Fold]:
 def fit_discovery(
     lists: Sequence[Question], tables: Sequence[Table], folds: Sequence[Fold]
 ) -> dict[Fold, Weights]:
-    forests = {fold: covers.fit_cover(_without(fold, tables)) for fold in folds}
-    answers = [Covered.by(forests[f], each) for f in folds for each in tables if each.domain in f]
+    # A detail page's labels leave out most of its facts, which would teach a list to do the same.
+    of_lists = [table for table in tables if not table.is_a_page]
+    forests = {
+        fold: [covers.fit_cover(_without(fold, some)) for some in (of_lists, tables)]
+        for fold in folds
+    }
+    answers = [
+        Covered.by(forests[fold][each.is_a_page], each)
+        for fold in folds
+        for each in tables
+        if each.domain in fold
+    ]
     return {
         fold: Weights(
             segments=rankers.fit_segments(_without(fold, lists)),
             columns=_UNFITTED,
             confidence=_UNFITTED,
-            cover=forests[fold],
+            cover=forests[fold][0],
+            page_cover=forests[fold][1],
             cover_confidence=covers.fit_cover_confidence(
                 [each for each in answers if each.table.domain not in fold]
             ),

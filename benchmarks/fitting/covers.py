@@ -159,7 +159,8 @@ class Covered:
         chances[chances < PARAMETERS.least_chance] = 0
         covering = cover.Cover(chances, Overlaps(*(m.astype(float) for m in table.overlaps)))
         chosen = covering.choose()
-        return cls(table, chosen, covering.standing(chosen, table.is_a_page))
+        own = Measured(table.measured.names, table.measured.matrix[chosen]).only(cover.OWN_FEATURES)
+        return cls(table, chosen, covering.standing(chosen, table.is_a_page).beside(own))
 
     @cached_property
     def merits(self) -> Matrix:
@@ -175,7 +176,8 @@ def fit_cover_confidence(answers: Sequence[Covered]) -> Ranker:
     importance[importance <= _UNLABELLED] *= _UNLABELLED  # What is unlabelled may well be right.
     importance *= np.where(merits < _WORTH_KEEPING, _WORTH_OF_A_WARNING, 1)
     rows = _stacked([each.standing for each in answers])
-    return fit_each(rows, merits >= _WORTH_KEEPING, importance, cover.SIGNS, penalty=2)
+    signs = cover.SIGNS | {name: measure.SIGNS[name] for name in cover.OWN_FEATURES}
+    return fit_each(rows, merits >= _WORTH_KEEPING, importance, signs, penalty=2)
 
 
 def fit_roles(tables: Sequence[Table]) -> dict[str, Forest]:

@@ -31,7 +31,7 @@ from redundancy_spiders.learning.evaluation.trials import EXAMPLES, NEW_DOMAIN
 from redundancy_spiders.learning.evaluation.truth import TrueRecord, read_truth
 from redundancy_spiders.learning.learner.discover.table import offer_columns
 from redundancy_spiders.learning.learner.knowledge.targets import targets_of
-from redundancy_spiders.learning.learner.link import Example, link
+from redundancy_spiders.learning.learner.link import Example, link, say_little
 from redundancy_spiders.learning.learner.measure import features
 from redundancy_spiders.learning.learner.measure.overlap import overlaps
 from redundancy_spiders.learning.learner.measuring import Matrix, Measured
@@ -149,10 +149,8 @@ class _Asker:
     def columns(self) -> Iterator[Question]:
         site, true = self._sample
         for given, domain, true_names in self._knowledge(site, true) if true else ():
-            site.offers = {}
-            if not domain.records:
+            if say_little(examples := link(site.scopes, domain)):
                 offer_columns(site)
-            examples = link(site.scopes, domain)
             yield from self._columns(given, site, domain, examples, true, true_names)
         if not site.records:
             yield from (each for each in self._groups() if each.ranker == "columns")

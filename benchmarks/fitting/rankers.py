@@ -13,7 +13,6 @@ from benchmarks.fitting.covers import RIGHT
 from benchmarks.fitting.logistic import Choice, fit, fit_each
 from benchmarks.fitting.questions import Question
 from redundancy_spiders.learning.learner.measure import features
-from redundancy_spiders.learning.learner.measure.traits import TRAITS
 from redundancy_spiders.learning.learner.measuring import AGAINST_BEST, Measured
 from redundancy_spiders.learning.learner.ranker import STANDING, Ranker, Ranking
 from redundancy_spiders.learning.learner.segment import features as segment_features
@@ -70,6 +69,9 @@ _CONFIDENCE_FEATURES = (
     "is_offered",
     "is_not_offered",
     "offered_name_matches",
+    "chance_of_being_a_column",
+    "has_sought_role",
+    "has_another_role",
     "variety",
     "drops_further_values",
 )
@@ -89,12 +91,12 @@ def fit_segments(questions: Sequence[Question]) -> Ranker:
 
 
 def fit_columns(questions: Sequence[Question]) -> Ranker:
-    signs = features.FEATURES.signs | TRAITS.signs
+    signs = features.SIGNS
     return fit(list(_choices(questions, "columns")), signs, _SITUATIONS, penalty=4)
 
 
 def fit_confidence(answers: Sequence[Answer]) -> Ranker:
-    known = features.FEATURES.signs | TRAITS.signs
+    known = features.SIGNS
     signs = {name: known[name] for name in _CONFIDENCE_FEATURES} | dict.fromkeys(STANDING, 1)
     rows = Measured(answers[0].standing.names, np.vstack([a.standing.matrix for a in answers]))
     merits = np.array([answer.merit for answer in answers])
@@ -133,7 +135,7 @@ def _choices(questions: Iterable[Question], ranker: str) -> Iterator[Choice]:
 
 def among(measured: Measured, kept: NDArray[np.bool_]) -> Measured:
     """Some of the rivals, as they would have been measured alone."""
-    matrix, signs = measured.matrix[kept], features.FEATURES.signs | TRAITS.signs
+    matrix, signs = measured.matrix[kept], features.SIGNS
     for at, name in enumerate(measured.names):
         if name.endswith(AGAINST_BEST):
             matrix[:, at] -= matrix[:, at].min() if signs[name] < 0 else matrix[:, at].max()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from html import escape
 from typing import NamedTuple
@@ -17,6 +18,17 @@ _BUTTONS = ["Add to cart", "Buy now", "Select options", "Apply", "Book", "Contac
 _ACTIONS = ["Show details", "Get directions", "Notify me", "Visit site", "Listen", "Compare"]
 _UNITS = ["comments", "replies", "views", "votes", "photos", "stars", "sold", "beds", "baths"]
 _MEASURES = ["km", "kg", "m²", "hp", "GB"]
+_OPTIONS = {
+    "finish": ["Matt", "Gloss"],
+    "term": ["Permanent", "Fixed term", "Seasonal"],
+    "level": ["Beginner", "Advanced"],
+    "format": ["Boxed", "Digital", "Loose"],
+}
+_FIGURES = ["Floors", "Seats", "Comfort", "Staff", "Value", "Capacity"]
+_NOTICES = ["Collect in store today", "Replies within a day", "Price may vary by season"]
+_LINES = ["title", "sentence", "firm", "person"]
+_CLASSES = ["Kind", "Series", "Suitable for", "Section"]
+_CAPTIONS = ["Latest activity", "Details", "Overview", "At a glance", "EUR", "Map"]
 _LEADS = ["Posted by", "Sold by", "Hosted by", "Started by", "by", "Ref.", "Published by"]
 
 
@@ -54,13 +66,14 @@ class _Cards:
         values = [
             self._badge, self._prices, self._moment, self._age, self._tags, self._bullets,
             self._counts, self._measure, self._place, self._byline, self._stars, self._excerpt,
-            self._range,
+            self._range, self._paragraphs, self._options, self._figures, self._notice, self._town,
+            self._subtitle, self._labelled_line,
         ]  # fmt: skip
         junk = [
             self._button, self._action, self._read_more, self._initial, self._page_numbers,
-            self._copy, self._tooltip, self._hook,
+            self._copy, self._tooltip, self._hook, self._microdata, self._caption,
         ]  # fmt: skip
-        chosen = self.random.sample(values, self.random.randint(1, 4))
+        chosen = self.random.sample(values, self.random.randint(1, 6))
         chosen += self.random.sample(junk, self.random.randint(1, 3))
         parts = [make() for make in chosen]
         parts += map(_facts, blocks(site, site.fields, LABELLED[1:] + UNLABELLED * 2))
@@ -104,11 +117,12 @@ class _Cards:
     def _prices(self) -> Part:
         struck, is_parted = self.random.choice(["del", "s", "span"]), self.site.chance(0.3)
         lead = self.random.choice(["", "", "Was ", "RRP "])
+        parted = self.random.choice([r"\1\2</span><span>\3", r"<strong>\1</strong><sup>\2\3</sup>"])
 
         def part(_: Record) -> Piece:
             amount = self.random.randint(5, 900) + 0.99
             now, was = (self.writer.money(amount + more).shown for more in (0, 20))
-            shown = now.replace("99", "</span><span>99") if is_parted else now
+            shown = re.sub(r"(\d+)([.,])(99)", parted, now) if is_parted else now
             html, truth = self.tag("span", "now", f"<span>{shown}</span>"), {"amount": [now]}
             if self.site.chance(0.35):
                 html += f" {self.tag('span', 'old_price', lead + self.tag(struck, 'was', was))}"
@@ -244,9 +258,89 @@ class _Cards:
 
         return self._sometimes(part)
 
+    def _paragraphs(self) -> Part:
+        def part(_: Record) -> Piece:
+            texts = [
+                " ".join(self.writer.text("sentence") for _ in range(2))
+                for _ in range(self.random.randint(1, 3))
+            ]
+            html = self.tag("div", "entry", *(f"<p>{escape(text)}</p> " for text in texts))
+            return Piece(html, {"body_text": [" ".join(texts)]})
+
+        return part
+
+    def _options(self) -> Part:
+        """Facts in a row, with no label and few values, one of which most records have."""
+        names = self.random.sample(sorted(_OPTIONS), self.random.randint(1, 3))
+        box, entry = self.random.choice([("ul", "li"), ("div", "span"), ("div", "p")])
+
+        def part(_: Record) -> Piece:
+            said = {n: self.random.choice([_OPTIONS[n][0]] * 4 + _OPTIONS[n]) for n in names}
+            html = self.tag(box, "specs", *(self.tag(entry, "spec", v) for v in said.values()))
+            return Piece(html, {name: [value] for name, value in said.items()})
+
+        return part
+
+    def _figures(self) -> Part:
+        labels = self.random.sample(_FIGURES, self.random.randint(2, 4))
+        form = self.random.choice(
+            ["<span>{0}</span> <b>{1}</b>", "<div>{1}</div><div>{0}</div>", "<p>{0}</p><p>{1}</p>"]
+        )
+        presence, least = self.random.choice([1, 0.7]), self.random.choice([1, 7])
+
+        def part(_: Record) -> Piece:
+            shown = (label for label in labels if self.site.chance(presence))
+            said = {label: str(self.random.randint(least, 10)) for label in shown}
+            entries = (self.tag("div", "figure", form.format(*pair)) for pair in said.items())
+            truth: Truth = {f"figure_{label.lower()}": [n] for label, n in said.items()}
+            return Piece(self.tag("div", "figures", *entries), truth)
+
+        return part
+
+    def _notice(self) -> Part:
+        text = self.random.choice(_NOTICES)
+        return self._sometimes(lambda _: Piece(self.tag("div", "notice", text), {"notice": [text]}))
+
+    def _town(self) -> Part:
+        form = self.random.choice(["{0} {1}", "{1}, {2} {0}", "{1} - {2}", "{2}, {1}"])
+
+        def part(_: Record) -> Piece:
+            code, district = self.random.randint(10000, 10009), self.writer.word("noun").title()
+            text = form.format(code, self.writer.word("city"), district)
+            return Piece(self.tag("div", "area", escape(text)), {"neighborhood": [text]})
+
+        return part
+
+    def _subtitle(self) -> Part:
+        """A line of plain words, with no label and no telling markup."""
+        element, kind = self.random.choice(["p", "div", "span"]), self.random.choice(_LINES)
+
+        def part(_: Record) -> Piece:
+            text = self.writer.text(kind)
+            return Piece(f"<div><{element}>{escape(text)}</{element}></div>", {"line": [text]})
+
+        return self._sometimes(part, (0.4, 0.7, 1, 1))
+
+    def _labelled_line(self) -> Part:
+        """All that follows a label is its value, whatever marks it has."""
+        label, joint = self.random.choice(_CLASSES), self.random.choice([" - ", " / ", " (", "; "])
+        form = self.random.choice(["{}: {}", "<b>{}:</b> {}"])
+
+        def part(_: Record) -> Piece:
+            words = [self.writer.word("noun").title() for _ in range(2)]
+            text = joint.join(words) + ")" * ("(" in joint)
+            return Piece(f"<p>{form.format(label, escape(text))}</p>", {"class": [text]})
+
+        return part
+
     def _button(self) -> Part:
         words, element = self.random.sample(_BUTTONS, 2), self.random.choice(["button", "a"])
         return lambda _: Piece(self.tag(element, "button", words[self.site.chance(0.25)]))
+
+    def _caption(self) -> Part:
+        """The template's own words, which a few records lack."""
+        word, element = self.random.choice(_CAPTIONS), self.random.choice(["span", "div", "dt"])
+        return self._sometimes(lambda _: Piece(self.tag(element, "caption", word)), (0.85, 0.92))
 
     def _action(self) -> Part:
         word = self.random.choice(_ACTIONS)
@@ -304,3 +398,15 @@ class _Cards:
             return Piece(self.tag("i", f"hook-{state}", data_id=number, data_track=data))
 
         return part
+
+    def _microdata(self) -> Part:
+        """What is said to search engines alone."""
+
+        def part(_: Record) -> Piece:
+            said = {
+                "sku": self.random.randrange(10**6),
+                "validFrom": self.writer.value("date").plain,
+            }
+            return Piece("".join(f'<meta itemprop="{n}" content="{v}">' for n, v in said.items()))
+
+        return self._sometimes(part, (0.7, 1))

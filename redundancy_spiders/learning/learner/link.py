@@ -19,6 +19,7 @@ from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.values.spelling import name_key
 
 _RIVALS = 5
+_FEW_LINKS = 3
 _SHORTEST_NAME = 6
 _LONGEST_HEADLINE = 300
 
@@ -166,3 +167,8 @@ def _pooled(best: Record, others: Iterable[Record], domain: Domain) -> dict[str,
         if names(other) & names(best):
             values = {**other.values, **values}
     return values
+
+
+def say_little(examples: Mapping[int, Example]) -> bool:
+    """Whether the known records on a site are too few to tell its columns, and none is typed."""
+    return len(examples) < _FEW_LINKS and not any(each.is_typed for each in examples.values())

@@ -23,6 +23,9 @@ class Measured(NamedTuple):
     def beside(self, other: Measured) -> Measured:
         return Measured(self.names + other.names, np.hstack([self.matrix, other.matrix]))
 
+    def only(self, names: Sequence[str]) -> Measured:
+        return Measured(tuple(names), self.matrix[:, [self.names.index(name) for name in names]])
+
 
 class Feature(NamedTuple, Generic[T]):
     measure: Callable[[T], float]
@@ -37,6 +40,11 @@ class Features(Generic[T]):
 
     def __init__(self) -> None:
         self._features: dict[str, Feature[T]] = {}
+
+    def __or__(self, other: Features[T]) -> Features[T]:
+        both: Features[T] = Features()
+        both._features = self._features | other._features
+        return both
 
     def add(
         self, sign: int, relative: bool = False

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import TypeAlias
 
+from redundancy_spiders.learning.learner.discover.corroboration import LEAST_SHARED, corroborate
 from redundancy_spiders.learning.learner.discover.kinds import kind_of
 from redundancy_spiders.learning.learner.knowledge.agreement import agreement
 from redundancy_spiders.learning.learner.knowledge.terms import term_called
@@ -22,12 +23,13 @@ from redundancy_spiders.values.spelling import name_key
 
 SiteColumn: TypeAlias = tuple[str, str]
 
-_LEAST_SHARED = 3
-
 
 def learn_together(learners: Mapping[str, SiteLearner], domain: Domain) -> dict[str, LearnedTable]:
     """Each site alone, and then what is in doubt again, with the others' items as known records."""
     alone = {site: learner.choose(domain) for site, learner in learners.items()}
+    if domain.is_open and len(learners) > 1:
+        namings = ((site, n) for site in alone for n in identifying(domain) if n in alone[site])
+        corroborate({learners[site].site: alone[site][name].candidate for site, name in namings})
     tables = {}
     for site, learner in learners.items():
         choices = dict(alone[site])
@@ -126,7 +128,7 @@ def _by_entity(table: LearnedTable, domain: Domain) -> dict[str, dict[str, Texts
 
 def _agreement(one: Mapping[str, Texts], other: Mapping[str, Texts]) -> float:
     shared = sorted(one.keys() & other.keys())
-    if len(shared) < _LEAST_SHARED:
+    if len(shared) < LEAST_SHARED:
         return 0
     kind = kind_of([one[key][0] for key in shared]) or "text"
     return mean(agreement(one[key], other[key], kind, False).likeness for key in shared)

@@ -85,11 +85,16 @@ class Weights(msgspec.Struct, frozen=True):
     confidence: Ranker
     """Whether the chosen column is right. It is fitted on choices made for left-out domains."""
     cover: Forest
-    """Whether a candidate is a column that a person would make."""
+    """Whether a candidate is a column that a person would make of a list's records."""
+    page_cover: Forest
+    """The same for detail pages, of whose many facts a person takes few."""
     cover_confidence: Ranker
     """Whether a discovered column is right, once the others are chosen."""
     roles: dict[str, Forest]
     """For each of the commonest names of a column, whether a person would call it so."""
+
+    def cover_of(self, is_a_page: bool) -> Forest:
+        return self.page_cover if is_a_page else self.cover
 
 
 @dataclass

@@ -16,7 +16,7 @@ from redundancy_spiders.learning.learner.discover.search import Discovery
 from redundancy_spiders.learning.learner.discover.table import Discovered, discover, offer_columns
 from redundancy_spiders.learning.learner.groups import learn_group
 from redundancy_spiders.learning.learner.knowledge.targets import Target, targets_of
-from redundancy_spiders.learning.learner.link import is_named_in, link, shown_share
+from redundancy_spiders.learning.learner.link import is_named_in, link, say_little, shown_share
 from redundancy_spiders.learning.learner.parameters import PARAMETERS
 from redundancy_spiders.learning.learner.propose.candidates import Candidate, Search
 from redundancy_spiders.learning.learner.propose.site import Site
@@ -126,10 +126,11 @@ class SiteLearner:
         question = domain, None if names is None else tuple(names)
         if question not in self._chosen:
             targets = [t for t in targets_of(domain) if names is None or t.name in names]
-            named = self._named(targets, domain)
-            self._chosen[question] = select(
-                self.site, targets, link(self.site.scopes, domain), named
-            )
+            examples = link(self.site.scopes, domain)
+            offered = offer_columns(self.site) if targets and say_little(examples) else Discovered()
+            # Known records say more than a name, and may ask for a part of its column.
+            named = {} if domain.records else self._named(targets, offered)
+            self._chosen[question] = select(self.site, targets, examples, named)
         return self._chosen[question]
 
     def table(self, domain: Domain, choices: dict[str, Choice]) -> LearnedTable:
@@ -178,11 +179,9 @@ class SiteLearner:
             ],
         )
 
-    def _named(self, targets: Sequence[Target], domain: Domain) -> dict[str, Choice]:
+    def _named(self, targets: Sequence[Target], table: Discovered) -> dict[str, Choice]:
         """A name that a discovered column has asks for that very column."""
-        if not targets or domain.records:  # Known records say more, and may ask for a part.
-            return {}
-        table, named = offer_columns(self.site), {}
+        named = {}
         for target in targets:
             if choice := table.columns.get(target.name):
                 found, attribute = choice.candidate, target.attribute

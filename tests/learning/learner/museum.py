@@ -64,8 +64,8 @@ def every(value):
     return list(map(value, PIECES))
 
 
-def taught(sites, columns="", is_open=False):
-    domain = load_domain("things", columns=columns, is_open=is_open)
+def taught(sites, columns="", is_open=False, seeds=()):
+    domain = load_domain("things", seeds, columns=columns, is_open=is_open)
     return train_archives({name: InMemory(pages) for name, pages in sites.items()}, domain)
 
 

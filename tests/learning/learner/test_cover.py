@@ -95,3 +95,22 @@ def test_what_a_page_says_of_itself_is_no_column(line):
         for n, (url, html) in enumerate(pages.items())
     }
     assert list(discovered(pages)) == ["title", "artist"]
+
+
+@pytest.mark.parametrize("control", ["<a class='go' href='/tour/{n}'>{}</a>", "<div>{}</div>"])
+def test_a_button_is_no_column_though_a_few_records_word_it_otherwise(control):
+    def entry(n):
+        button = control.format("Add to tour" if n % 5 else "Choose a day", n=n)
+        return f"<article><h2>{title(n)}</h2><b>€{fee(n):.2f}</b>{button}</article>"
+
+    assert list(discovered(catalogue(entry)).values()) == [every(title), every(fee)]
+
+
+def test_a_range_and_an_amount_with_small_cents_stay_whole():
+    def entry(n):
+        euros, cents = f"{fee(n):.2f}".split(".")
+        return f"""<article><h2>{title(n)}</h2><p>Ages: {n + 3}-{2 * n + 30}</p>
+        <div class="price">€<strong>{euros}</strong><sup>.{cents}</sup></div></article>"""
+
+    ages = every(lambda n: f"{n + 3}-{2 * n + 30}")
+    assert list(discovered(catalogue(entry)).values()) == [every(title), ages, every(fee)]

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.learning.learner.museum import (
     HOST,
     PIECES,
@@ -97,3 +99,22 @@ def test_data_in_a_script_does_not_outbid_the_list_that_is_shown():
     cards = "".join(card(n, title(n), painter(n)) for n in PIECES)
     found = discovered({f"{HOST}/works": framed("Works", f"<div>{cards}</div>", script)})
     assert list(found.values()) == [every(title), every(painter)]
+
+
+def test_a_cell_that_is_a_small_card_is_parted_though_a_picture_link_comes_first():
+    def row(n):
+        lender = f"""<a href="/lender/{n}"><img src="/face.png"></a>
+        <a href="/lender/{n}">{painter(n)}</a><div>{n + 3} May 2021</div>"""
+        return title(n), lender, 40 + 7 * n
+
+    found = discovered(table(header("Piece", "Lender", "Days"), row))
+    assert found["lender"] == every(painter)
+    assert found["date"] == every(lambda n: f"2021-05-{n + 3:02}")
+
+
+@pytest.mark.parametrize(
+    ("spell", "expected"), [(lambda n: f"{n / 4:g}", lambda n: n / 4), ("3.{}".format,) * 2]
+)
+def test_decimals_of_any_length_are_numbers_unless_one_ends_in_zero(spell, expected):
+    pages = table(header("Piece", "Grade"), lambda n: (title(n), spell(n)))
+    assert discovered(pages)["grade"] == every(expected)

@@ -63,6 +63,19 @@ def test_sites_that_share_values_give_one_attribute_one_name():
         assert column(english, sites["en"], name) == column(other, sites["xx"], name)
 
 
+def test_a_value_is_surer_where_another_site_says_the_same_of_the_same_thing(tmp_path):
+    (names := tmp_path / "names.csv").write_text("\n".join(["title", *map(title, range(6))]))
+    bare = details(lambda n: f"<p>{painter(n)} | {room(n)} {n}</p>")
+
+    def confidence(artist):
+        other = details(lambda n: f"<p>Artist: {artist(n)}</p>")
+        wrapper = taught({"a": bare, "b": other}, is_open=True, seeds=[names])["a"].wrapper
+        fields = wrapper.attributes.items()
+        return next(f.confidence for n, f in fields if column(wrapper, bare, n) == every(painter))
+
+    assert confidence(painter) > confidence(lambda n: painter(n + 20))
+
+
 def test_a_page_without_records_says_so():
     pages = {"http://museum.test/": framed("Welcome", "<p>We open again in spring.</p>")}
     assert isinstance(taught({"m": pages}, is_open=True)["m"], Failed)

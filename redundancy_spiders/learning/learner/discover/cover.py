@@ -23,7 +23,16 @@ SIGNS = {
     "columns_before": -1,
     "is_a_page": 0,
 }
-"""The features of a chosen candidate, from which its confidence is fitted."""
+"""How a chosen candidate fared. Its confidence is fitted to these, and to some of its features."""
+OWN_FEATURES = (
+    "is_shown",
+    "is_a_whole_element",
+    "variety_of_letters",
+    "is_nearly_constant",
+    "is_a_badge",
+    "is_folded_away",
+    "speaks_as_a_control",
+)
 _SUREST = 0.005
 
 
@@ -56,11 +65,11 @@ class Cover(NamedTuple):
         is_outdone = any(chances[n] > chances[at] or not chances[n] for n in parts)
         return bool(chances[at] and is_outdone and words[at, parts].sum() >= PARAMETERS.nearly_all)
 
-    def standing(self, chosen: Sequence[int], is_a_page: bool) -> Measured:
-        """How each fared against its rivals, and how much of it the earlier ones tell."""
+    def standing(self, chosen: Sequence[int], is_a_page: bool, first: int = 0) -> Measured:
+        """How each from the `first` fared against its rivals, and what the earlier ones tell."""
         (spots, words, cells), clashes = self.overlaps, self.clashes()
         rows = []
-        for turn, at in enumerate(chosen):
+        for turn, at in enumerate(chosen[first:], first):
             rivals = self.chances * clashes[at] * (np.arange(len(self.chances)) != at)
             holds, is_held = spots[:, at] >= PARAMETERS.usual, spots[at] >= PARAMETERS.usual
             earlier = list(chosen[:turn])
@@ -79,4 +88,4 @@ class Cover(NamedTuple):
                     is_a_page,
                 ]
             )
-        return Measured(tuple(SIGNS), np.array(rows).reshape(len(chosen), len(SIGNS)))
+        return Measured(tuple(SIGNS), np.array(rows).reshape(len(rows), len(SIGNS)))

@@ -100,6 +100,8 @@ def keys(search: Search) -> list[Declared]:
 
 def holds_several_fields(cell: Candidate) -> bool:
     """It is a small card: its lines are parted by `by` or a unit, or by blocks and a link."""
+    if cell.column.rule.path:
+        return False
     texts, nodes = cell.column.distinct_texts, cell.column.places[0].nodes.values()
     words = Counter(word for text in texts for word in set(words_of(text)) if word.isalpha())
     usual = (

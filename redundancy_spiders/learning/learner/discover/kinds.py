@@ -17,6 +17,8 @@ _COUNT = re.compile(r"-?(?!0\d)\d{1,3}(?:[,. ]\d{3})*(?!\d)|-?[1-9]\d{0,6}")
 _THOUSANDS = re.compile(r"\d{1,3}(?:\.\d)?k")
 _TIME_OF_DAY = re.compile(r"(?<=\d)(?:T|,? )\d\d?[:h]\d\d.*")
 _DECIMAL = re.compile(r"[-+]?\d+[.,](\d{1,4})")
+_SHORTEST_DECIMALS = [re.compile(rf"-?(?:0|[1-9]\d{{0,6}})(?:\{mark}\d*[1-9])?") for mark in ".,"]
+"""Numbers as a program prints them. A last zero, as in `3.10`, says that they are no numbers."""
 
 
 def kind_of(values: Sequence[str]) -> str | None:
@@ -61,4 +63,5 @@ def type_of(candidate: Candidate) -> str:
     places = {len(found[1]) if (found := _DECIMAL.fullmatch(value)) else None for value in values}
     counts = [value for value in values if not _THOUSANDS.fullmatch(value)]
     is_number = all(map(_COUNT.fullmatch, counts)) or (len(places) == 1 and None not in places)
+    is_number |= any(all(map(each.fullmatch, values)) for each in _SHORTEST_DECIMALS)
     return "number" if is_number else "text"

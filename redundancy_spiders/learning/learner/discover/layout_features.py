@@ -18,16 +18,18 @@ from redundancy_spiders.learning.learner.discover.layout import (
     position_of,
 )
 from redundancy_spiders.learning.learner.knowledge.targets import readings_in
-from redundancy_spiders.learning.learner.knowledge.words import words_of
 from redundancy_spiders.learning.learner.measuring import Features
 from redundancy_spiders.learning.learner.parameters import PARAMETERS
 from redundancy_spiders.learning.learner.samples import mean, spread
+from redundancy_spiders.learning.learner.select.broken_values import surroundings
 from redundancy_spiders.learning.learner.trees.nodes import Node
-from redundancy_spiders.tables.domains.lexicon import word_list
 from redundancy_spiders.values.phrases import phrase_key
-from redundancy_spiders.wrappers.records import leads_to_page
+from redundancy_spiders.wrappers.steps import Step
+from redundancy_spiders.wrappers.steps.cutting import RemovePrefix
+from redundancy_spiders.wrappers.steps.vocabulary import Labelled
 
 _DIGITS = re.compile(r"\d+")
+_COLONS = (":", "：")
 _CLOCK = r"\d\d?[:h]\d\d(?::\d\d)? ?(?:[AaPp]\.?[Mm]\.?)?"
 
 FEATURES: Features[Layout] = Features()
@@ -145,37 +147,6 @@ def texts_in_its_record(each: Layout) -> float:
     return math.log1p(len(each.place.first.tree.texts))
 
 
-@feature(-1)
-def is_in_a_control(each: Layout) -> float:
-    return each.is_within("button", "label", "select", "summary", "form")
-
-
-@feature(-1)
-def is_in_a_script_link(each: Layout) -> float:
-    links = ((n.element for n in nodes if n.tag == "a") for nodes in each.holders)
-    return mean(
-        any(not leads_to_page(a.get("href", "")) for a in own if a is not None) for own in links
-    )
-
-
-@feature(-1)
-def is_called_a_control(each: Layout) -> float:
-    return each.is_marked("controls", SLOT_DEPTH)
-
-
-@feature(-1)
-def speaks_as_a_control(each: Layout) -> float:
-    """As `Add to cart` does."""
-    firsts = (words_of(value)[:SLOT_DEPTH] for value in each.candidate.flat)
-    return mean(mean(word in word_list("controls") for word in words) for words in firsts)
-
-
-@feature(-1)
-def is_folded_away(each: Layout) -> float:
-    """In a tooltip, say, or in the copy for another screen."""
-    return each.is_marked("folded", PARAMETERS.most_texts)
-
-
 @feature(0)
 def is_in_a_link(each: Layout) -> float:
     return each.is_within("a")
@@ -253,6 +224,23 @@ def precedes_fixed_text(each: Layout) -> float:
     return mean(j.is_inline and j.is_fixed for j in each.after)
 
 
+@feature(+1)
+def is_all_after_a_label(each: Layout) -> float:
+    """From a label's colon to the end of its line, or to the next label."""
+    cuts = [twin.rule.steps for twin in each.candidate.twins]
+    if any(len(steps) == 1 and _cuts_a_label(steps[0]) for steps in cuts):
+        return 1 - runs_on_into_a_value(each)
+    is_labelled = mean(j.mark in _COLONS and each.template.is_label(j.text) for j in each.before)
+    return (() in cuts) * is_labelled * (1 - runs_on_into_a_value(each))
+
+
+@feature(0)
+def leaves_values_unread(each: Layout) -> float:
+    """The logarithm of how many letters it leaves of its texts, where those differ by record."""
+    sides = zip(*each.margins, strict=True)
+    return math.log1p(sum(_variety(side) * mean(map(len, side)) for side in sides))
+
+
 @feature(-1)
 def has_a_fellow_beside_it(each: Layout) -> float:
     return mean(a.is_fellow or b.is_fellow for a, b in zip(each.before, each.after, strict=True))
@@ -279,7 +267,7 @@ def precedes_a_time(each: Layout) -> float:
 def is_part_of_a_reading(each: Layout) -> float:
     """Markup or a cut parts a date, an amount or a range."""
     values = each.candidate.values
-    pairs = ((values[ts[0].tree.scope][0], _surroundings(ts[0])) for ts in spread(each.texts, 4))
+    pairs = ((values[ts[0].tree.scope][0], surroundings(ts[0])) for ts in spread(each.texts, 4))
     return mean(
         any(value in whole and len(value) < len(whole) for whole in _wholes(text))
         for value, text in pairs
@@ -421,10 +409,23 @@ def variety_of_letters(each: Layout) -> float:
 
 
 @feature(-1)
+def mixes_amounts_and_words(each: Layout) -> float:
+    """As a position does that is a price's in some records and a title's in others."""
+    share = each.share(r"\W{0,3}\d[\d., ]*\W{0,3}")
+    return 2 * min(share, each.share(r"\D+"))
+
+
+@feature(-1)
 def is_the_text_of_a_link_alone(each: Layout) -> float:
     """One wording for links that all differ, as `Read more` is."""
     links = [_href(node) for nodes in each.holders for node in nodes[:2] if node.tag == "a"]
     return (len(set(links)) > 1) * (1 - variety_of_letters(each))
+
+
+def _cuts_a_label(step: Step) -> bool:
+    return isinstance(step, Labelled) or (
+        isinstance(step, RemovePrefix) and step.text.endswith(_COLONS)
+    )
 
 
 def _href(link: Node) -> str:
@@ -435,12 +436,6 @@ def _shares_a_box(text: Node) -> bool:
     """With the next text, and with no other."""
     box = next((node for node in text.ancestors() if node.text_count > 1), text)
     return box.text_count == 2 and box.first_text == text.first_text
-
-
-def _surroundings(text: Node) -> str:
-    """The text of the largest element around it that is still short."""
-    short = [n for n in text.ancestors() if n.size <= PARAMETERS.longest_label and n.parent]
-    return (short[-1] if short else text).text.replace("\n", " ")
 
 
 @lru_cache(maxsize=1 << 12)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -50,6 +51,8 @@ _LONGEST_NAME = 40
 _DEEPEST_REDUCTION = 3
 _FORM_NAMES = {"clock": "time"} | {form: form for form in ("email", "phone", "doi", "version")}
 _PLURALS = {"category": "categories"} | {w: f"{w}s" for w in ("author", "badge", "tag", "genre")}
+_AMOUNT = re.compile(r"(?!\d{4})\d.*")
+"""Four digits in a row are a year or a postcode."""
 _MONEY_ROLES = ("old_price", "salary")
 
 
@@ -177,13 +180,15 @@ def _implied_names(
             if is_reduced and is_former >= PARAMETERS.usual
             else _money_name(marked, own, roles)
         )
+        yield from roles
+        return
     yield _owner_of_values(candidate)
-    words = {singular(word) for name in own for word in words_of(name)}
     telling = [term.name for term in marked if not term.is_vague]
-    yield from (name for name in telling if words.issuperset(map(singular, name.split("_"))))
+    yield from (name for name in telling if _is_spelled_out(name, own))
     yield from roles
     # By another of its names, only a common term is meant: `record` is seldom an album.
-    yield from (name for name in telling if name in shipped_weights().roles or kind)
+    is_typed = kind not in (None, "number")
+    yield from (name for name in telling if name in shipped_weights().roles or is_typed)
     if kind in ("year", "date"):
         yield kind
     yield from (term.name for term in _pictured(candidate) if _suits(term, kind, candidate))
@@ -209,11 +214,17 @@ def _implied_names(
 def _makeshift_names(candidate: Candidate) -> Iterator[str]:
     kind, names = kind_in(candidate), candidate.names
     own = [name for name in names.own if name not in names.in_links]
-    yield from (term.name for term in _marked(own, kind, candidate) if term.name != TITLE)
-    yield from (name for name in own if _is_plain_word(name))
+    marked = (term.name for term in _marked(own, kind, candidate) if term.name != TITLE)
+    yield from (n for n in marked if _is_spelled_out(n, own) or n in shipped_weights().roles)
+    yield from (name for name in own if _is_plain_word(name, candidate))
     yield _label(candidate)
     if kind == "number":
         yield kind
+
+
+def _is_spelled_out(name: str, markup: Sequence[str]) -> bool:
+    words = {singular(word) for each in markup for word in words_of(each)}
+    return words.issuperset(map(singular, name.split("_")))
 
 
 def _spellings(names: Iterable[str], candidate: Candidate) -> list[str]:
@@ -272,7 +283,7 @@ def _unit(candidate: Candidate) -> str:
     if kind_in(candidate) == "duration":
         return ""
     pairs = [value.partition(" ") for value in candidate.flat]
-    is_counted = all(number[0].isdigit() and word.isalpha() for number, _, word in pairs)
+    is_counted = all(_AMOUNT.fullmatch(number) and word.isalpha() for number, _, word in pairs)
     words = Counter(word.casefold() for _, _, word in pairs)
     is_one_word = len(set(map(singular, words))) == 1 and words.keys().isdisjoint(time_units())
     return max(words, key=len) if is_counted and is_one_word else ""
@@ -301,9 +312,12 @@ def _money_name(marked: Iterable[Term], own: Sequence[str], roles: Sequence[str]
 
 
 def _pictured(candidate: Candidate) -> Iterator[Term]:
-    for head in (head for icon in candidate.names.icons for head in heads_of(icon)):
-        yield from (t for t in terms() if any(words_of(i) == words_of(head) for i in t.icons))
-        yield from (term for term in terms_named(head)[:1] if not term.is_vague)
+    """By the names of the empty elements beside it, most of which are only layout."""
+    for icon in candidate.names.icons:
+        for head in heads_of(icon):
+            yield from (t for t in terms() if any(words_of(i) == words_of(head) for i in t.icons))
+            if "icon" in icon.casefold() or head == icon.casefold():
+                yield from (term for term in terms_named(head)[:1] if not term.is_vague)
 
 
 def _owner_of_values(candidate: Candidate) -> str:
@@ -340,10 +354,11 @@ def _has_form(candidate: Candidate, form: str) -> bool:
     return features.has_form(candidate, form) and not kind_in(candidate)
 
 
-def _is_plain_word(name: str) -> bool:
+def _is_plain_word(name: str, candidate: Candidate) -> bool:
     """Whether a name in markup is a word that says what a thing is, and not how it looks."""
-    is_known = name.isalpha() and any(not term.is_vague for term in terms_named(name))
-    return is_known and name not in word_list("styling") and name not in word_list("controls")
+    named = (term for term in terms_named(name) if not term.is_vague and terms_in_markup(name))
+    is_known = any((term.type == "url") == candidate.column.holds_urls for term in named)
+    return is_known and name.isalpha() and name not in word_list("controls")
 
 
 def _suits(term: Term, kind: str | None, candidate: Candidate) -> bool:
@@ -359,7 +374,8 @@ def _suits(term: Term, kind: str | None, candidate: Candidate) -> bool:
         return term.type == kind
     if term.type == "money":
         return kind in ("money", "number") or all(readings_in("money", v) for v in candidate.flat)
-    return all(any(map(str.isdigit, value)) for value in candidate.flat)
+    has_digits = all(any(map(str.isdigit, value)) for value in candidate.flat)
+    return has_digits and mean(map(len, candidate.flat)) <= PARAMETERS.longest_label
 
 
 def _may_be_of(term: Term, candidate: Candidate) -> bool:

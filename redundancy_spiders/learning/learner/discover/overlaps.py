@@ -79,6 +79,8 @@ def spans_in(place: Place, scope: int, values: Texts) -> Iterator[Span]:
     if not (nodes := place.nodes.get(scope)) or not values:
         return
     tree = nodes[0].tree
+    if not place.attribute:  # A link around a picture may come before the one with the text.
+        nodes = [node for node in nodes if node.text_count] or nodes
     wholes = [Span(tree, tree.offsets[n.first_text], tree.offsets[n.last_text]) for n in nodes]
     if place.attribute or not nodes[0].text_count:
         is_restated = nodes[0].text_count <= _TEXTS_OF_A_VALUE and place.attribute in _RESTATING

@@ -44,10 +44,9 @@ def role_chances(candidates: Sequence[Candidate]) -> list[dict[str, float]]:
 
 def role_features(measured: Measured, values: Sequence[Sequence[str]]) -> Measured:
     """The chosen columns are no rivals, so nothing is measured against the best of them."""
-    own = [at for at, name in enumerate(measured.names) if not name.endswith(AGAINST_BEST)]
+    place = measured.only([name for name in measured.names if not name.endswith(AGAINST_BEST)])
     names = tuple(_of_values(["-"]))
     rows = np.array([list(_of_values(each).values()) for each in values]).reshape(-1, len(names))
-    place = Measured(tuple(measured.names[at] for at in own), measured.matrix[:, own])
     return place.beside(Measured(names, rows))
 
 

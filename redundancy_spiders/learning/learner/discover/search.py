@@ -45,6 +45,12 @@ _HALVING = 10
 class Discovery(Search):
     def __init__(self, site: Site) -> None:
         super().__init__(site, Target(_NOTHING_KNOWN.attributes[""], _NOTHING_KNOWN), {})
+        self.corroboration: dict[Candidate, float] = {}
+        """The share of a candidate's values that another site has for the same things."""
+
+    @classmethod
+    def of(cls, site: Site) -> Discovery:
+        return site.recall(cls.of, cls, site)
 
     @cached_property
     def texts(self) -> list[Candidate]:
@@ -63,11 +69,14 @@ class Discovery(Search):
         if depth:
             return dict.fromkeys(ranked[:most])
         signs: list[Sign] = [self._has_a_label, self._has_a_name, self._has_a_type]
-        signs += [self.site.is_shown, self._is_repeated, self.is_titled]
-        signs += [lambda column: column.is_declared]
-        spots = (column for sign in signs for column in _by_spot(filter(sign, ranked), most))
-        labelled = _by_spot(filter(self._has_a_set_off_label, ranked), 2 * most)
-        return dict.fromkeys([*spots, *labelled, *(c for c in varied if c.rule.paragraphs)])
+        signs += [self._is_repeated, self.is_titled, lambda column: column.is_declared]
+        readings = PARAMETERS.readings_of_a_spot
+        spots = [c for sign in signs for c in _by_spot(filter(sign, ranked), most, readings)]
+        spots += _by_spot(filter(self._has_a_set_off_label, ranked), 2 * most, readings)
+        # A record is small, so each of the boxes that start at a spot can be tried.
+        boxes = 2 * readings if self.site.records else readings
+        spots += _by_spot(filter(self.site.is_shown, ranked), 2 * most, boxes)
+        return dict.fromkeys([*spots, *(c for c in varied if c.rule.paragraphs)])
 
     def cleanings(self, column: Column) -> Iterator[Column]:
         yield from super().cleanings(column)
@@ -139,6 +148,8 @@ class Discovery(Search):
 def _is_a_list(candidate: Candidate) -> bool:
     """Its entries are of one kind, and are not several fields in a row."""
     if traits.splits(candidate):
+        if mean(map(len, candidate.flat)) > PARAMETERS.longest_label:  # These are clauses.
+            return False
         is_named = any(term.is_list for term in features.names(candidate))
         return is_named or traits.splits_a_true_list(candidate) >= 1 - PARAMETERS.usual
     return (
@@ -146,7 +157,7 @@ def _is_a_list(candidate: Candidate) -> bool:
     )
 
 
-def _by_spot(ranked: Iterator[Column], most: int) -> Iterator[Column]:
+def _by_spot(ranked: Iterator[Column], most: int, readings: int) -> Iterator[Column]:
     """The first few columns that start at each of the best spots. One spot has dozens."""
     claims: Counter[object] = Counter()
     for column in ranked:
@@ -160,7 +171,7 @@ def _by_spot(ranked: Iterator[Column], most: int) -> Iterator[Column]:
             most -= 1
         if most < 0:
             return
-        if usual < PARAMETERS.readings_of_a_spot:
+        if usual < readings:
             claims.update(starts)
             yield column
 

@@ -7,6 +7,7 @@ import re
 from msgspec.structs import astuple
 
 from redundancy_spiders.learning.learner.discover import features
+from redundancy_spiders.learning.learner.discover.furniture import is_a_control
 from redundancy_spiders.learning.learner.discover.kinds import kind_in
 from redundancy_spiders.learning.learner.knowledge.targets import readings_in
 from redundancy_spiders.learning.learner.knowledge.terms import (
@@ -48,6 +49,7 @@ _START_OF_A_CODE = re.compile(r"[A-Z]+[-_]?")
 def is_sound(candidate: Candidate) -> bool:
     faults = (
         _is_template,
+        is_a_control,
         _is_miscut,
         breaks_a_value,
         takes_a_scrap,
@@ -72,7 +74,7 @@ def _is_template(candidate: Candidate) -> bool:
     if 2 * mean(value.casefold() in PREPOSITIONS for value in candidate.flat) > 1:
         return True
     is_marked = any(map(is_set_off, node.texts[:1]))
-    if is_marked and 2 * traits.list_holds_template_text(candidate) > 1:
+    if (is_marked or node.is_chrome) and 2 * traits.list_holds_template_text(candidate) > 1:
         return True
     if not all(terms_named(value) and not value.isdigit() for value in candidate.flat):
         return False

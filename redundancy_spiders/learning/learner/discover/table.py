@@ -9,7 +9,7 @@ from functools import cached_property, cmp_to_key
 import numpy as np
 
 from redundancy_spiders.learning.learner.discover import declared, features
-from redundancy_spiders.learning.learner.discover.cover import Cover
+from redundancy_spiders.learning.learner.discover.cover import OWN_FEATURES, Cover
 from redundancy_spiders.learning.learner.discover.measure import measure
 from redundancy_spiders.learning.learner.discover.naming import (
     TITLE,
@@ -19,11 +19,13 @@ from redundancy_spiders.learning.learner.discover.naming import (
 )
 from redundancy_spiders.learning.learner.discover.overlaps import overlaps_of, places_of, spans_in
 from redundancy_spiders.learning.learner.discover.pictures import links_and_picture
+from redundancy_spiders.learning.learner.discover.roles import role_chances
 from redundancy_spiders.learning.learner.discover.search import Discovery
 from redundancy_spiders.learning.learner.measure import traits
 from redundancy_spiders.learning.learner.parameters import PARAMETERS
 from redundancy_spiders.learning.learner.propose.candidates import Candidate
-from redundancy_spiders.learning.learner.propose.site import Offer, Site
+from redundancy_spiders.learning.learner.propose.columns import Column
+from redundancy_spiders.learning.learner.propose.site import Offer, Prospect, Site
 from redundancy_spiders.learning.learner.ranker import shipped_weights
 from redundancy_spiders.learning.learner.select.affixes import trimmed
 from redundancy_spiders.learning.learner.select.broken_values import is_between_dividers
@@ -58,9 +60,11 @@ def discover(
     site: Site, taken: Sequence[Candidate] = (), names: Collection[str] = ()
 ) -> Discovered:
     """The columns beside those `taken`, under other names than these."""
-    search = site.recall(Discovery, Discovery, site)
-    covering = _Covering(search, taken)
-    if stated := declared.keys(search) or declared.cells(search):
+    search = Discovery.of(site)
+    stated = declared.keys(search) or declared.cells(search)
+    cards = [each.candidate for each in stated if declared.holds_several_fields(each.candidate)]
+    covering = _Covering(search, taken, cards)
+    if stated:
         found = [each for column in stated for each in _as_declared(column, covering)]
     else:
         found = covering.found
@@ -93,32 +97,57 @@ def offer_columns(site: Site) -> Discovered:
         for name, choice in (table.columns | table.left_out).items()
         if choice.candidate.filled
     }
+    site.prospects = site.recall(_prospects, _prospects, Discovery.of(site))
     return table
+
+
+def _chances(search: Discovery) -> dict[Candidate, float]:
+    """That a person would make each candidate a column."""
+    forest = shipped_weights().cover_of(is_a_page=not search.site.records)
+    chances = search.site.recall(_chances, lambda: forest.probabilities(measure(search.texts)))
+    return dict(zip(search.texts, map(float, chances), strict=True))
+
+
+def _prospects(search: Discovery) -> dict[Column, Prospect]:
+    chances = _chances(search) if len(search.site.scopes) > 1 else {}
+    likely = sorted(
+        (c for c in chances if chances[c] >= PARAMETERS.least_chance), key=chances.__getitem__
+    )
+    return {
+        twin: Prospect(chances[each], roles)
+        for each, roles in zip(likely, role_chances(likely), strict=True)
+        for twin in each.twins
+    }
 
 
 class _Covering:
     """The columns of records that declare none, or only some."""
 
-    def __init__(self, search: Discovery, taken: Sequence[Candidate]) -> None:
+    def __init__(
+        self, search: Discovery, taken: Sequence[Candidate], cards: Sequence[Candidate]
+    ) -> None:
         self.search, self.taken = search, taken
+        self.cards = cards
+        """The cells of a table that are to be parted."""
 
     @cached_property
     def found(self) -> list[_Found]:
         if len(self.search.site.scopes) < 2:
             return []
         facts = {each.candidate: each.label for each in declared.facts(self.search)}
-        likely = self._likely()
+        likely = self._without_whole_cards(self._likely())
         candidates = [*self.taken, *facts, *likely]
         chances = [*[0.0] * (len(candidates) - len(likely)), *likely.values()]
         cover = Cover(np.array(chances), overlaps_of(candidates))
         labels = self._read_facts(cover, candidates, facts)
         chosen = cover.choose([*range(len(self.taken)), *labels])
-        confidences = shipped_weights().cover_confidence.probabilities(
-            cover.standing(chosen, not self.search.site.records)
-        )
+        new = chosen[len(self.taken) :]
+        standing = cover.standing(chosen, not self.search.site.records, len(self.taken))
+        own = measure([candidates[at] for at in new]).only(OWN_FEATURES)
+        confidences = shipped_weights().cover_confidence.probabilities(standing.beside(own))
         found = [_Found(Choice(each, _DECLARED)) for each in links_and_picture(self.search)]
         rivals, clashes = [], cover.clashes()
-        for at, confidence in list(zip(chosen, confidences, strict=True))[len(self.taken) :]:
+        for at, confidence in zip(new, confidences, strict=True):
             others = [int(n) for n in np.argsort(-cover.chances * clashes[at]) if n != at][:1]
             others = [n for n in others if clashes[at, n] and cover.chances[n]]
             shares = [(candidates[n], min(chances[n] / (chances[at] or 1), 1)) for n in others]
@@ -139,13 +168,22 @@ class _Covering:
         return PARAMETERS.least_kept if self.search.site.records else PARAMETERS.least_kept_on_pages
 
     def _likely(self) -> dict[Candidate, float]:
-        candidates = self.search.texts
-        chances = shipped_weights().cover.probabilities(measure(candidates))
-        pairs = zip(candidates, map(float, chances), strict=True)
+        borne_out = self.search.corroboration
+        pairs = (
+            (each, 1 - (1 - chance) * (1 - borne_out.get(each, 0)))
+            for each, chance in _chances(self.search).items()
+        )
         likely = {each: chance for each, chance in pairs if chance >= PARAMETERS.least_chance}
         # Few labelled tables have the like of these.
-        plain = filter(_is_plainly_a_value, candidates)
+        plain = filter(_is_plainly_a_value, self.search.texts)
         return likely | {each: max(likely.get(each, 0), 1 / 2) for each in plain}
+
+    def _without_whole_cards(self, likely: dict[Candidate, float]) -> dict[Candidate, float]:
+        if not self.cards:
+            return likely
+        held = overlaps_of([*self.cards, *likely]).spots[: len(self.cards), len(self.cards) :]
+        shares = zip(likely, held.max(axis=0), strict=True)
+        return {each: likely[each] for each, share in shares if share < 1}
 
     def _read_facts(
         self, cover: Cover, candidates: Sequence[Candidate], facts: dict[Candidate, str]
@@ -171,7 +209,7 @@ def _as_declared(column: declared.Declared, covering: _Covering) -> Iterator[_Fo
     """Whole, but for a cell in which the template's words part several fields."""
     whole = _Found(Choice(column.candidate, _DECLARED), column.label)
     parts: list[_Found] = []
-    if not column.candidate.column.rule.path and declared.holds_several_fields(column.candidate):
+    if column.candidate in covering.cards:
         kept = [each for each in covering.found if each.is_kept]
         inside = overlaps_of([column.candidate, *(each.choice.candidate for each in kept)]).spots
         parts = [

@@ -50,6 +50,11 @@ class Target:
         self._familiarities: dict[str, float] = {}
 
     @cached_property
+    def rivals(self) -> list[Target]:
+        """The other attributes that are sought."""
+        return [other for other in targets_of(self.domain) if other.name != self.name]
+
+    @cached_property
     def own_name(self) -> Vocabulary:
         return Vocabulary([self.name])
 

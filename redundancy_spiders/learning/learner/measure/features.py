@@ -18,12 +18,13 @@ from redundancy_spiders.learning.learner.knowledge.targets import (
     log_size,
     readings_in,
     shape_of,
-    targets_of,
 )
 from redundancy_spiders.learning.learner.knowledge.terms import heads_of, terms_in_markup
 from redundancy_spiders.learning.learner.knowledge.words import words_of
+from redundancy_spiders.learning.learner.measure import offers
 from redundancy_spiders.learning.learner.measure.traits import (
     OPENING,
+    TRAITS,
     counts_the_records,
     cuts_template_words,
     drops_further_values,
@@ -40,9 +41,8 @@ from redundancy_spiders.learning.learner.measure.traits import (
 from redundancy_spiders.learning.learner.measuring import Features, Measured
 from redundancy_spiders.learning.learner.parameters import PARAMETERS
 from redundancy_spiders.learning.learner.propose.candidates import Candidate
-from redundancy_spiders.learning.learner.propose.site import Offer
 from redundancy_spiders.learning.learner.samples import mean
-from redundancy_spiders.tables.domains.lexicon import Term, terms_for, terms_named
+from redundancy_spiders.tables.domains.lexicon import Term, terms_named
 from redundancy_spiders.tables.domains.qualifiers import CURRENT, FORMER, qualifiers_in
 from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.values.spelling import fold
@@ -215,7 +215,7 @@ def values_of_another_attribute(c: Candidate) -> float:
     """Whole, or inside its texts."""
     target = c.search.target
     foreign = [v for v in c.flat[::2] if not v.isdigit() and target.familiarity(v) < 1]
-    counts = (sum(map(other.familiarity, foreign)) for other in _rivals(c))
+    counts = (sum(map(other.familiarity, foreign)) for other in c.search.target.rivals)
     return max(counts, default=0) / len(c.flat[::2])
 
 
@@ -399,7 +399,7 @@ def label_of_another_attribute(c: Candidate) -> float:
         labels = target.labels.best([c.names.heading, *(each.before for each in c.besides[:3])])
         return max(units, labels, target.labels.best(c.names.own))
 
-    return max(0, max(map(said, _rivals(c)), default=0) - said(c.search.target))
+    return max(0, max(map(said, c.search.target.rivals), default=0) - said(c.search.target))
 
 
 @feature(+1)
@@ -487,7 +487,9 @@ def is_sought_as_heading(c: Candidate) -> float:
 @feature(-1)
 def is_heading_of_something_else(c: Candidate) -> float:
     """The heading is the entity's name, so it is no other attribute's value."""
-    is_other = not c.search.target.is_name and any(other.is_name for other in _rivals(c))
+    is_other = not c.search.target.is_name and any(
+        other.is_name for other in c.search.target.rivals
+    )
     return is_other * (share_of_heading(c) > PARAMETERS.usual)
 
 
@@ -496,54 +498,15 @@ def becomes_list(c: Candidate) -> float:
     return c.is_list and not c.search.target.attribute.is_list
 
 
-@feature(0)
-def names_alone(c: Candidate) -> float:
-    return bool(c.search.offers)
-
-
-@feature(+1)
-def is_offered(c: Candidate) -> float:
-    """It is one of the columns that a person would make unasked."""
-    return max((offer.confidence for offer in _offers(c).values()), default=0)
-
-
-@feature(+1, relative=True)
-def offered_name_matches(c: Candidate) -> float:
-    return c.search.target.labels.best(name.replace("_", " ") for name in _offers(c))
-
-
-@feature(+1)
-def offered_name_is_akin(c: Candidate) -> float:
-    """As `date` is to `posted`: the lexicon gives the two one type or one form."""
-    offered = (term for name in _offers(c) for term in terms_for(name)[:1])
-    kinds = {(term.type, term.form) for term in offered} - {("text", None)}
-    return any((term.type, term.form) in kinds for term in c.search.target.meanings)
-
-
-@feature(-1)
-def is_offered_for_another(c: Candidate) -> float:
-    names = [name.replace("_", " ") for name in _offers(c)]
-    return max(
-        0, max((t.labels.best(names) for t in _rivals(c)), default=0) - offered_name_matches(c)
-    )
-
-
-@feature(-1)
-def is_not_offered(c: Candidate) -> float:
-    return bool(c.search.offers) and not _offers(c)
-
-
-def _offers(c: Candidate) -> dict[str, Offer]:
-    return {name: offer for name, offer in c.search.offers.items() if offer.column in c.twins}
+SIGNS = FEATURES.signs | offers.FEATURES.signs | TRAITS.signs
 
 
 def measure(candidates: Sequence[Candidate]) -> Measured:
-    return FEATURES.measure(candidates).beside(measure_traits(candidates))
-
-
-def _rivals(c: Candidate) -> list[Target]:
-    target = c.search.target
-    return [other for other in targets_of(target.domain) if other.name != target.name]
+    return (
+        FEATURES.measure(candidates)
+        .beside(offers.FEATURES.measure(candidates))
+        .beside(measure_traits(candidates))
+    )
 
 
 def _are_others(terms: Collection[Term], target: Target) -> bool:

@@ -19,7 +19,7 @@ from redundancy_spiders.learning.learner.knowledge.agreement import (
     match,
 )
 from redundancy_spiders.learning.learner.knowledge.targets import Target, reading_of
-from redundancy_spiders.learning.learner.link import Example
+from redundancy_spiders.learning.learner.link import Example, say_little
 from redundancy_spiders.learning.learner.parameters import PARAMETERS
 from redundancy_spiders.learning.learner.propose.columns import Column, Texts
 from redundancy_spiders.learning.learner.propose.context import Beside, Names
@@ -52,7 +52,7 @@ class Search:
         self.stated_blank = [
             at for at in self.blank if examples[at].record.url and site.records is None
         ]
-        self.offers = {} if target.domain.records or not name else site.offers
+        self.offers = site.offers if name and say_little(examples) else {}
         self.trust = 1 if self.typed else len(self.known) / (len(self.known) + 2)
         """One or two linked records may be chance."""
         self._probes = (self.typed or spread(list(self.known), PARAMETERS.probes))[

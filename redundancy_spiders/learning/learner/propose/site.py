@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property, wraps
 from statistics import median
 from typing import Any, NamedTuple, TypeVar
@@ -49,6 +49,14 @@ class Offer(NamedTuple):
     confidence: float
 
 
+class Prospect(NamedTuple):
+    """What is made of a column where nothing is asked for."""
+
+    chance: float
+    """That a person would keep it."""
+    roles: Mapping[str, float]
+
+
 class Site:
     def __init__(self, scopes: Sequence[Scope], records: Records | None) -> None:
         self.scopes = scopes
@@ -56,6 +64,7 @@ class Site:
         """Where the scopes are, unless each is a page."""
         self.offers: dict[str, Offer] = {}
         """The columns that it would have if nothing were asked for. Names choose among them."""
+        self.prospects: dict[Column, Prospect] = {}
         self._answers: dict[Hashable, Any] = {}
         self._indexes: dict[int, TextIndex] = {}
 

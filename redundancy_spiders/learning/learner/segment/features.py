@@ -66,6 +66,12 @@ def records_on_a_page(s: Segmentation) -> float:
     return math.log(s.scale * len(s.starts) / len(s.survey.scopes))
 
 
+@feature(-1)
+def is_a_pair(s: Segmentation) -> float:
+    """Two parts of a page are alike more often than a list has two records."""
+    return len(s.starts) <= 2 * len(s.survey.scopes)
+
+
 @feature(+1)
 def pages_with_records(s: Segmentation) -> float:
     return len({node.tree for node in s.starts}) / len(s.survey.scopes)

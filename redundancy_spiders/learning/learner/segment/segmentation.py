@@ -33,6 +33,8 @@ Run: TypeAlias = tuple[Node, ...]
 
 _MOST_ROWS = 30
 _MOST_FILTERS = 4
+_WORTH_IN_A_MENU = 0.2
+"""Of a text in a menu or a footer, whose many lists must not crowd out the page's own."""
 _PAID = re.compile(r"'.?(?:sponsored|advert|advertisement|promoted|ad).?'\)?$")
 
 
@@ -105,7 +107,10 @@ class Segmentation:
     def bulk(self) -> float:
         """Many records, each of several texts. A few parts of a page are not yet a list."""
         pages = len(self.survey.scopes)
-        further = sum(min(node.text_count, PARAMETERS.most_texts) - 1 for node in self.starts)
+        further = sum(
+            (min(node.text_count, PARAMETERS.most_texts) - 1) * _WORTH_IN_A_MENU**node.is_chrome
+            for node in self.starts
+        )
         return (self.scale * further + 1) * math.log(1 + self.scale * len(self.starts) / pages)
 
     @cached_property

@@ -39,7 +39,7 @@ _OF_A_FACT = (
     Trimming(r"(\d{4}年\d\d?月\d\d?日)\D+", (Find("date"),)),
     Trimming(r"(\d\d?(?:[.,]\d\d?)?) [^\W\d]+(?: of)? (?:5|10)(?: \D+)?", (Before(" "),)),
     *(Trimming(f"{scheme}(.+)", (RemovePrefix(scheme),)) for scheme in ("mailto:", "tel:")),
-    *(Trimming(rf"(.+?) ?\{mark}", (RemoveSuffix(mark),)) for mark in "•·▪|,;"),
+    *(Trimming(rf"(.+?) ?\{mark}", (RemoveSuffix(mark),)) for mark in "•·▪|,;»›→"),
     Trimming("by (.+)", (RemovePrefix("by"),)),
     *(Trimming(f"{word} ([A-Z].+)", (RemovePrefix(word),)) for word in ("at", "in", "on")),
     *(Trimming(f"(.+) {word}", (RemoveSuffix(word),)) for word in PREPOSITIONS),

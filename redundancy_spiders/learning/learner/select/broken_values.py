@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from redundancy_spiders.learning.learner.knowledge.targets import readings_in
 from redundancy_spiders.learning.learner.parameters import PARAMETERS
 from redundancy_spiders.learning.learner.propose.candidates import Candidate
-from redundancy_spiders.learning.learner.trees.nodes import TEXT
+from redundancy_spiders.learning.learner.trees.nodes import TEXT, Node
 from redundancy_spiders.tables.domains.lexicon import forms
 from redundancy_spiders.wrappers.steps.cutting import After, AfterLast, Before, BeforeLast, Split
 
@@ -24,6 +24,10 @@ _VALUES = (
 _THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:,\d{3})+(?![\d,])")
 _HOST = re.compile(r"(?<![\w.-])(?:[a-z\d-]{2,}\.)+[a-z]{2,}\b")
 _DIMENSIONS = re.compile(r"(?<![\d.,])[\d.,]+(?: ?[x×] ?[\d.,]+)+|\d ft \d+ in")
+_RANGE = re.compile(
+    r"(?<![\w.,])\d[\d.,]*[kK]?(?:[-–]| to )\d[\d.,]*|[$€£]\d[\d.,]*[kK]? ?[-–] ?[$€£]\d[\d.,]*"
+)
+_DIGITS_OF_AN_AMOUNT = re.compile(r"\d[\d.,]*\d")
 _HYPHENATED = re.compile(r"\b[A-Za-z]+(?:-[a-z]+)+")
 _BETWEEN_FIELDS = re.compile(r" [•·|] ")
 _CURRENCY_SIGN = re.compile(r"[$€£¥₹₽]")
@@ -73,11 +77,31 @@ def takes_a_scrap(candidate: Candidate) -> bool:
     """A date's year or a box's depth is a column only for one who asks for it."""
 
     def wholes(text: str) -> Iterator[str]:
-        yield from (reading.text for reading in readings_in("date", text))
-        for pattern in (_DIMENSIONS, _HYPHENATED, _HOST):
+        yield from _dates_and_amounts(text)
+        for pattern in (_DIMENSIONS, _RANGE, _HYPHENATED, _HOST):
             yield from pattern.findall(text)
 
-    return _takes_part_of(candidate, wholes)
+    def line(scope: int) -> str:
+        """Markup may part them too, to show the day large or the cents small."""
+        nodes = candidate.column.places[0].nodes.get(scope)
+        return surroundings(nodes[0]) if nodes else ""
+
+    is_marked_off = not candidate.column.places[0].attribute and not candidate.is_list
+    return _takes_part_of(candidate, wholes) or (
+        is_marked_off and _is_part_of(candidate, _dates_and_amounts, line)
+    )
+
+
+def surroundings(node: Node) -> str:
+    """The text of the largest element around it that is still short."""
+    short = [n for n in node.ancestors() if n.size <= PARAMETERS.longest_label and n.parent]
+    return (short[-1] if short else node).text.replace("\n", " ")
+
+
+def _dates_and_amounts(text: str) -> Iterator[str]:
+    yield from (reading.text for reading in readings_in("date", text))
+    for reading in readings_in("money", text):
+        yield from _DIGITS_OF_AN_AMOUNT.findall(reading.text)
 
 
 def joins_fields(candidate: Candidate) -> bool:
@@ -108,13 +132,19 @@ def _parts_brackets(candidate: Candidate) -> bool:
 
 
 def _takes_part_of(candidate: Candidate, wholes: Callable[[str], Iterable[str]]) -> bool:
-    """Whether, in the first scopes, a value mostly starts or ends inside one of these."""
-    if not candidate.column.rule.steps:
-        return False
+    texts = candidate.column.origin.texts
+    is_cut = bool(candidate.column.rule.steps)
+    return is_cut and _is_part_of(candidate, wholes, lambda at: " ".join(texts(at)))
+
+
+def _is_part_of(
+    candidate: Candidate, wholes: Callable[[str], Iterable[str]], text_in: Callable[[int], str]
+) -> bool:
+    """Whether, in the first scopes, a value mostly starts or ends inside one of the wholes."""
     filled = [(at, values) for at, values in enumerate(candidate.values) if values][:_SCOPES_READ]
     broken = 0
     for at, values in filled:
-        text = " ".join(candidate.column.origin.texts(at))[: PARAMETERS.long_text]
+        text = text_in(at)[: PARAMETERS.long_text]
         spans = (span for whole in set(wholes(text)) for span in _spans(whole, text))
         if inside := {position for start, end in spans for position in range(start + 1, end)}:
             broken += any(_is_always_inside(value, text, inside) for value in values)
