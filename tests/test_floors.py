@@ -28,7 +28,7 @@ FLOORS = [
     ("identifiers", "weir", "swde-nbaplayer", 0.73),
     ("identifiers", "weir", "forge/devpi forge/gitea forge/simple-repository-browser", 0.9),
     ("listings", "deepel", "cars", 0.92),
-    ("listings", "auto", "books/alibris-results books/fnac-es-results books/powells-results", 0.85),
+    ("listings", "auto", "books/alibris-results books/fnac-es-results books/powells-results", 0.95),
 ]
 
 

@@ -114,3 +114,25 @@ def test_a_range_and_an_amount_with_small_cents_stay_whole():
 
     ages = every(lambda n: f"{n + 3}-{2 * n + 30}")
     assert list(discovered(catalogue(entry)).values()) == [every(title), ages, every(fee)]
+
+
+@pytest.mark.parametrize("full_prices", [2, 4], ids=["half reduced", "most reduced"])
+@pytest.mark.parametrize(
+    "reduced",
+    [
+        '<del><span class="sum">{was}</span></del> <ins><span class="sum">{now}</span></ins>',
+        '<strong class="offer">{now}</strong> <s>{was}</s>',
+        '<span class="before">{was}</span> <span class="after">{now}</span>',
+    ],
+)
+def test_a_reduced_price_and_a_full_one_are_one_column(reduced, full_prices):
+    def was(n):
+        return round(fee(n) + 15, 2) if n % full_prices else None
+
+    def offer(n):
+        markup = reduced if was(n) else '<span class="sum">{now}</span>'
+        cost = markup.format(now=f"€{fee(n):.2f}", was=f"€{was(n) or 0:.2f}")
+        return f'<article><h2><a href="/piece/{n}">{title(n)}</a></h2><p>{cost}</p></article>'
+
+    found = discovered(catalogue(offer))
+    assert found == {"title": every(title), "price": every(fee), "old_price": every(was)}

@@ -49,6 +49,14 @@ class Cover(NamedTuple):
         is_copy = sameness >= PARAMETERS.nearly_all
         return np.asarray((np.maximum(spots, spots.T) > PARAMETERS.most_shared) | is_copy)
 
+    def sparing(self, is_long: Sequence[bool]) -> Cover:
+        """A long text does not give way to a likelier value of a few words that stands in it."""
+        spots, words, _ = self.overlaps
+        is_likelier = (self.chances > self.chances[:, None]) | (self.chances == 0)
+        is_slight = words < 1 - PARAMETERS.nearly_all
+        holds = np.array(is_long, dtype=bool)[:, None] & is_likelier & is_slight
+        return Cover(self.chances, self.overlaps._replace(spots=spots * ~(holds | holds.T)))
+
     def choose(self, first: Iterable[int] = ()) -> list[int]:
         """These, and then the likeliest that clash with none so far."""
         clashes, chosen = self.clashes(), list(first)

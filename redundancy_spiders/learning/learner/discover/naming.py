@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from redundancy_spiders.learning.learner.discover import features
 from redundancy_spiders.learning.learner.discover.kinds import kind_in, kind_of
+from redundancy_spiders.learning.learner.discover.prices import is_reduced_to
 from redundancy_spiders.learning.learner.discover.roles import role_chances
 from redundancy_spiders.learning.learner.knowledge.targets import (
-    reading_of,
     readings_in,
     targets_of,
 )
@@ -48,7 +48,6 @@ TITLE = "title"
 
 _LEAST_CHANCE_OF_A_ROLE = 0.12
 _LONGEST_NAME = 40
-_DEEPEST_REDUCTION = 3
 _FORM_NAMES = {"clock": "time"} | {form: form for form in ("email", "phone", "doi", "version")}
 _PLURALS = {"category": "categories"} | {w: f"{w}s" for w in ("author", "badge", "tag", "genre")}
 _AMOUNT = re.compile(r"(?!\d{4})\d.*")
@@ -174,7 +173,7 @@ def _implied_names(
     marked = _marked(own, kind, candidate)
     if kind == "money":
         is_former = mean(FORMER in each for each in qualifiers_beside(candidate, kind))
-        is_reduced = any(_is_reduced_to(candidate, each) for each in kept)
+        is_reduced = any(is_reduced_to(candidate, each) for each in kept)
         yield (
             "old_price"
             if is_reduced and is_former >= PARAMETERS.usual
@@ -231,16 +230,6 @@ def _spellings(names: Iterable[str], candidate: Candidate) -> list[str]:
     unit = _measure_cut_off(candidate)
     spelled = (_PLURALS.get(n, n) if candidate.is_list else n for n in map(_spelled, names) if n)
     return [f"{name}_{unit}" if unit and name != unit else name for name in spelled]
-
-
-def _is_reduced_to(former: Candidate, other: Candidate) -> bool:
-    """Whether the other is a lower price of the same thing, and not that of its delivery."""
-    if kind_in(other) != "money":
-        return False
-    cells = (cell for cell in zip(former.values, other.values, strict=True) if all(cell))
-    amounts = [[reading_of("money", values[0]) for values in cell] for cell in cells]
-    pairs = ((float(high.value), float(low.value)) for high, low in amounts if high and low)
-    return 2 * mean(high / _DEEPEST_REDUCTION < low < high for high, low in pairs) > 1
 
 
 def _marked(names: Sequence[str], kind: str | None, candidate: Candidate) -> list[Term]:

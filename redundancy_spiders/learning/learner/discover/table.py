@@ -19,6 +19,7 @@ from redundancy_spiders.learning.learner.discover.naming import (
 )
 from redundancy_spiders.learning.learner.discover.overlaps import overlaps_of, places_of, spans_in
 from redundancy_spiders.learning.learner.discover.pictures import links_and_picture
+from redundancy_spiders.learning.learner.discover.prices import with_prices_joined
 from redundancy_spiders.learning.learner.discover.roles import role_chances
 from redundancy_spiders.learning.learner.discover.search import Discovery
 from redundancy_spiders.learning.learner.measure import traits
@@ -135,10 +136,11 @@ class _Covering:
         if len(self.search.site.scopes) < 2:
             return []
         facts = {each.candidate: each.label for each in declared.facts(self.search)}
-        likely = self._without_whole_cards(self._likely())
+        likely = self._without_whole_cards(with_prices_joined(self._likely()))
         candidates = [*self.taken, *facts, *likely]
         chances = [*[0.0] * (len(candidates) - len(likely)), *likely.values()]
         cover = Cover(np.array(chances), overlaps_of(candidates))
+        cover = cover.sparing(list(map(_is_main_text, candidates)))
         labels = self._read_facts(cover, candidates, facts)
         chosen = cover.choose([*range(len(self.taken)), *labels])
         new = chosen[len(self.taken) :]
@@ -170,13 +172,17 @@ class _Covering:
     def _likely(self) -> dict[Candidate, float]:
         borne_out = self.search.corroboration
         pairs = (
-            (each, 1 - (1 - chance) * (1 - borne_out.get(each, 0)))
+            (each, _either(chance, borne_out.get(each, 0)))
             for each, chance in _chances(self.search).items()
         )
-        likely = {each: chance for each, chance in pairs if chance >= PARAMETERS.least_chance}
-        # Few labelled tables have the like of these.
-        plain = filter(_is_plainly_a_value, self.search.texts)
-        return likely | {each: max(likely.get(each, 0), 1 / 2) for each in plain}
+        raised = ((each, self._raised(each, chance)) for each, chance in pairs)
+        return {each: chance for each, chance in raised if chance >= PARAMETERS.least_chance}
+
+    def _raised(self, candidate: Candidate, chance: float) -> float:
+        """Few labelled tables have the like of these."""
+        if _is_plainly_a_value(candidate):
+            return max(chance, 1 / 2)
+        return _either(chance, self._least_confidence) if _is_main_text(candidate) else chance
 
     def _without_whole_cards(self, likely: dict[Candidate, float]) -> dict[Candidate, float]:
         if not self.cards:
@@ -224,6 +230,10 @@ def _as_declared(column: declared.Declared, covering: _Covering) -> Iterator[_Fo
         *others,
     )
     yield replace(whole, label=f"{column.label} whole", is_kept=False, is_rival=True)
+
+
+def _either(chance: float, other: float) -> float:
+    return 1 - (1 - chance) * (1 - other)
 
 
 def _is_plainly_a_value(candidate: Candidate) -> bool:

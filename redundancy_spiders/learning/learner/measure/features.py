@@ -220,6 +220,13 @@ def values_of_another_attribute(c: Candidate) -> float:
 
 
 @feature(-1)
+def holds_the_value_that_it_implies(c: Candidate) -> float:
+    """As a heading has the make beside the model."""
+    general = c.search.target.general
+    return mean(general.familiarity(value) > 0 for value in c.flat[::2]) if general else 0
+
+
+@feature(-1)
 def form_of_another_type(c: Candidate) -> float:
     """A price, a date or a measure where something else is sought."""
     kind = c.search.target.kind

@@ -43,7 +43,8 @@ def _is_miscut(candidate: Candidate) -> bool:
         term.form in ("count", "score", "code") for term in meanings
     )
     is_price = is_no_amount and reads_a_price(candidate)
-    return is_price or breaks_a_value(candidate) or reads_a_footnote(candidate)
+    is_uncut = features.holds_the_value_that_it_implies(candidate) >= PARAMETERS.usual
+    return is_price or is_uncut or breaks_a_value(candidate) or reads_a_footnote(candidate)
 
 
 def _mimics(candidate: Candidate) -> bool:
@@ -99,6 +100,8 @@ def _is_coincidence(candidate: Candidate) -> bool:
         return bool(target.hints.mandatory) and not has_letters
     if target.kind != "url" and not any(map(str.isdigit, "".join(candidate.flat))):
         return not features.markup_ends_in_own_name(candidate)
+    if features.is_out_of_bounds(candidate) >= PARAMETERS.usual:
+        return True
     are_years = all(any(r.text == v for r in readings_in("year", v)) for v in candidate.flat)
     if are_years and target.kind not in ("year", "date") and features.unit_matches(candidate) < 1:
         return True
