@@ -121,6 +121,7 @@ def test_a_range_and_an_amount_with_small_cents_stay_whole():
     "reduced",
     [
         '<del><span class="sum">{was}</span></del> <ins><span class="sum">{now}</span></ins>',
+        "<b><i>Price:</i> <span>{was}</span></b> <b><i>Special Price:</i> <span>{now}</span></b>",
         '<strong class="offer">{now}</strong> <s>{was}</s>',
         '<span class="before">{was}</span> <span class="after">{now}</span>',
     ],
@@ -136,3 +137,16 @@ def test_a_reduced_price_and_a_full_one_are_one_column(reduced, full_prices):
 
     found = discovered(catalogue(offer))
     assert found == {"title": every(title), "price": every(fee), "old_price": every(was)}
+
+
+def test_a_range_among_single_prices_keeps_both_ends():
+    def sums(n):
+        return [f"€{fee(n) + more:.2f}" for more in (0, 30)[: 1 + (n % 6 == 4)]]
+
+    def offer(n):
+        cost = " – ".join(f'<span class="amount">{each}</span>' for each in sums(n))
+        return f'<article><h2><a href="/piece/{n}">{title(n)}</a></h2><p>{cost}</p></article>'
+
+    found = discovered(catalogue(offer))
+    assert list(found) == ["title", "price"]
+    assert found["price"][4] == " – ".join(sums(4))

@@ -174,11 +174,8 @@ def _implied_names(
     if kind == "money":
         is_former = mean(FORMER in each for each in qualifiers_beside(candidate, kind))
         is_reduced = any(is_reduced_to(candidate, each) for each in kept)
-        yield (
-            "old_price"
-            if is_reduced and is_former >= PARAMETERS.usual
-            else _money_name(marked, own, roles)
-        )
+        names_of_money = [_money_name(marked, own, roles), *["old_price"] * is_reduced]
+        yield from reversed(names_of_money) if is_former >= PARAMETERS.usual else names_of_money
         yield from roles
         return
     yield _owner_of_values(candidate)

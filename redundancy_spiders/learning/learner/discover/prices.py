@@ -1,16 +1,20 @@
-"""A reduced price, the former one beside it, and the full prices of the other records."""
+"""Prices that some records show otherwise than the rest: reduced, or as a range."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import permutations
 
 from redundancy_spiders.learning.learner.discover.kinds import kind_in
 from redundancy_spiders.learning.learner.knowledge.targets import reading_of
-from redundancy_spiders.learning.learner.parameters import PARAMETERS
 from redundancy_spiders.learning.learner.propose.candidates import Candidate
+from redundancy_spiders.learning.learner.propose.columns import Texts
 from redundancy_spiders.learning.learner.samples import mean
 
 _DEEPEST_REDUCTION = 3
+_AMOUNT = r"[^\d\s]{1,3} ?\d[\d.,]*|\d[\d.,]* ?[^\d\s]{1,3}"
+_RANGE = re.compile(rf"({_AMOUNT})\s*[-–—]\s*(?:{_AMOUNT})")
 
 
 def is_reduced_to(former: Candidate, other: Candidate) -> bool:
@@ -23,26 +27,35 @@ def is_reduced_to(former: Candidate, other: Candidate) -> bool:
     return 2 * mean(high / _DEEPEST_REDUCTION < low < high for high, low in pairs) > 1
 
 
-def with_prices_joined(chances: Mapping[Candidate, float]) -> dict[Candidate, float]:
-    """Shops give a reduced price other markup than a full one, but both are the price to pay.
-
-    So a candidate that reads both takes the place of those that read only one.
-    """
-    likely = (each for each, chance in chances.items() if chance >= PARAMETERS.least_kept)
-    prices = [each for each in likely if not each.is_list and kind_in(each) == "money"]
-    joined = dict(chances)
-    for whole in sorted(prices, key=lambda each: each.filled):
-        sparser = [each for each in prices if each.filled < whole.filled]
-        parts = [each for each in sparser if _is_part(each, whole)]
-        if any(_fill_alike(a, b) and is_reduced_to(a, b) for a in sparser for b in parts):
-            joined[whole] = max(chances[each] for each in (whole, *parts))
-            joined = {each: chance for each, chance in joined.items() if each not in parts}
-    return joined
+def full_and_reduced(candidates: Iterable[Candidate]) -> tuple[Candidate, Candidate] | None:
+    """Shops give a reduced price other markup than a full one, but both are the price to pay."""
+    prices = [each for each in candidates if not each.is_list and kind_in(each) == "money"]
+    filled = {each: {at for at, values in enumerate(each.values) if values} for each in prices}
+    pairs = (
+        (full, reduced)
+        for former, reduced in permutations(prices, 2)
+        if filled[former] == filled[reduced] and is_reduced_to(former, reduced)
+        for full in prices
+        if filled[full].isdisjoint(filled[reduced])
+    )
+    return max(pairs, key=lambda pair: pair[0].filled, default=None)
 
 
-def _is_part(part: Candidate, whole: Candidate) -> bool:
-    return all(own in ((), other) for own, other in zip(part.values, whole.values, strict=True))
+def with_whole_ranges(chances: Mapping[Candidate, float]) -> dict[Candidate, float]:
+    """Where a few records have a range, a reading of its first end gives way to that of both."""
+    kept = dict(chances)
+    for whole in (each for each in chances if not each.is_list):
+        starts = [_start(values) for values in whole.values]
+        if tuple(starts) != whole.values:
+            short = [each for each in kept if _is_among(each.values, starts, whole.values)]
+            kept[whole] = max([chances[whole], *map(kept.pop, short)])
+    return kept
 
 
-def _fill_alike(one: Candidate, other: Candidate) -> bool:
-    return list(map(bool, one.values)) == list(map(bool, other.values))
+def _start(values: Texts) -> Texts:
+    return tuple(found[1] if (found := _RANGE.fullmatch(value)) else value for value in values)
+
+
+def _is_among(values: Sequence[Texts], starts: Sequence[Texts], wholes: Sequence[Texts]) -> bool:
+    is_cut = any(own and own != whole for own, whole in zip(values, wholes, strict=True))
+    return is_cut and all(own in ((), start) for own, start in zip(values, starts, strict=True))

@@ -19,7 +19,7 @@ from redundancy_spiders.learning.learner.discover.naming import (
 )
 from redundancy_spiders.learning.learner.discover.overlaps import overlaps_of, places_of, spans_in
 from redundancy_spiders.learning.learner.discover.pictures import links_and_picture
-from redundancy_spiders.learning.learner.discover.prices import with_prices_joined
+from redundancy_spiders.learning.learner.discover.prices import full_and_reduced, with_whole_ranges
 from redundancy_spiders.learning.learner.discover.roles import role_chances
 from redundancy_spiders.learning.learner.discover.search import Discovery
 from redundancy_spiders.learning.learner.measure import traits
@@ -136,7 +136,7 @@ class _Covering:
         if len(self.search.site.scopes) < 2:
             return []
         facts = {each.candidate: each.label for each in declared.facts(self.search)}
-        likely = self._without_whole_cards(with_prices_joined(self._likely()))
+        likely = self._without_whole_cards(with_whole_ranges(self._likely()))
         candidates = [*self.taken, *facts, *likely]
         chances = [*[0.0] * (len(candidates) - len(likely)), *likely.values()]
         cover = Cover(np.array(chances), overlaps_of(candidates))
@@ -163,7 +163,7 @@ class _Covering:
                 )
                 for each, share in shares
             ]
-        return [each for each in (*found, *rivals) if each.choice.candidate.filled]
+        return [f for f in (*_with_prices_joined(found), *rivals) if f.choice.candidate.filled]
 
     @property
     def _least_confidence(self) -> float:
@@ -209,6 +209,16 @@ class _Covering:
             if not (has_parts or is_taken or clashes[at, : len(self.taken)].any()):
                 labels[best] = label
         return labels
+
+
+def _with_prices_joined(found: Sequence[_Found]) -> Sequence[_Found]:
+    by_candidate = {each.choice.candidate: each for each in found}
+    if not (pair := full_and_reduced(by_candidate)):
+        return found
+    full, reduced = map(by_candidate.pop, pair)
+    both = Candidate(pair[0].search, (*pair[0].columns, *pair[1].columns), is_list=False)
+    choice = Choice(both, (full.choice.confidence + reduced.choice.confidence) / 2)
+    return [*by_candidate.values(), _Found(choice, is_kept=full.is_kept or reduced.is_kept)]
 
 
 def _as_declared(column: declared.Declared, covering: _Covering) -> Iterator[_Found]:
