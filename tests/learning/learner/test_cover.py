@@ -150,3 +150,17 @@ def test_a_range_among_single_prices_keeps_both_ends():
     found = discovered(catalogue(offer))
     assert list(found) == ["title", "price"]
     assert found["price"][4] == " – ".join(sums(4))
+
+
+@pytest.mark.parametrize("entry", ["<li><span>{}</span> : <b>{}</b></li>", "<li>{}: {}</li>"])
+def test_a_label_that_is_repeated_gives_all_its_values(entry):
+    def body(n):
+        facts = [("Painter", painter(n)), *(("Theme", t) for t in themes(n)), ("Room", room(n))]
+        return f"<ul>{''.join(entry.format(*fact) for fact in facts)}</ul>"
+
+    assert discovered(details(body)) == {
+        "title": every(title),
+        "painter": every(painter),
+        "theme": every(themes),
+        "room": every(room),
+    }

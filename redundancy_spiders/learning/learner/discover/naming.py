@@ -125,6 +125,8 @@ def _is_no_title(column: Unnamed) -> bool:
     candidate = column.candidate
     if not candidate.filled or candidate.is_list or candidate.names.heading:
         return True
+    if not candidate.search.site.records and candidate.column.places[0].first.tag == "h1":
+        return False  # Whatever stands before it.
     return bool(features.follows_a_set_off_label(candidate) and terms_named(_label(candidate)))
 
 

@@ -30,7 +30,7 @@ from redundancy_spiders.learning.learner.select.broken_values import (
 )
 from redundancy_spiders.learning.learner.trees.anchors import is_set_off
 from redundancy_spiders.tables.domains.lexicon import terms_named
-from redundancy_spiders.wrappers.steps.cutting import RemovePrefix, RemoveSuffix
+from redundancy_spiders.wrappers.steps.cutting import Before, RemovePrefix, RemoveSuffix
 from redundancy_spiders.wrappers.steps.vocabulary import Counted
 
 _CAPITALISED = re.compile(r"(& )?[A-Z][a-z]+")
@@ -73,7 +73,8 @@ def _is_template(candidate: Candidate) -> bool:
         return True
     if 2 * mean(value.casefold() in PREPOSITIONS for value in candidate.flat) > 1:
         return True
-    is_marked = any(map(is_set_off, node.texts[:1]))
+    cuts = (step.text.strip() for step in candidate.column.rule.steps if isinstance(step, Before))
+    is_marked = any(map(is_set_off, node.texts[:1])) or (candidate.is_list and ":" in cuts)
     if (is_marked or node.is_chrome) and 2 * traits.list_holds_template_text(candidate) > 1:
         return True
     if not all(terms_named(value) and not value.isdigit() for value in candidate.flat):

@@ -19,9 +19,10 @@ from redundancy_spiders.learning.learner.discover.naming import (
 )
 from redundancy_spiders.learning.learner.discover.overlaps import overlaps_of, places_of, spans_in
 from redundancy_spiders.learning.learner.discover.pictures import links_and_picture
-from redundancy_spiders.learning.learner.discover.prices import full_and_reduced, with_whole_ranges
+from redundancy_spiders.learning.learner.discover.prices import full_and_reduced
 from redundancy_spiders.learning.learner.discover.roles import role_chances
 from redundancy_spiders.learning.learner.discover.search import Discovery
+from redundancy_spiders.learning.learner.discover.whole_values import with_whole_values
 from redundancy_spiders.learning.learner.measure import traits
 from redundancy_spiders.learning.learner.parameters import PARAMETERS
 from redundancy_spiders.learning.learner.propose.candidates import Candidate
@@ -136,7 +137,7 @@ class _Covering:
         if len(self.search.site.scopes) < 2:
             return []
         facts = {each.candidate: each.label for each in declared.facts(self.search)}
-        likely = self._without_whole_cards(with_whole_ranges(self._likely()))
+        likely = self._without_whole_cards(self._likely())
         candidates = [*self.taken, *facts, *likely]
         chances = [*[0.0] * (len(candidates) - len(likely)), *likely.values()]
         cover = Cover(np.array(chances), overlaps_of(candidates))
@@ -176,7 +177,7 @@ class _Covering:
             for each, chance in _chances(self.search).items()
         )
         raised = ((each, self._raised(each, chance)) for each, chance in pairs)
-        return {each: chance for each, chance in raised if chance >= PARAMETERS.least_chance}
+        return with_whole_values({c: p for c, p in raised if p >= PARAMETERS.least_chance})
 
     def _raised(self, candidate: Candidate, chance: float) -> float:
         """Few labelled tables have the like of these."""
