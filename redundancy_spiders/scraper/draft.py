@@ -91,7 +91,7 @@ class Draft:
         wrapper = self._wrapper
         doubtful = ", ".join(wrapper.doubtful)
         return [
-            *([f"These columns are doubtful, so check them: {doubtful}"] if doubtful else []),
+            *([f"These columns are doubtful: {doubtful}"] if doubtful else []),
             *(f"The column {name} was not found: {why}" for name, why in wrapper.missing.items()),
             *self.table_doubts,
         ]

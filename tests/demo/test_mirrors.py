@@ -1,5 +1,6 @@
 """A live demo site, its HTTrack mirror and the mirror without its cache give the same items."""
 
+import re
 import shutil
 from urllib.parse import parse_qsl, urlsplit
 
@@ -8,6 +9,7 @@ import pytest
 from redundancy_spiders.sites.sources import locate
 from seeds.demo import PORTS, SITES, DemoServer
 from seeds.demo.server import Visit
+from seeds.demo.sites import PROJECTS
 from tests.support.runner import ROOT, read_items
 
 MIRRORS = ROOT / "seeds/mirrors"
@@ -54,3 +56,22 @@ def test_a_mirror_holds_what_its_site_serves_today(site):
 
 def test_the_mirrors_stay_small():
     assert sum(path.stat().st_size for path in MIRRORS.rglob("*") if path.is_file()) < 1_000_000
+
+
+def test_each_label_of_a_fact_sheet_gives_all_its_values_and_no_others(scrapy, tmp_path):
+    assert scrapy("train", "forge", MIRRORS / "codeharbor").returncode == 0
+    assert scrapy("crawl", "forge", "-a", "site=codeharbor", "-O", "items.jsonl").returncode == 0
+
+    names = ["category", "development_status", "intended_audience", "license"]
+    read = {
+        item["name"]: [item[name] or [] for name in names]
+        for item in read_items(tmp_path / "items.jsonl")
+    }
+    true = {each["name"]: [each[name] for name in names] for each in PROJECTS}
+    assert len(read) == 19
+    assert read == {name: true[name] for name in read}
+
+
+def test_a_number_is_not_offered_again_with_its_unit(scrapy):
+    result = scrapy("table", MIRRORS / "motorlot")
+    assert re.findall(r"Left out: (\w+)", result.stdout + result.stderr)[0] == "year"

@@ -18,6 +18,7 @@ from redundancy_spiders.scraper.columns import Column, OtherList
 from redundancy_spiders.scraper.core import Scraper
 from redundancy_spiders.scraper.report.findings import objections, printable
 from redundancy_spiders.scraper.report.terminal import say
+from redundancy_spiders.values.phrases import phrase_key
 from redundancy_spiders.wording import as_text, counted, shortened
 from redundancy_spiders.wrappers.identity import key_of
 
@@ -99,11 +100,19 @@ def print_columns(scraper: Scraper) -> None:
 def print_best_left_out(scraper: Scraper, path: Path) -> None:
     """The user has seen those that they dropped."""
     unseen = [each for each in scraper.left_out if not each.is_dropped and each.values]
-    for column in unseen[:_NAMED]:
+    news = [each for each in unseen if not any(_restates(each, kept) for kept in scraper.columns)]
+    for column in news[:_NAMED]:
         say("Left out: ", (column.name, "bold"), f" ({_glimpse(column.values)}). To take it:")
         say("  ", (command_line("columns", path, "--add", _addition(column)), "cyan"))
     say("To see all columns, and to drop, rename or order them:")
     say("  ", (command_line("columns", path), "cyan"))
+
+
+def _restates(column: Column, kept: Column) -> bool:
+    """As `5 doors` does beside a column of numbers."""
+    keys = ([phrase_key(as_text(value)) for value in each.values] for each in (kept, column))
+    is_numeric = kept.type == "number" and len(kept.values) > 1
+    return is_numeric and all(a in b for a, b in zip(*keys, strict=False))
 
 
 def print_other_lists(commands: Mapping[OtherList, str]) -> None:

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 
 from redundancy_spiders.learning.learner.propose.candidates import Candidate
 from redundancy_spiders.learning.learner.propose.columns import Texts
+from redundancy_spiders.learning.learner.select.broken_values import repeats_its_label
 
 _AMOUNT = r"[^\d\s]{1,3} ?\d[\d.,]*|\d[\d.,]* ?[^\d\s]{1,3}"
 _RANGE = re.compile(rf"({_AMOUNT})\s*[-–—]\s*(?:{_AMOUNT})")
-_LISTS_READ = 3
 
 
 def with_whole_values(chances: Mapping[Candidate, float]) -> dict[Candidate, float]:
@@ -18,7 +18,7 @@ def with_whole_values(chances: Mapping[Candidate, float]) -> dict[Candidate, flo
     kept = dict(chances)
     for whole in chances:
         starts = [values[:1] if whole.is_list else _first_end(values) for values in whole.values]
-        if tuple(starts) != whole.values and (not whole.is_list or _repeats_its_label(whole)):
+        if tuple(starts) != whole.values and (not whole.is_list or repeats_its_label(whole)):
             short = [each for each in kept if _is_among(each.values, starts, whole.values)]
             kept[whole] = max([chances[whole], *map(kept.pop, short)])
     return kept
@@ -26,14 +26,6 @@ def with_whole_values(chances: Mapping[Candidate, float]) -> dict[Candidate, flo
 
 def _first_end(values: Texts) -> Texts:
     return tuple(found[1] if (found := _RANGE.fullmatch(value)) else value for value in values)
-
-
-def _repeats_its_label(candidate: Candidate) -> bool:
-    """As in `Topic: Maps` with `Topic: Travel` below it."""
-    site, column = candidate.search.site, candidate.column
-    lists = [(at, values) for at, values in enumerate(candidate.values) if values[1:]]
-    labels = {site.beside(column, at, v).before for at, vs in lists[:_LISTS_READ] for v in vs}
-    return len(labels) == 1 and any(map(str.isalpha, labels.pop()))
 
 
 def _is_among(values: Sequence[Texts], starts: Sequence[Texts], wholes: Sequence[Texts]) -> bool:

@@ -16,8 +16,10 @@ from redundancy_spiders.learning.learner.samples import mean
 from redundancy_spiders.learning.learner.select.broken_values import (
     breaks_a_number,
     breaks_a_value,
+    labels_of_entries,
     reads_a_footnote,
     reads_a_price,
+    repeats_its_label,
 )
 from redundancy_spiders.tables.domains.lexicon import forms
 
@@ -30,6 +32,7 @@ def admissible(candidates: Sequence[Candidate]) -> list[Candidate]:
         _is_coincidence,
         _is_template,
         _is_miscut,
+        _runs_over_other_attributes,
     )
     sound = [each for each in candidates if not any(fault(each) for fault in faults)]
     return _without_echoes(_without_looser(_without_shortened(_without_unparted(sound))))
@@ -45,6 +48,12 @@ def _is_miscut(candidate: Candidate) -> bool:
     is_price = is_no_amount and reads_a_price(candidate)
     is_uncut = features.holds_the_value_that_it_implies(candidate) >= PARAMETERS.usual
     return is_price or is_uncut or breaks_a_value(candidate) or reads_a_footnote(candidate)
+
+
+def _runs_over_other_attributes(candidate: Candidate) -> bool:
+    """A list of all the values of a fact sheet starts at one's label, but has the others' too."""
+    labels = () if candidate.search.typed else labels_of_entries(candidate)
+    return sum(any(map(rival.labels.has, labels)) for rival in candidate.search.target.rivals) > 2
 
 
 def _mimics(candidate: Candidate) -> bool:
@@ -139,15 +148,26 @@ def _without_unparted(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def _without_shortened(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """A foreign table may know only the first of the values that a label repeats itself for."""
-    firsts = [
-        [values[:1] for values in each.values]
+    """A foreign table may know only one of the values that a label repeats itself for."""
+    lists = [
+        each
         for each in candidates
         if each.search.target.attribute.is_list and not each.search.typed
         if len(each.flat) > each.filled and features.label_matches(each) == 1
         if not traits.splits(each) and not traits.holds_labels(each)
     ]
-    return [each for each in candidates if list(each.values) not in firsts]
+    firsts = [[values[:1] for values in each.values] for each in lists]
+    wholes = [c for c in lists if not traits.finds_known_values(c) and repeats_its_label(c)]
+    return [
+        each
+        for each in candidates
+        if list(each.values) not in firsts and not any(_is_some_of(each, w) for w in wholes)
+    ]
+
+
+def _is_some_of(part: Candidate, whole: Candidate) -> bool:
+    cells = list(zip(map(set, part.values), map(set, whole.values), strict=True))
+    return all(own <= other for own, other in cells) and any(own < other for own, other in cells)
 
 
 def _without_echoes(candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -33,6 +33,7 @@ _BETWEEN_FIELDS = re.compile(r" [•·|] ")
 _CURRENCY_SIGN = re.compile(r"[$€£¥₹₽]")
 _FOOTNOTE = re.compile(r"\[(\d{1,3}|[a-z])\]")
 _SCOPES_READ = 3
+_ENTRIES_READ = 8
 
 
 def breaks_a_value(candidate: Candidate) -> bool:
@@ -121,6 +122,20 @@ def is_between_dividers(candidate: Candidate) -> bool:
         return False
     line = Candidate(candidate.search, (column.origin,), is_list=False)
     return joins_fields(line) and not any("\n" in text for text in column.origin.distinct_texts)
+
+
+def repeats_its_label(candidate: Candidate) -> bool:
+    """As in `Topic: Maps` with `Topic: Travel` below it."""
+    labels = labels_of_entries(candidate)
+    return len(labels) == 1 and any(map(str.isalpha, labels.pop()))
+
+
+def labels_of_entries(candidate: Candidate) -> set[str]:
+    """The words before each entry of its first few lists."""
+    site, column = candidate.search.site, candidate.column
+    lists = [(at, values) for at, values in enumerate(candidate.values) if values[1:]]
+    entries = ((at, v) for at, values in lists[:_SCOPES_READ] for v in values[:_ENTRIES_READ])
+    return {site.beside(column, at, value).before for at, value in entries}
 
 
 def _parts_brackets(candidate: Candidate) -> bool:
