@@ -2,7 +2,7 @@ VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 INSTALLED := $(VENV)/.installed
 PYTHON := $(VENV)/bin/python
-PYTEST := $(PYTHON) -m pytest -n auto -ra $(PYTEST_FLAGS)
+PYTEST := $(PYTHON) -m pytest -n auto --dist worksteal -ra $(PYTEST_FLAGS)
 
 .PHONY: install demo mirrors test test-slow floors bench ranker left-out lint format
 

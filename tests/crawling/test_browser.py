@@ -12,6 +12,7 @@ from tests.support.server import Reply, redirect
 
 pytest.importorskip("scrapy_playwright")
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.service,
     pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed"),
 ]
@@ -36,7 +37,6 @@ def drawn_site(contents, scripts=("/app.js",)):
     return dict.fromkeys(contents, shell) | data | {"/app.js": script(DRAW)}
 
 
-@pytest.mark.slow
 def test_one_setting_trains_and_crawls_a_drawn_site(tmp_path, serve, scrapy):
     films = {
         f"/film/{number}": f"<h1>{title}</h1><dl><dt>Year</dt><dd>{year}</dd></dl>"
@@ -90,7 +90,7 @@ document.head.append(sheet);"""
 
 
 # On Windows, scrapy-playwright always runs the browser's event loop in a thread of its own.
-@pytest.mark.parametrize("as_on_windows", [pytest.param(0, marks=pytest.mark.slow), 1])
+@pytest.mark.parametrize("as_on_windows", [0, 1])
 def test_an_app_gets_what_it_needs_under_the_crawls_rules(tmp_path, serve, as_on_windows):
     shell = page('<div id="root"></div><script src="/app.js"></script>')
     pages = {
@@ -116,7 +116,6 @@ def test_an_app_gets_what_it_needs_under_the_crawls_rules(tmp_path, serve, as_on
     assert sorted(asked["Cookie"].split("; ")) == ["hidden=3", "mine=2", "token=1"]
 
 
-@pytest.mark.slow
 def test_a_page_whose_data_fails_is_a_lost_page(tmp_path, serve):
     films = {f"/film/{n}": f"<div id=film><h1>Film {n}</h1></div>" for n in range(3)}
     down = dict.fromkeys(["/api/film/1", "/api/film/2"], Reply(status=500))
@@ -169,7 +168,6 @@ def test_a_button_is_pressed_and_rows_that_stay_are_given_once(tmp_path, serve):
     assert found == [boat["boat"] for boat in BOATS]
 
 
-@pytest.mark.slow
 def test_the_api_behind_a_button_is_learned_in_its_place(tmp_path, serve, scrapy):
     draw = """all.innerHTML = (await answer.json()).map(
         each => `<li><h3>${each.boat}</h3><p class=port>${each.port}</p></li>`).join("")"""

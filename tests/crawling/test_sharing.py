@@ -24,6 +24,7 @@ from tests.support.runner import error_of, finish, start_scrapy
 
 redis = pytest.importorskip("redis")
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.service,
     pytest.mark.skipif(not shutil.which("redis-server"), reason="redis-server is not installed"),
 ]

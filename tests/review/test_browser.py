@@ -22,6 +22,7 @@ from tests.support.runner import finish, start_scrapy
 playwright = pytest.importorskip("playwright.sync_api")
 expect = playwright.expect
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.service,
     pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not installed"),
 ]

@@ -174,6 +174,7 @@ def test_a_layout_is_learned_from_one_page(write, domain, names, around, request
         assert links == [f"https://shop.example/item/{record.n}" for record in stock]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("write", "domain", "names", "around"), LAYOUTS)
 def test_a_layout_is_told_to_be_a_result_page_of_its_domain(write, domain, names, around):
     page = results(write, CARS if domain == "cars" else BOOKS, around)
