@@ -100,7 +100,8 @@ def print_columns(scraper: Scraper) -> None:
 def print_best_left_out(scraper: Scraper, path: Path) -> None:
     """The user has seen those that they dropped."""
     unseen = [each for each in scraper.left_out if not each.is_dropped and each.values]
-    news = [each for each in unseen if not any(_restates(each, kept) for kept in scraper.columns)]
+    kept = scraper.columns
+    news = [each for each in unseen if not any(_restates(each, other) for other in kept)]
     for column in news[:_NAMED]:
         say("Left out: ", (column.name, "bold"), f" ({_glimpse(column.values)}). To take it:")
         say("  ", (command_line("columns", path, "--add", _addition(column)), "cyan"))

@@ -29,6 +29,7 @@ from redundancy_spiders.learning.learner.propose.candidates import Candidate
 from redundancy_spiders.learning.learner.propose.columns import Column
 from redundancy_spiders.learning.learner.propose.site import Offer, Prospect, Site
 from redundancy_spiders.learning.learner.ranker import shipped_weights
+from redundancy_spiders.learning.learner.samples import mean
 from redundancy_spiders.learning.learner.select.affixes import trimmed
 from redundancy_spiders.learning.learner.select.broken_values import is_between_dividers
 from redundancy_spiders.learning.learner.select.choosing import Choice
@@ -171,16 +172,12 @@ class _Covering:
         return PARAMETERS.least_kept if self.search.site.records else PARAMETERS.least_kept_on_pages
 
     def _likely(self) -> dict[Candidate, float]:
-        borne_out = self.search.corroboration
-        pairs = (
-            (each, _either(chance, borne_out.get(each, 0)))
-            for each, chance in _chances(self.search).items()
-        )
-        raised = ((each, self._raised(each, chance)) for each, chance in pairs)
+        raised = ((c, self._raised(c, chance)) for c, chance in _chances(self.search).items())
         return with_whole_values({c: p for c, p in raised if p >= PARAMETERS.least_chance})
 
     def _raised(self, candidate: Candidate, chance: float) -> float:
-        """Few labelled tables have the like of these."""
+        """By what the fit does not see: other sites, and values that few labelled tables have."""
+        chance = _either(chance, self.search.corroboration.get(candidate, 0))
         if _is_plainly_a_value(candidate):
             return max(chance, 1 / 2)
         return _either(chance, self._least_confidence) if _is_main_text(candidate) else chance
@@ -216,10 +213,11 @@ def _with_prices_joined(found: Sequence[_Found]) -> Sequence[_Found]:
     by_candidate = {each.choice.candidate: each for each in found}
     if not (pair := full_and_reduced(by_candidate)):
         return found
-    full, reduced = map(by_candidate.pop, pair)
-    both = Candidate(pair[0].search, (*pair[0].columns, *pair[1].columns), is_list=False)
-    choice = Choice(both, (full.choice.confidence + reduced.choice.confidence) / 2)
-    return [*by_candidate.values(), _Found(choice, is_kept=full.is_kept or reduced.is_kept)]
+    full, reduced = pair
+    both = Candidate(full.search, (*full.columns, *reduced.columns), is_list=False)
+    parts = [by_candidate.pop(each) for each in pair]
+    choice = Choice(both, mean(each.choice.confidence for each in parts))
+    return [*by_candidate.values(), _Found(choice, is_kept=any(each.is_kept for each in parts))]
 
 
 def _as_declared(column: declared.Declared, covering: _Covering) -> Iterator[_Found]:
